@@ -1,20 +1,20 @@
 # One fragment per benchmark.
 include bench/common/local.mk
 include bench/exchange/local.mk
-include bench/remap-parts/local.mk
-include bench/impact3d-parts/local.mk
-include bench/jacobi-parts/local.mk
-include bench/tune-parts/local.mk
-include bench/himeno-parts/local.mk
+include bench/src/remap/local.mk
+include bench/src/impact3d/local.mk
+include bench/src/jacobi/local.mk
+include bench/src/tune/local.mk
+include bench/src/himeno/local.mk
 include bench/nas/local.mk
-include bench/irregular-parts/local.mk
+include bench/src/irregular/local.mk
 include bench/hpfbench/local.mk
 noinst_PROGRAMS += bench/files
 BENCHMARKS += bench/files
 bench_files_CFLAGS = $(BENCH_CFLAGS)
 bench_files_LDADD = $(BENCH_LDADD)
-include bench/operations-parts/local.mk
-include bench/device-parts/local.mk
+include bench/src/operations/local.mk
+include bench/src/device/local.mk
 noinst_PROGRAMS += bench/report
 BENCHMARKS += bench/report
 bench_report_CFLAGS = $(BENCH_CFLAGS)

@@ -53,6 +53,7 @@ include lib/array/local.mk
 include lib/plan/local.mk
 include lib/ops/local.mk
 include lib/loop/local.mk
+include lib/sequence/local.mk
 include lib/io/local.mk
 include lib/io/hdf5/local.mk
 include lib/report/local.mk

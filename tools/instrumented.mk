@@ -27,7 +27,7 @@ $(addprefix $(OUT)/,$(check_PROGRAMS)): $(OUT)/%: Makefile $(CORE) \
 # A fuzzer links only its reader.
 READS_mapping = $(filter lib/base/% lib/map/%,$(lib_libcore_la_SOURCES))
 READS_npy = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/npy_header.c
-READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/text.c
+READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/file_format.c
 READS_deck = examples/cloverleaf/deck.c examples/cloverleaf/words.c
 
 $(OUT)/fuzz-%: $(OUT)/test/fuzz/%.o $$(call objects_of,$$(READS_$$*))

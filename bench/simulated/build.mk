@@ -6,7 +6,7 @@ SIMULATED_CC = smpicc $(BASE_CFLAGS) $(AM_CPPFLAGS) -I$(srcdir)/lib -DSMPI_NO_OV
 simulated_library = $(filter-out lib/io/hdf5/%,$(filter %.c,$(lib_libcore_la_SOURCES))) \
 	lib/device/no_image.c
 simulated_program = bench/simulated/main.c bench/simulated/cost.c bench/simulated/hollow.c \
-	bench/impact3d-parts/by_hand.c \
+	bench/src/impact3d/by_hand.c \
 	bench/common/harness.c examples/common/cli.c examples/common/picture.c \
 	$(filter %.c,$(examples_impact3d_libflow_la_SOURCES) $(examples_common_libdevice_la_SOURCES))
 simulated_stand_ins = hpfi_copy_run initial_fields hpf_loop_run hpfi_pages_map munmap aligned_alloc \

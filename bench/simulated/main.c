@@ -3,10 +3,10 @@
 #define SIMULATED 1
 #include "common/checksum.h"
 #include "common/harness.h"
-#include "impact3d-parts/by_hand.h"
 #include "impact3d/survey.h"
 #include "simulated/cost.h"
 #include "simulated/hollow.h"
+#include "src/impact3d/by_hand.h"
 
 #include <math.h>
 #include <stdio.h>

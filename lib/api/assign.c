@@ -1,7 +1,7 @@
 /* Regular movements, in one call and as schedules. */
+#include "ops/move/assign.h"
 #include "api/handles.h"
-#include "ops/buffer.h"
-#include "ops/movement.h"
+#include "ops/move/split_join.h"
 
 /* Either array can tell the context. */
 static hpf_context *context_of(const hpf_array *dst, const hpf_array *src)

@@ -4,7 +4,7 @@
 #include "base/element.h"
 #include "device/device.h"
 #include "kernel/combine.h"
-#include "loop/partials.h"
+#include "loop/reduction.h"
 
 #include <stdio.h>
 #include <stdlib.h>

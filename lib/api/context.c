@@ -2,7 +2,7 @@
 #include "comm/collective.h"
 #include "io/tuning.h"
 #include "loop/cache.h"
-#include "ops/inspect.h"
+#include "ops/irregular/inspector.h"
 #include "report/reporter.h"
 
 #define TEXT_OF(number) #number

@@ -2,8 +2,8 @@
 
 #include "api/handles.h"
 #include "base/fatal.h"
-#include "ops/fill.h"
-#include "ops/reflect.h"
+#include "ops/move/fill.h"
+#include "ops/move/reflect.h"
 
 hpf_status hpf_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo)
 {

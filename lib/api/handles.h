@@ -2,7 +2,7 @@
 #ifndef HPFI_API_HANDLES_H
 #define HPFI_API_HANDLES_H
 
-#include "comm/record.h"
+#include "comm/profile/record.h"
 #include "hpfrt.h"
 #include "plan/plan.h"
 

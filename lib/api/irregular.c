@@ -1,9 +1,9 @@
 #include "api/handles.h"
 #include "comm/collective.h"
-#include "ops/access.h"
-#include "ops/ghosts.h"
-#include "ops/inspect.h"
-#include "ops/migrate.h"
+#include "ops/irregular/gather_scatter.h"
+#include "ops/irregular/halo.h"
+#include "ops/irregular/inspector.h"
+#include "ops/irregular/migrate.h"
 
 static hpf_status check_indices(const hpf_context *context, const hpf_indices *indices)
 {

@@ -1,26 +1,6 @@
-lib_libcore_la_SOURCES += lib/api/array.c
-lib_libcore_la_SOURCES += lib/api/assign.c
-lib_libcore_la_SOURCES += lib/api/binding.c
-lib_libcore_la_SOURCES += lib/api/box.c
-lib_libcore_la_SOURCES += lib/api/context.c
-lib_libcore_la_SOURCES += lib/api/device.c
-lib_libcore_la_SOURCES += lib/api/errors.c
-lib_libcore_la_SOURCES += lib/api/file.c
-lib_libcore_la_SOURCES += lib/api/halo.c
-lib_libcore_la_SOURCES += lib/api/handles.c
-lib_libcore_la_SOURCES += lib/api/handles.h
-lib_libcore_la_SOURCES += lib/api/irregular.c
-lib_libcore_la_SOURCES += lib/api/loop.c
-lib_libcore_la_SOURCES += lib/api/loop.h
-lib_libcore_la_SOURCES += lib/api/map.c
-lib_libcore_la_SOURCES += lib/api/map_inquiry.c
-lib_libcore_la_SOURCES += lib/api/mapping.c
-lib_libcore_la_SOURCES += lib/api/operations.c
-lib_libcore_la_SOURCES += lib/api/plan.c
-lib_libcore_la_SOURCES += lib/api/profile.c
-lib_libcore_la_SOURCES += lib/api/reduce.c
-lib_libcore_la_SOURCES += lib/api/remap.c
-lib_libcore_la_SOURCES += lib/api/scalapack.c
-lib_libcore_la_SOURCES += lib/api/sequence.c
-lib_libcore_la_SOURCES += lib/api/shared.c
-lib_libcore_la_SOURCES += lib/api/task.c
+lib_libcore_la_SOURCES += lib/api/array.c lib/api/assign.c lib/api/binding.c lib/api/box.c \
+	lib/api/context.c lib/api/device.c lib/api/errors.c lib/api/file.c lib/api/halo.c \
+	lib/api/handles.c lib/api/handles.h lib/api/irregular.c lib/api/loop.c lib/api/loop.h \
+	lib/api/map.c lib/api/map_inquiry.c lib/api/mapping.c lib/api/operations.c lib/api/plan.c \
+	lib/api/profile.c lib/api/reduce.c lib/api/remap.c lib/api/scalapack.c lib/api/sequence.c \
+	lib/api/shared.c lib/api/task.c

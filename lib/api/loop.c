@@ -2,8 +2,8 @@
 
 #include "comm/collective.h"
 #include "loop/cache.h"
-#include "loop/rows.h"
-#include "loop/sweep.h"
+#include "loop/call_kernel.h"
+#include "loop/profile.h"
 
 hpf_context *hpfi_loop_context(const hpf_loop *loop)
 {

@@ -1,7 +1,7 @@
 /* Making and releasing maps. */
 #include "api/handles.h"
 #include "comm/collective.h"
-#include "ops/directory.h"
+#include "ops/irregular/distributed_table.h"
 
 /* The handle comes first, so that its failure too is agreed on. */
 static hpf_status publish(hpf_context *context, hpf_status status, hpfi_map *made, hpf_map **map)

@@ -1,4 +1,4 @@
-#include "ops/operations.h"
+#include "ops/intrinsic/intrinsic.h"
 
 #include "api/handles.h"
 #include "base/key.h"

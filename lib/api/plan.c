@@ -1,5 +1,5 @@
 #include "api/handles.h"
-#include "plan/recorded.h"
+#include "plan/profiled_run.h"
 
 /* A run counts as a call when it begins. */
 #define RECORD_PLAN(plan, calls)                                                                   \

@@ -1,4 +1,4 @@
-#include "comm/profile.h"
+#include "comm/profile/profile.h"
 
 #include "api/handles.h"
 

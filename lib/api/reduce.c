@@ -1,12 +1,12 @@
-#include "ops/reduce.h"
+#include "ops/reduce/arrays.h"
 
 #include "api/handles.h"
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "ops/batch.h"
-#include "ops/copies.h"
-#include "ops/fill.h"
-#include "ops/scalars.h"
+#include "ops/move/combine_copies.h"
+#include "ops/move/fill.h"
+#include "ops/reduce/allreduce.h"
+#include "ops/reduce/scalars.h"
 
 hpf_status hpf_reduce_scalars(hpf_context *context, int count, const hpf_scalars sets[])
 {

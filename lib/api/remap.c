@@ -1,4 +1,4 @@
-#include "ops/remap.h"
+#include "ops/move/remap.h"
 
 #include "api/handles.h"
 

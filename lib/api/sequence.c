@@ -1,9 +1,9 @@
-#include "loop/sequence.h"
+#include "sequence/sequence.h"
 
 #include "api/loop.h"
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "loop/rows.h"
+#include "sequence/profile.h"
 
 struct hpf_sequence {
     hpf_context *context;

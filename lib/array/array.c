@@ -2,8 +2,8 @@
 
 #include "array/layout.h"
 #include "comm/collective.h"
-#include "comm/node.h"
-#include "device/work.h"
+#include "comm/shm/node.h"
+#include "device/launch.h"
 #include "schedule/ghosts.h"
 #include "schedule/request.h"
 

@@ -5,7 +5,7 @@
 #include "array/fresh.h"
 #include "base/element.h"
 #include "comm/group.h"
-#include "comm/storage.h"
+#include "comm/shm/storage.h"
 #include "hpfrt/array.h"
 #include "map/map.h"
 

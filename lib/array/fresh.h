@@ -4,7 +4,7 @@
 #define HPFI_ARRAY_FRESH_H
 
 #include "base/list.h"
-#include "schedule/cells.h"
+#include "map/region.h"
 #include "schedule/schedule.h"
 
 /* Cells of an array on this rank and on each of its neighbours. Counted. */

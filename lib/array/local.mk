@@ -1,8 +1,3 @@
-lib_libcore_la_SOURCES += lib/array/array.c
-lib_libcore_la_SOURCES += lib/array/array.h
-lib_libcore_la_SOURCES += lib/array/blocks.c
-lib_libcore_la_SOURCES += lib/array/blocks.h
-lib_libcore_la_SOURCES += lib/array/fresh.c
-lib_libcore_la_SOURCES += lib/array/fresh.h
-lib_libcore_la_SOURCES += lib/array/layout.c
-lib_libcore_la_SOURCES += lib/array/layout.h
+lib_libcore_la_SOURCES += lib/array/array.c lib/array/array.h lib/array/blocks.c \
+	lib/array/blocks.h lib/array/fresh.c lib/array/fresh.h lib/array/layout.c \
+	lib/array/layout.h lib/array/region.c lib/array/region.h

@@ -1,14 +1,4 @@
-lib_libcore_la_SOURCES += lib/base/arith.h
-lib_libcore_la_SOURCES += lib/base/element.c
-lib_libcore_la_SOURCES += lib/base/element.h
-lib_libcore_la_SOURCES += lib/base/fatal.c
-lib_libcore_la_SOURCES += lib/base/fatal.h
-lib_libcore_la_SOURCES += lib/base/key.c
-lib_libcore_la_SOURCES += lib/base/key.h
-lib_libcore_la_SOURCES += lib/base/list.h
-lib_libcore_la_SOURCES += lib/base/memory.c
-lib_libcore_la_SOURCES += lib/base/memory.h
-lib_libcore_la_SOURCES += lib/base/renumber.c
-lib_libcore_la_SOURCES += lib/base/renumber.h
-lib_libcore_la_SOURCES += lib/base/status.c
-lib_libcore_la_SOURCES += lib/base/status.h
+lib_libcore_la_SOURCES += lib/base/arith.h lib/base/element.c lib/base/element.h lib/base/fatal.c \
+	lib/base/fatal.h lib/base/key.c lib/base/key.h lib/base/list.h lib/base/memory.c \
+	lib/base/memory.h lib/base/renumber.c lib/base/renumber.h lib/base/status.c \
+	lib/base/status.h

@@ -2,7 +2,7 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
-#include "comm/board.h"
+#include "comm/shm/allgather.h"
 #include "comm/team.h"
 #include "comm/wait.h"
 

@@ -1,9 +1,9 @@
 #include "comm/group.h"
 
 #include "base/key.h"
-#include "comm/board.h"
-#include "comm/channel.h"
-#include "comm/node.h"
+#include "comm/shm/allgather.h"
+#include "comm/shm/channel.h"
+#include "comm/shm/node.h"
 #include "comm/wait.h"
 #include "device/device.h"
 

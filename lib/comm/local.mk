@@ -1,33 +1,6 @@
-lib_libcore_la_SOURCES += lib/comm/agree.c
-lib_libcore_la_SOURCES += lib/comm/board.c
-lib_libcore_la_SOURCES += lib/comm/board.h
-lib_libcore_la_SOURCES += lib/comm/channel.c
-lib_libcore_la_SOURCES += lib/comm/channel.h
-lib_libcore_la_SOURCES += lib/comm/collective.c
-lib_libcore_la_SOURCES += lib/comm/collective.h
-lib_libcore_la_SOURCES += lib/comm/distance.c
-lib_libcore_la_SOURCES += lib/comm/distance.h
-lib_libcore_la_SOURCES += lib/comm/gpu_aware.c
-lib_libcore_la_SOURCES += lib/comm/gpu_aware.h
-lib_libcore_la_SOURCES += lib/comm/group.c
-lib_libcore_la_SOURCES += lib/comm/group.h
-lib_libcore_la_SOURCES += lib/comm/heap.c
-lib_libcore_la_SOURCES += lib/comm/heap.h
-lib_libcore_la_SOURCES += lib/comm/node.c
-lib_libcore_la_SOURCES += lib/comm/node.h
-lib_libcore_la_SOURCES += lib/comm/pages.c
-lib_libcore_la_SOURCES += lib/comm/pages.h
-lib_libcore_la_SOURCES += lib/comm/profile.h
-lib_libcore_la_SOURCES += lib/comm/record.c
-lib_libcore_la_SOURCES += lib/comm/record.h
-lib_libcore_la_SOURCES += lib/comm/rows.c
-lib_libcore_la_SOURCES += lib/comm/settings.c
-lib_libcore_la_SOURCES += lib/comm/settings.h
-lib_libcore_la_SOURCES += lib/comm/sparse.c
-lib_libcore_la_SOURCES += lib/comm/sparse.h
-lib_libcore_la_SOURCES += lib/comm/storage.c
-lib_libcore_la_SOURCES += lib/comm/storage.h
-lib_libcore_la_SOURCES += lib/comm/team.c
-lib_libcore_la_SOURCES += lib/comm/team.h
-lib_libcore_la_SOURCES += lib/comm/wait.c
-lib_libcore_la_SOURCES += lib/comm/wait.h
+lib_libcore_la_SOURCES += lib/comm/agree.c lib/comm/collective.c lib/comm/collective.h \
+	lib/comm/gpu_aware.c lib/comm/gpu_aware.h lib/comm/group.c lib/comm/group.h \
+	lib/comm/settings.c lib/comm/settings.h lib/comm/sparse.c lib/comm/sparse.h \
+	lib/comm/team.c lib/comm/team.h lib/comm/wait.c lib/comm/wait.h
+include lib/comm/profile/local.mk
+include lib/comm/shm/local.mk

@@ -5,7 +5,7 @@
 #include "comm/sparse.h"
 
 #include "comm/collective.h"
-#include "comm/record.h"
+#include "comm/profile/record.h"
 #include "comm/wait.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "comm/team.h"
 
-#include "comm/record.h"
+#include "comm/profile/record.h"
 #include "comm/wait.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "comm/wait.h"
-#include "comm/record.h"
+#include "comm/profile/record.h"
 
 #include <sched.h>
 

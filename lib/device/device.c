@@ -1,5 +1,5 @@
 #include "device/driver.h"
-#include "device/task.h"
+#include "device/kernel_args.h"
 
 #include <string.h>
 

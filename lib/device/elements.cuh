@@ -2,7 +2,7 @@
 #ifndef HPFI_DEVICE_ELEMENTS_CUH
 #define HPFI_DEVICE_ELEMENTS_CUH
 
-#include "device/task.h"
+#include "device/kernel_args.h"
 
 #include <type_traits>
 

@@ -1,15 +1,7 @@
-lib_libcore_la_SOURCES += lib/device/describe.c
-lib_libcore_la_SOURCES += lib/device/describe.h
-lib_libcore_la_SOURCES += lib/device/device.c
-lib_libcore_la_SOURCES += lib/device/device.h
-lib_libcore_la_SOURCES += lib/device/driver.c
-lib_libcore_la_SOURCES += lib/device/driver.h
-lib_libcore_la_SOURCES += lib/device/engines.c
-lib_libcore_la_SOURCES += lib/device/engines.h
-lib_libcore_la_SOURCES += lib/device/share.c
-lib_libcore_la_SOURCES += lib/device/task.h
-lib_libcore_la_SOURCES += lib/device/work.c
-lib_libcore_la_SOURCES += lib/device/work.h
+lib_libcore_la_SOURCES += lib/device/copy_setup.c lib/device/copy_setup.h lib/device/device.c \
+	lib/device/device.h lib/device/dma_copy.c lib/device/dma_copy.h lib/device/driver.c \
+	lib/device/driver.h lib/device/ipc.c lib/device/kernel_args.h lib/device/launch.c \
+	lib/device/launch.h
 EXTRA_DIST += lib/device/elements.cuh lib/device/kernels.cu
 CLEANFILES += lib/device/image.c lib/device/kernels.fatbin
 
@@ -20,7 +12,7 @@ lib_libcore_la_SOURCES += lib/device/no_image.c
 endif
 
 # Fused multiply-add would give other bits than the host's.
-lib/device/kernels.fatbin: lib/device/kernels.cu lib/device/elements.cuh lib/device/task.h \
+lib/device/kernels.fatbin: lib/device/kernels.cu lib/device/elements.cuh lib/device/kernel_args.h \
 		include/hpfrt/types.h
 	$(AM_V_GEN)$(MKDIR_P) lib/device && $(NVCC) -std=c++17 --fmad=false $(NVCCFLAGS) \
 		-I$(srcdir)/include -I$(srcdir)/lib -fatbin -o $@ $(srcdir)/lib/device/kernels.cu

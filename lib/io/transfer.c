@@ -4,7 +4,7 @@
 
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "ops/movement.h"
+#include "ops/move/assign.h"
 #include "plan/runtime.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "base/key.h"
 #include "comm/collective.h"
 #include "io/replace.h"
-#include "tune/text.h"
+#include "tune/file_format.h"
 #include "tune/tuner.h"
 
 #include <errno.h>

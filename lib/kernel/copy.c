@@ -1,7 +1,7 @@
 #include "kernel/copy.h"
 
 #include "base/arith.h"
-#include "kernel/batches.h"
+#include "kernel/index_list.h"
 #include "kernel/plane.h"
 
 #include <omp.h>

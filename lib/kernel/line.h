@@ -2,7 +2,7 @@
 #ifndef HPFI_KERNEL_LINE_H
 #define HPFI_KERNEL_LINE_H
 
-#include "kernel/nest.h"
+#include "kernel/copy_loops.h"
 
 #define HPFI_DECLARE_UNALIGNED(tag, T)                                                             \
     typedef T hpfi_any_##tag __attribute__((aligned(1), may_alias));

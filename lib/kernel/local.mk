@@ -1,38 +1,11 @@
-lib_libcore_la_SOURCES += lib/kernel/apply.c
-lib_libcore_la_SOURCES += lib/kernel/batches.c
-lib_libcore_la_SOURCES += lib/kernel/batches.h
-lib_libcore_la_SOURCES += lib/kernel/binned.c
-lib_libcore_la_SOURCES += lib/kernel/binned.h
-lib_libcore_la_SOURCES += lib/kernel/clones.h
-lib_libcore_la_SOURCES += lib/kernel/combine.c
-lib_libcore_la_SOURCES += lib/kernel/combine.h
-lib_libcore_la_SOURCES += lib/kernel/convert.c
-lib_libcore_la_SOURCES += lib/kernel/copy.c
-lib_libcore_la_SOURCES += lib/kernel/copy.h
-lib_libcore_la_SOURCES += lib/kernel/fold.c
-lib_libcore_la_SOURCES += lib/kernel/fold.h
-lib_libcore_la_SOURCES += lib/kernel/keys.c
-lib_libcore_la_SOURCES += lib/kernel/keys.h
-lib_libcore_la_SOURCES += lib/kernel/line.h
-lib_libcore_la_SOURCES += lib/kernel/nest.c
-lib_libcore_la_SOURCES += lib/kernel/nest.h
-lib_libcore_la_SOURCES += lib/kernel/operators.h
-lib_libcore_la_SOURCES += lib/kernel/plane.h
-lib_libcore_la_SOURCES += lib/kernel/product.c
-lib_libcore_la_SOURCES += lib/kernel/product.h
-lib_libcore_la_SOURCES += lib/kernel/scan.c
-lib_libcore_la_SOURCES += lib/kernel/scan.h
-lib_libcore_la_SOURCES += lib/kernel/table.c
-lib_libcore_la_SOURCES += lib/kernel/vector.h
-lib_libcore_la_SOURCES += lib/kernel/vector_16.c
-lib_libcore_la_SOURCES += lib/kernel/vector_32.c
-lib_libcore_la_SOURCES += lib/kernel/vector_64.c
-lib_libcore_la_SOURCES += lib/kernel/vector_fill.h
-lib_libcore_la_SOURCES += lib/kernel/vector_kernels.h
-lib_libcore_la_SOURCES += lib/kernel/vector_move.h
-lib_libcore_la_SOURCES += lib/kernel/vector_runs.h
-lib_libcore_la_SOURCES += lib/kernel/vector_stream.h
-lib_libcore_la_SOURCES += lib/kernel/vector_transpose.h
-lib_libcore_la_SOURCES += lib/kernel/words.c
-lib_libcore_la_SOURCES += lib/kernel/words.h
-lib_libcore_la_SOURCES += lib/kernel/words_of_width.h
+lib_libcore_la_SOURCES += lib/kernel/apply.c lib/kernel/binned.c lib/kernel/binned.h \
+	lib/kernel/clones.h lib/kernel/combine.c lib/kernel/combine.h lib/kernel/convert.c \
+	lib/kernel/copy.c lib/kernel/copy.h lib/kernel/copy_loops.c lib/kernel/copy_loops.h \
+	lib/kernel/copy_tables.c lib/kernel/fold.c lib/kernel/fold.h lib/kernel/index_list.c \
+	lib/kernel/index_list.h lib/kernel/keys.c lib/kernel/keys.h lib/kernel/line.h \
+	lib/kernel/operators.h lib/kernel/plane.h lib/kernel/product.c lib/kernel/product.h \
+	lib/kernel/radix_sort.c lib/kernel/radix_sort.h lib/kernel/radix_sort_of_width.h \
+	lib/kernel/scan.c lib/kernel/scan.h lib/kernel/vector.h lib/kernel/vector_16.c \
+	lib/kernel/vector_32.c lib/kernel/vector_64.c lib/kernel/vector_fill.h \
+	lib/kernel/vector_kernels.h lib/kernel/vector_move.h lib/kernel/vector_runs.h \
+	lib/kernel/vector_stream.h lib/kernel/vector_transpose.h

@@ -2,8 +2,8 @@
 #ifndef HPFI_KERNEL_PLANE_H
 #define HPFI_KERNEL_PLANE_H
 
+#include "kernel/copy_loops.h"
 #include "kernel/line.h"
-#include "kernel/nest.h"
 
 /* What a copy does to its elements, and how it stores them. */
 typedef struct {

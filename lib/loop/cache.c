@@ -2,8 +2,8 @@
 
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "comm/record.h"
-#include "loop/beyond.h"
+#include "comm/profile/record.h"
+#include "loop/boundary/explicit_fill.h"
 
 #include <string.h>
 

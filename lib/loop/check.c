@@ -5,7 +5,7 @@
 #include "loop/check.h"
 
 #include "comm/collective.h"
-#include "loop/fetch.h"
+#include "loop/halo/schedule.h"
 
 #include <fenv.h>
 #include <omp.h>

@@ -1,53 +1,24 @@
-lib_libcore_la_SOURCES += lib/loop/beyond.c
-lib_libcore_la_SOURCES += lib/loop/beyond.h
-lib_libcore_la_SOURCES += lib/loop/cache.c
-lib_libcore_la_SOURCES += lib/loop/cache.h
-lib_libcore_la_SOURCES += lib/loop/chain.c
-lib_libcore_la_SOURCES += lib/loop/chain.h
-lib_libcore_la_SOURCES += lib/loop/check.c
-lib_libcore_la_SOURCES += lib/loop/check.h
-lib_libcore_la_SOURCES += lib/loop/cover.c
-lib_libcore_la_SOURCES += lib/loop/cover.h
-lib_libcore_la_SOURCES += lib/loop/device.c
-lib_libcore_la_SOURCES += lib/loop/device.h
-lib_libcore_la_SOURCES += lib/loop/device_fill.c
-lib_libcore_la_SOURCES += lib/loop/device_fill.h
-lib_libcore_la_SOURCES += lib/loop/fetch.c
-lib_libcore_la_SOURCES += lib/loop/fetch.h
-lib_libcore_la_SOURCES += lib/loop/fill.c
-lib_libcore_la_SOURCES += lib/loop/fill.h
-lib_libcore_la_SOURCES += lib/loop/fit.c
-lib_libcore_la_SOURCES += lib/loop/fit.h
-lib_libcore_la_SOURCES += lib/loop/loop.c
-lib_libcore_la_SOURCES += lib/loop/loop.h
-lib_libcore_la_SOURCES += lib/loop/needs.c
-lib_libcore_la_SOURCES += lib/loop/needs.h
-lib_libcore_la_SOURCES += lib/loop/offsets.c
-lib_libcore_la_SOURCES += lib/loop/offsets.h
-lib_libcore_la_SOURCES += lib/loop/partials.c
-lib_libcore_la_SOURCES += lib/loop/partials.h
-lib_libcore_la_SOURCES += lib/loop/pass.c
-lib_libcore_la_SOURCES += lib/loop/pass.h
-lib_libcore_la_SOURCES += lib/loop/region.c
-lib_libcore_la_SOURCES += lib/loop/region.h
-lib_libcore_la_SOURCES += lib/loop/rim.c
-lib_libcore_la_SOURCES += lib/loop/rim.h
-lib_libcore_la_SOURCES += lib/loop/rows.c
-lib_libcore_la_SOURCES += lib/loop/rows.h
-lib_libcore_la_SOURCES += lib/loop/rules.c
-lib_libcore_la_SOURCES += lib/loop/rules.h
-lib_libcore_la_SOURCES += lib/loop/search.c
-lib_libcore_la_SOURCES += lib/loop/search.h
-lib_libcore_la_SOURCES += lib/loop/sequence.c
-lib_libcore_la_SOURCES += lib/loop/sequence.h
-lib_libcore_la_SOURCES += lib/loop/shape.c
-lib_libcore_la_SOURCES += lib/loop/shape.h
-lib_libcore_la_SOURCES += lib/loop/skew.c
-lib_libcore_la_SOURCES += lib/loop/skew.h
-lib_libcore_la_SOURCES += lib/loop/slabs.c
-lib_libcore_la_SOURCES += lib/loop/slabs.h
-lib_libcore_la_SOURCES += lib/loop/stages.c
-lib_libcore_la_SOURCES += lib/loop/sweep.c
-lib_libcore_la_SOURCES += lib/loop/sweep.h
-lib_libcore_la_SOURCES += lib/loop/tiles.c
-lib_libcore_la_SOURCES += lib/loop/tiles.h
+lib_libcore_la_SOURCES += lib/loop/cache.c lib/loop/cache.h lib/loop/call_kernel.c \
+	lib/loop/call_kernel.h lib/loop/check.c lib/loop/check.h lib/loop/conformance.c \
+	lib/loop/conformance.h lib/loop/declaration.c lib/loop/declaration.h lib/loop/loop.c \
+	lib/loop/loop.h lib/loop/offsets.c lib/loop/offsets.h lib/loop/profile.c \
+	lib/loop/profile.h lib/loop/reduction.c lib/loop/reduction.h
+lib_libcore_la_SOURCES += lib/sequence/chain.c
+lib_libcore_la_SOURCES += lib/sequence/chain.h
+lib_libcore_la_SOURCES += lib/sequence/pass.c
+lib_libcore_la_SOURCES += lib/sequence/pass.h
+lib_libcore_la_SOURCES += lib/array/region.c
+lib_libcore_la_SOURCES += lib/array/region.h
+lib_libcore_la_SOURCES += lib/sequence/redundant_work.c
+lib_libcore_la_SOURCES += lib/sequence/redundant_work.h
+lib_libcore_la_SOURCES += lib/sequence/tuning.c
+lib_libcore_la_SOURCES += lib/sequence/tuning.h
+lib_libcore_la_SOURCES += lib/sequence/sequence.c
+lib_libcore_la_SOURCES += lib/sequence/sequence.h
+lib_libcore_la_SOURCES += lib/sequence/skew.c
+lib_libcore_la_SOURCES += lib/sequence/skew.h
+lib_libcore_la_SOURCES += lib/sequence/planning.c
+lib_libcore_la_SOURCES += lib/sequence/tiles.c
+lib_libcore_la_SOURCES += lib/sequence/tiles.h
+include lib/loop/boundary/local.mk
+include lib/loop/halo/local.mk

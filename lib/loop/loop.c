@@ -3,10 +3,9 @@
 #include "base/fatal.h"
 #include "comm/collective.h"
 #include "device/device.h"
+#include "loop/boundary/fill_by_slabs.h"
 #include "loop/check.h"
-#include "loop/device.h"
-#include "loop/fit.h"
-#include "loop/slabs.h"
+#include "loop/conformance.h"
 
 #include <omp.h>
 
@@ -46,6 +45,21 @@ static void set_up_sweep(hpfi_loop *loop)
     }
 }
 
+/* Set `on_device`, and refuse a loop that has arrays in both memories. */
+static hpf_status find_memory(hpfi_loop *loop)
+{
+    hpf_array *const *array = loop->shape.array;
+
+    loop->on_device = loop->shape.uses > 0 && hpfi_array_on_device(array[0]);
+    for (int u = 1; u < loop->shape.uses; u++)
+        if (hpfi_array_on_device(array[u]) != loop->on_device)
+            return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
+                             "%s is on a device and %s is not, but a loop runs in one memory",
+                             array[loop->on_device ? 0 : u]->label,
+                             array[loop->on_device ? u : 0]->label);
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const hpfi_map *home,
                             hpfi_loop **loop)
 {
@@ -56,7 +70,7 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     made->group = group;
     made->place = hpfi_map_place(home, group->rank);
     HPFI_TRY(hpfi_shape_init(&made->shape, declared, home));
-    HPFI_TRY(hpfi_loop_find_memory(made));
+    HPFI_TRY(find_memory(made));
     HPFI_TRY(hpfi_totals_init(&made->totals, declared->reduction,
                               declared->reproducible || group->settings.reproducible));
     if (!made->totals.repeatable && hpfi_shape_expands(&made->shape))

@@ -2,10 +2,10 @@
 #ifndef HPFI_LOOP_LOOP_H
 #define HPFI_LOOP_LOOP_H
 
-#include "loop/needs.h"
-#include "loop/partials.h"
-#include "loop/shape.h"
-#include "loop/sweep.h"
+#include "loop/call_kernel.h"
+#include "loop/declaration.h"
+#include "loop/halo/update.h"
+#include "loop/reduction.h"
 
 /* What may differ between the runs of one loop. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HPFI_LOOP_OFFSETS_H
 #define HPFI_LOOP_OFFSETS_H
 
-#include "loop/region.h"
+#include "array/region.h"
 
 enum { HPFI_LARGEST_OFFSET = 1 << 20, HPFI_LONGEST_OFFSETS = 1 << 16 };
 

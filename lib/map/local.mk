@@ -1,34 +1,8 @@
-lib_libcore_la_SOURCES += lib/map/adopt.c
-lib_libcore_la_SOURCES += lib/map/alignment.c
-lib_libcore_la_SOURCES += lib/map/alignment.h
-lib_libcore_la_SOURCES += lib/map/block_cyclic.c
-lib_libcore_la_SOURCES += lib/map/block_cyclic.h
-lib_libcore_la_SOURCES += lib/map/create.c
-lib_libcore_la_SOURCES += lib/map/derive.c
-lib_libcore_la_SOURCES += lib/map/derive.h
-lib_libcore_la_SOURCES += lib/map/dim.c
-lib_libcore_la_SOURCES += lib/map/dim.h
-lib_libcore_la_SOURCES += lib/map/directory.c
-lib_libcore_la_SOURCES += lib/map/directory.h
-lib_libcore_la_SOURCES += lib/map/equal.c
-lib_libcore_la_SOURCES += lib/map/equal.h
-lib_libcore_la_SOURCES += lib/map/grid.c
-lib_libcore_la_SOURCES += lib/map/grid.h
-lib_libcore_la_SOURCES += lib/map/map.c
-lib_libcore_la_SOURCES += lib/map/map.h
-lib_libcore_la_SOURCES += lib/map/parse_alignment.c
-lib_libcore_la_SOURCES += lib/map/parse_distribution.c
-lib_libcore_la_SOURCES += lib/map/print.c
-lib_libcore_la_SOURCES += lib/map/roster.c
-lib_libcore_la_SOURCES += lib/map/roster.h
-lib_libcore_la_SOURCES += lib/map/scanner.c
-lib_libcore_la_SOURCES += lib/map/scanner.h
-lib_libcore_la_SOURCES += lib/map/span.c
-lib_libcore_la_SOURCES += lib/map/span.h
-lib_libcore_la_SOURCES += lib/map/stretch.c
-lib_libcore_la_SOURCES += lib/map/template.c
-lib_libcore_la_SOURCES += lib/map/template.h
-lib_libcore_la_SOURCES += lib/map/translate.c
-lib_libcore_la_SOURCES += lib/map/translate.h
-lib_libcore_la_SOURCES += lib/map/window.c
-lib_libcore_la_SOURCES += lib/map/window.h
+lib_libcore_la_SOURCES += lib/map/adopt.c lib/map/alignment.c lib/map/alignment.h \
+	lib/map/block_cyclic.c lib/map/block_cyclic.h lib/map/create.c lib/map/derive.c \
+	lib/map/derive.h lib/map/dim.c lib/map/dim.h lib/map/directory.c lib/map/directory.h \
+	lib/map/equal.c lib/map/equal.h lib/map/grid.c lib/map/grid.h lib/map/map.c lib/map/map.h \
+	lib/map/parse_alignment.c lib/map/parse_distribution.c lib/map/print.c lib/map/rank_list.c \
+	lib/map/rank_list.h lib/map/region.c lib/map/region.h lib/map/scanner.c lib/map/scanner.h \
+	lib/map/span.c lib/map/span.h lib/map/template.c lib/map/template.h lib/map/translate.c \
+	lib/map/translate.h lib/map/window.c lib/map/window.h

@@ -5,7 +5,7 @@
 
 #include "hpfrt/map.h"
 #include "map/directory.h"
-#include "map/roster.h"
+#include "map/rank_list.h"
 
 typedef struct {
     hpf_format format;

@@ -1,55 +1,6 @@
-lib_libcore_la_SOURCES += lib/ops/access.c
-lib_libcore_la_SOURCES += lib/ops/access.h
-lib_libcore_la_SOURCES += lib/ops/batch.c
-lib_libcore_la_SOURCES += lib/ops/batch.h
-lib_libcore_la_SOURCES += lib/ops/buffer.c
-lib_libcore_la_SOURCES += lib/ops/buffer.h
-lib_libcore_la_SOURCES += lib/ops/copies.c
-lib_libcore_la_SOURCES += lib/ops/copies.h
-lib_libcore_la_SOURCES += lib/ops/device_fold.c
-lib_libcore_la_SOURCES += lib/ops/device_fold.h
-lib_libcore_la_SOURCES += lib/ops/directory.c
-lib_libcore_la_SOURCES += lib/ops/directory.h
-lib_libcore_la_SOURCES += lib/ops/fill.c
-lib_libcore_la_SOURCES += lib/ops/fill.h
-lib_libcore_la_SOURCES += lib/ops/flat.c
-lib_libcore_la_SOURCES += lib/ops/flat.h
-lib_libcore_la_SOURCES += lib/ops/frame.c
-lib_libcore_la_SOURCES += lib/ops/frame.h
-lib_libcore_la_SOURCES += lib/ops/ghosts.c
-lib_libcore_la_SOURCES += lib/ops/ghosts.h
-lib_libcore_la_SOURCES += lib/ops/indexed.c
-lib_libcore_la_SOURCES += lib/ops/indexed.h
-lib_libcore_la_SOURCES += lib/ops/inspect.c
-lib_libcore_la_SOURCES += lib/ops/inspect.h
-lib_libcore_la_SOURCES += lib/ops/locate.c
-lib_libcore_la_SOURCES += lib/ops/locate.h
-lib_libcore_la_SOURCES += lib/ops/matmul.c
-lib_libcore_la_SOURCES += lib/ops/migrate.c
-lib_libcore_la_SOURCES += lib/ops/migrate.h
-lib_libcore_la_SOURCES += lib/ops/movement.c
-lib_libcore_la_SOURCES += lib/ops/movement.h
-lib_libcore_la_SOURCES += lib/ops/operand.c
-lib_libcore_la_SOURCES += lib/ops/operand.h
-lib_libcore_la_SOURCES += lib/ops/operations.h
-lib_libcore_la_SOURCES += lib/ops/pack.c
-lib_libcore_la_SOURCES += lib/ops/reduce.c
-lib_libcore_la_SOURCES += lib/ops/reduce.h
-lib_libcore_la_SOURCES += lib/ops/reducer.c
-lib_libcore_la_SOURCES += lib/ops/reducer.h
-lib_libcore_la_SOURCES += lib/ops/reflect.c
-lib_libcore_la_SOURCES += lib/ops/reflect.h
-lib_libcore_la_SOURCES += lib/ops/remap.c
-lib_libcore_la_SOURCES += lib/ops/remap.h
-lib_libcore_la_SOURCES += lib/ops/scalars.c
-lib_libcore_la_SOURCES += lib/ops/scalars.h
-lib_libcore_la_SOURCES += lib/ops/scan.c
-lib_libcore_la_SOURCES += lib/ops/slabs.c
-lib_libcore_la_SOURCES += lib/ops/slabs.h
-lib_libcore_la_SOURCES += lib/ops/sort.c
-lib_libcore_la_SOURCES += lib/ops/sort_words.c
-lib_libcore_la_SOURCES += lib/ops/sort_words.h
-lib_libcore_la_SOURCES += lib/ops/subscripts.c
-lib_libcore_la_SOURCES += lib/ops/subscripts.h
-lib_libcore_la_SOURCES += lib/ops/work.c
-lib_libcore_la_SOURCES += lib/ops/work.h
+lib_libcore_la_SOURCES += lib/ops/iterator.c lib/ops/iterator.h lib/ops/operand.c \
+	lib/ops/operand.h lib/ops/scratch.c lib/ops/scratch.h
+include lib/ops/intrinsic/local.mk
+include lib/ops/irregular/local.mk
+include lib/ops/move/local.mk
+include lib/ops/reduce/local.mk

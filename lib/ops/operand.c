@@ -2,7 +2,7 @@
 
 #include "base/key.h"
 #include "hpfrt/operations.h"
-#include "ops/movement.h"
+#include "ops/move/assign.h"
 
 #include <inttypes.h>
 #include <stdio.h>

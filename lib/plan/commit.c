@@ -1,9 +1,9 @@
 /* Making a plan's exchange, and keeping it true to arrays that are rebound. */
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "comm/record.h"
-#include "plan/device.h"
-#include "plan/trial.h"
+#include "comm/profile/record.h"
+#include "plan/device/device.h"
+#include "plan/host/tuning.h"
 
 /* The peers look at a channel only once the commit has succeeded everywhere. */
 static void free_exchange(hpfi_exchange *exchange, bool connected)

@@ -3,7 +3,7 @@
 #ifndef HPFI_PLAN_EXCHANGE_H
 #define HPFI_PLAN_EXCHANGE_H
 
-#include "comm/channel.h"
+#include "comm/shm/channel.h"
 #include "kernel/copy.h"
 #include "plan/plan.h"
 #include "tune/choice.h"

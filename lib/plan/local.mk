@@ -1,35 +1,7 @@
-lib_libcore_la_SOURCES += lib/plan/bind.c
-lib_libcore_la_SOURCES += lib/plan/choose.c
-lib_libcore_la_SOURCES += lib/plan/coalesce.c
-lib_libcore_la_SOURCES += lib/plan/commit.c
-lib_libcore_la_SOURCES += lib/plan/connect.c
-lib_libcore_la_SOURCES += lib/plan/device.h
-lib_libcore_la_SOURCES += lib/plan/device_bind.c
-lib_libcore_la_SOURCES += lib/plan/device_connect.c
-lib_libcore_la_SOURCES += lib/plan/device_transfer.c
-lib_libcore_la_SOURCES += lib/plan/exchange.h
-lib_libcore_la_SOURCES += lib/plan/hazards.c
-lib_libcore_la_SOURCES += lib/plan/messages.c
-lib_libcore_la_SOURCES += lib/plan/pair.c
-lib_libcore_la_SOURCES += lib/plan/pair.h
-lib_libcore_la_SOURCES += lib/plan/plan.c
-lib_libcore_la_SOURCES += lib/plan/plan.h
-lib_libcore_la_SOURCES += lib/plan/points.c
-lib_libcore_la_SOURCES += lib/plan/points.h
-lib_libcore_la_SOURCES += lib/plan/recorded.c
-lib_libcore_la_SOURCES += lib/plan/recorded.h
-lib_libcore_la_SOURCES += lib/plan/route.c
-lib_libcore_la_SOURCES += lib/plan/route.h
-lib_libcore_la_SOURCES += lib/plan/run.c
-lib_libcore_la_SOURCES += lib/plan/runtime.c
-lib_libcore_la_SOURCES += lib/plan/runtime.h
-lib_libcore_la_SOURCES += lib/plan/shape.c
-lib_libcore_la_SOURCES += lib/plan/shape.h
-lib_libcore_la_SOURCES += lib/plan/transfer.c
-lib_libcore_la_SOURCES += lib/plan/trial.c
-lib_libcore_la_SOURCES += lib/plan/trial.h
-lib_libcore_la_SOURCES += lib/plan/turns.c
-lib_libcore_la_SOURCES += lib/plan/waves.c
-lib_libcore_la_SOURCES += lib/plan/waves.h
-lib_libcore_la_SOURCES += lib/plan/wire.c
-lib_libcore_la_SOURCES += lib/plan/wire.h
+lib_libcore_la_SOURCES += lib/plan/coalesce.c lib/plan/commit.c lib/plan/copies.c \
+	lib/plan/copies.h lib/plan/exchange.h lib/plan/fuse_faces.c lib/plan/fuse_faces.h \
+	lib/plan/hazards.c lib/plan/indexed_copies.c lib/plan/indexed_copies.h lib/plan/messages.c \
+	lib/plan/plan.c lib/plan/plan.h lib/plan/profiled_run.c lib/plan/profiled_run.h \
+	lib/plan/run.c lib/plan/runtime.c lib/plan/runtime.h
+include lib/plan/device/local.mk
+include lib/plan/host/local.mk

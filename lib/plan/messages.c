@@ -1,7 +1,7 @@
 /* Gather the pieces of all entries into one message per peer and direction. */
+#include "plan/copies.h"
 #include "plan/exchange.h"
-#include "plan/pair.h"
-#include "plan/shape.h"
+#include "plan/fuse_faces.h"
 
 static bool takes_part(const hpfi_entry *entry, const hpfi_piece *piece)
 {

@@ -1,8 +1,8 @@
 /* Begin, test and end: a plan's states, around the transfer itself. */
 #include "comm/collective.h"
 #include "comm/wait.h"
-#include "plan/recorded.h"
-#include "plan/trial.h"
+#include "plan/host/tuning.h"
+#include "plan/profiled_run.h"
 
 static hpf_status check_can_begin(const hpf_plan *plan)
 {

@@ -2,7 +2,7 @@
 
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "comm/record.h"
+#include "comm/profile/record.h"
 #include "plan/plan.h"
 
 #include <string.h>

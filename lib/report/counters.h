@@ -3,7 +3,7 @@
 #ifndef HPFI_REPORT_COUNTERS_H
 #define HPFI_REPORT_COUNTERS_H
 
-#include "report/wishes.h"
+#include "report/options.h"
 
 /* Why each event is not counted; empty if it is. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HPFI_REPORT_SUMMARY_H
 #define HPFI_REPORT_SUMMARY_H
 
-#include "comm/profile.h"
+#include "comm/profile/profile.h"
 #include "report/counters.h"
 #include "report/topics.h"
 

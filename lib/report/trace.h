@@ -2,7 +2,7 @@
 #ifndef HPFI_REPORT_TRACE_H
 #define HPFI_REPORT_TRACE_H
 
-#include "comm/profile.h"
+#include "comm/profile/profile.h"
 
 #include <stdio.h>
 

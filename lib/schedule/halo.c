@@ -3,7 +3,7 @@
  * the same steps, and so agree without a message. */
 #include "schedule/halo.h"
 
-#include "schedule/cells.h"
+#include "map/region.h"
 #include "schedule/neighbours.h"
 
 typedef struct {

@@ -1,26 +1,9 @@
-lib_libcore_la_SOURCES += lib/schedule/cache.c
-lib_libcore_la_SOURCES += lib/schedule/cache.h
-lib_libcore_la_SOURCES += lib/schedule/cells.c
-lib_libcore_la_SOURCES += lib/schedule/cells.h
-lib_libcore_la_SOURCES += lib/schedule/copies.c
-lib_libcore_la_SOURCES += lib/schedule/copies.h
-lib_libcore_la_SOURCES += lib/schedule/ghosts.c
-lib_libcore_la_SOURCES += lib/schedule/ghosts.h
-lib_libcore_la_SOURCES += lib/schedule/halo.c
-lib_libcore_la_SOURCES += lib/schedule/halo.h
-lib_libcore_la_SOURCES += lib/schedule/move.c
-lib_libcore_la_SOURCES += lib/schedule/move.h
-lib_libcore_la_SOURCES += lib/schedule/movement.c
-lib_libcore_la_SOURCES += lib/schedule/movement.h
-lib_libcore_la_SOURCES += lib/schedule/neighbours.c
-lib_libcore_la_SOURCES += lib/schedule/neighbours.h
-lib_libcore_la_SOURCES += lib/schedule/overlap.c
-lib_libcore_la_SOURCES += lib/schedule/overlap.h
-lib_libcore_la_SOURCES += lib/schedule/pattern.c
-lib_libcore_la_SOURCES += lib/schedule/pattern.h
-lib_libcore_la_SOURCES += lib/schedule/request.c
-lib_libcore_la_SOURCES += lib/schedule/request.h
-lib_libcore_la_SOURCES += lib/schedule/schedule.c
-lib_libcore_la_SOURCES += lib/schedule/schedule.h
-lib_libcore_la_SOURCES += lib/schedule/shift.c
-lib_libcore_la_SOURCES += lib/schedule/shift.h
+lib_libcore_la_SOURCES += lib/schedule/cache.c lib/schedule/cache.h lib/schedule/copies.c \
+	lib/schedule/copies.h lib/schedule/ghosts.c lib/schedule/ghosts.h lib/schedule/halo.c \
+	lib/schedule/halo.h lib/schedule/move.c lib/schedule/move.h lib/schedule/movement.c \
+	lib/schedule/movement.h lib/schedule/neighbours.c lib/schedule/neighbours.h \
+	lib/schedule/overlap.c lib/schedule/overlap.h lib/schedule/pattern.c \
+	lib/schedule/pattern.h lib/schedule/request.c lib/schedule/request.h \
+	lib/schedule/schedule.c lib/schedule/schedule.h lib/schedule/shift.c lib/schedule/shift.h
+lib_libcore_la_SOURCES += lib/map/region.c
+lib_libcore_la_SOURCES += lib/map/region.h

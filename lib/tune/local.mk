@@ -1,8 +1,3 @@
-lib_libcore_la_SOURCES += lib/tune/choice.c
-lib_libcore_la_SOURCES += lib/tune/choice.h
-lib_libcore_la_SOURCES += lib/tune/contest.c
-lib_libcore_la_SOURCES += lib/tune/contest.h
-lib_libcore_la_SOURCES += lib/tune/text.c
-lib_libcore_la_SOURCES += lib/tune/text.h
-lib_libcore_la_SOURCES += lib/tune/tuner.c
-lib_libcore_la_SOURCES += lib/tune/tuner.h
+lib_libcore_la_SOURCES += lib/tune/choice.c lib/tune/choice.h lib/tune/file_format.c \
+	lib/tune/file_format.h lib/tune/plan_search.c lib/tune/plan_search.h lib/tune/tuner.c \
+	lib/tune/tuner.h

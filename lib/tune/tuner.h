@@ -3,7 +3,7 @@
 #ifndef HPFI_TUNE_TUNER_H
 #define HPFI_TUNE_TUNER_H
 
-#include "tune/contest.h"
+#include "tune/plan_search.h"
 
 typedef struct hpfi_tuner {
     hpfi_vector results; /* hpfi_result */

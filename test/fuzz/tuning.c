@@ -1,7 +1,7 @@
 /* A text that is refused leaves no results, and one that is accepted says the same when it is
  * written again. */
 #include "fuzz/fuzz.h"
-#include "tune/text.h"
+#include "tune/file_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,8 +1,8 @@
 /* REDISTRIBUTE and REALIGN. */
 #include "api/handles.h"
-#include "comm/pages.h"
+#include "comm/shm/pages.h"
 #include "hpfrt/kernel.h"
-#include "ops/slabs.h"
+#include "ops/move/remap_capped.h"
 #include "parallel/spelled.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define memcpy model_copy
-#include "comm/board.c" /* NOLINT(bugprone-suspicious-include): for its private types */
+#include "comm/shm/allgather.c" /* NOLINT(bugprone-suspicious-include): for its private types */
 
 /* The third is the first to use a slot again. */
 enum { ROUNDS = 3, MOST_RANKS = 3, SHARES = 2, HEAP_BYTES = 4096 };

@@ -1,5 +1,5 @@
 /* Long lists, in each form that a batch can take, against one element at a time. */
-#include "kernel/batches.h"
+#include "kernel/index_list.h"
 
 #include "kernel/combine.h"
 #include "support/harness.h"

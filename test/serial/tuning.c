@@ -1,5 +1,5 @@
 /* The text of tuning files, and the finding of a winner. */
-#include "tune/text.h"
+#include "tune/file_format.h"
 
 #include "support/harness.h"
 

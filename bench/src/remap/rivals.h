@@ -1,0 +1,16 @@
+/* The ways of moving a matrix that use no part of the library. The state of each is a `rival`. */
+#ifndef BENCH_REMAP_RIVALS_H
+#define BENCH_REMAP_RIVALS_H
+
+#include "src/remap/matrix.h"
+
+/* One MPI_Alltoallw of datatypes; for a transpose, of subarrays, with a local transpose after. */
+bench_contender alltoallw_open(const matrix_pair *pair);
+/* Pack, send and unpack by hand, copying the rank's own part directly meanwhile. */
+bench_contender packed_open(const matrix_pair *pair);
+/* Not for a transpose. Needs HAVE_SCALAPACK. */
+bench_contender pdgemr2d_open(const matrix_pair *pair);
+/* For a transpose. It may overwrite the source, which makes it faster. Needs HAVE_FFTW_MPI. */
+bench_contender fftw_open(const matrix_pair *pair);
+
+#endif

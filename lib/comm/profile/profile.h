@@ -1,0 +1,91 @@
+/* What one process has recorded, for lib/report to read. A meter holds the running totals, and a
+ * row gets their growth while it is open; so rows may nest, and each includes those within it. */
+#ifndef HPFI_COMM_PROFILE_PROFILE_H
+#define HPFI_COMM_PROFILE_PROFILE_H
+
+#include "comm/profile/record.h"
+#include "schedule/cache.h"
+
+enum {
+    HPFI_ROW_NAME_SIZE = 256,
+    HPFI_ROW_NOTE_SIZE = 320,
+    HPFI_MOST_ROWS = 1024, /* of each kind */
+    HPFI_MOST_NESTED_REGIONS = 64,
+    HPFI_ROW_BUCKETS = 1024,
+    HPFI_ACTIVITIES = HPFI_TIME_ELAPSED
+};
+
+struct hpfi_row {
+    hpfi_row *next_in_bucket, *older;
+    uint64_t hash;
+    void (*kernel)(void); /* of a loop without a name */
+    hpfi_row_kind kind;
+    int number; /* in the order of their making, which starts with the `others` */
+    int depth;  /* a region may be within itself; only the outermost is measured */
+    hpfi_figure outer_activity;
+    struct hpfi_event *event; /* of the open scope, or NULL */
+    int64_t figure[HPFI_FIGURES];
+    char name[HPFI_ROW_NAME_SIZE];
+    char note[HPFI_ROW_NOTE_SIZE]; /* of a sequence: what limits its tiling */
+};
+
+/* A stretch of the trace: a scope, or without a row, an activity. */
+typedef struct hpfi_event {
+    int64_t begin, end;
+    const hpfi_row *row;
+    hpfi_figure activity;
+} hpfi_event;
+
+typedef struct {
+    int64_t messages, bytes;
+} hpfi_flow;
+
+typedef struct {
+    int64_t meter[HPFI_FIGURES];
+    hpfi_figure activity;
+    int64_t since; /* the meter's times are those of this moment */
+    /* NULL, or puts the counters' running totals in `values`. */
+    void (*read_counters)(int64_t values[HPFI_MOST_COUNTERS]);
+
+    hpfi_row *newest, *bucket[HPFI_ROW_BUCKETS];
+    int rows[HPFI_ROW_KINDS];
+    hpfi_row others[HPFI_ROW_KINDS];
+    int regions_left_open;
+    hpfi_flow *sent; /* to each rank */
+
+    /* The trace keeps its first events. */
+    hpfi_event *event, *latest_activity, dropped_activity;
+    int64_t events, most_events, dropped;
+
+    /* The latest call that was not a region, for finding reflects that could be one. */
+    const hpfi_row *call;
+    int64_t calls_opened, closed_at, pause_before_call;
+    struct {
+        int64_t call;    /* `calls_opened` when it ended */
+        uint64_t arrays; /* a bit for each, by serial number */
+    } reflect;
+} hpfi_profile;
+
+/* A context's way into a profile, which a task may share with its parent. */
+struct hpfi_recorder {
+    hpfi_profile *profile;
+    int *profile_rank; /* of each rank of a task that shares; otherwise NULL */
+    /* These count whether or not anything records, so hits need no hook. */
+    const hpf_stats *stats;
+    const hpfi_schedule_cache *schedules;
+    int64_t seen[HPFI_FIGURES];
+    hpfi_row *region[HPFI_MOST_NESTED_REGIONS];
+};
+
+/* Local. It has room for so many events, and its clock starts with hpfi_profile_start(). */
+hpf_status hpfi_profile_create(int ranks, int64_t most_events, hpfi_profile **profile);
+/* Open and close the total row. */
+void hpfi_profile_start(hpfi_recorder *recorder);
+void hpfi_profile_stop(hpfi_recorder *recorder);
+/* Accepts NULL, leaves NULL. */
+void hpfi_profile_destroy(hpfi_profile **profile);
+
+/* Bring the meter up to date with the context's own counts. */
+void hpfi_recorder_catch_up(hpfi_recorder *recorder);
+
+#endif

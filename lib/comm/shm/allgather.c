@@ -1,0 +1,78 @@
+/* Each rank posts round r in its note r mod 2, with a release that the readers acquire. It reuses
+ * that note in round r + 2, after it has acquired everyone's round r + 1; and a rank posts that
+ * only once it has read all of round r. */
+#include "comm/shm/allgather.h"
+
+#include "comm/profile/record.h"
+#include "comm/shm/node.h"
+#include "comm/shm/storage.h"
+#include "comm/wait.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <string.h>
+
+typedef struct {
+    alignas(HPFI_CACHE_LINE) _Atomic uint64_t round;
+    char text[HPFI_SMALL_REDUCTION];
+} note;
+
+typedef struct hpfi_board {
+    uint64_t round;
+    note *notes[HPFI_SMALL_GROUP]; /* two for each rank */
+} hpfi_board;
+
+hpf_status hpfi_board_open(hpfi_group *group)
+{
+    int64_t mine = -1, offsets[HPFI_SMALL_GROUP];
+    hpfi_storage storage; /* lasts as long as the heap */
+    hpfi_board *board = NULL;
+
+    if (group->size > HPFI_SMALL_GROUP || group->node_size < group->size || !group->node)
+        return HPF_SUCCESS;
+    if (hpfi_storage_try_shared(group, 2 * sizeof(note), &storage))
+        mine = hpfi_shared_offset(group, (uintptr_t)storage.memory, storage.bytes);
+    hpfi_shared_fence();
+    HPFI_PASS(hpfi_allgather(group, &mine, sizeof mine, offsets));
+    hpfi_shared_fence();
+    for (int rank = 0; rank < group->size; rank++)
+        if (offsets[rank] < 0)
+            return HPF_SUCCESS;
+
+    hpf_status status = HPFI_ALLOC(board, 1);
+    for (int rank = 0; status == HPF_SUCCESS && rank < group->size; rank++) {
+        char *address = NULL;
+        status = hpfi_shared_address(group, rank, offsets[rank], &address);
+        board->notes[rank] = (note *)(void *)address;
+    }
+    status = hpfi_agree(group, status);
+    if (status == HPF_SUCCESS)
+        group->board = board;
+    else
+        free(board);
+    return status;
+}
+
+void hpfi_board_close(hpfi_group *group)
+{
+    free(group->board);
+    group->board = NULL;
+}
+
+void hpfi_board_allgather(hpfi_group *group, const void *mine, size_t bytes, void *all)
+{
+    HPFI_SPEND(group, HPFI_TIME_WAITING);
+    hpfi_board *board = group->board;
+    const uint64_t round = ++board->round;
+    note *posted = &board->notes[group->rank][round % 2];
+    unsigned turns = 0;
+
+    memcpy(posted->text, mine, bytes);
+    atomic_store_explicit(&posted->round, round, memory_order_release);
+    for (int rank = 0; rank < group->size; rank++) {
+        note *theirs = &board->notes[rank][round % 2];
+        while (atomic_load_explicit(&theirs->round, memory_order_acquire) != round)
+            hpfi_idle(group, &turns);
+        memcpy((char *)all + (size_t)rank * bytes, theirs->text, bytes);
+    }
+}

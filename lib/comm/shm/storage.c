@@ -1,0 +1,148 @@
+#include "comm/shm/storage.h"
+
+#include "base/arith.h"
+#include "comm/shm/node.h"
+#include "comm/shm/pages.h"
+#include "device/device.h"
+
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+
+/* The kernel grants more than it has, and then kills whoever touches it. */
+static bool fits_in_machine(size_t bytes)
+{
+    struct sysinfo machine;
+
+    return sysinfo(&machine) != 0 ||
+           bytes / machine.mem_unit < machine.totalram + machine.totalswap;
+}
+
+/* `heap` is NULL for private memory. */
+static bool first_touch(const hpfi_heap *heap, char *memory, size_t bytes)
+{
+    const size_t page = hpfi_whole_pages(1);
+    const hpf_index chunks = hpfi_ceil_div((hpf_index)bytes, HPFI_HUGE_PAGE);
+    bool reserved = true;
+
+#pragma omp parallel for schedule(static) reduction(&& : reserved) if (chunks > 1)
+    for (hpf_index chunk = 0; chunk < chunks; chunk++) {
+        const size_t begin = (size_t)chunk * HPFI_HUGE_PAGE;
+        const size_t end = chunk == chunks - 1 ? bytes : begin + HPFI_HUGE_PAGE;
+        reserved = reserved && (!heap || hpfi_heap_reserve(heap, memory + begin, end - begin));
+        for (size_t at = begin; reserved && at < end; at += page)
+            ((volatile char *)memory)[at] = 0;
+    }
+    return reserved;
+}
+
+bool hpfi_storage_try_shared(hpfi_group *group, size_t bytes, hpfi_storage *storage)
+{
+    *storage = (hpfi_storage){0};
+    if (!group->node || !fits_in_machine(bytes))
+        return false;
+    hpfi_heap *heap = &group->node->heap;
+    storage->bytes = hpfi_whole_pages(bytes);
+    storage->memory = hpfi_heap_take(heap, storage->bytes);
+    storage->shared = true;
+    if (!storage->memory || !first_touch(heap, storage->memory, storage->bytes))
+        hpfi_storage_free(group, storage);
+    return storage->memory != NULL;
+}
+
+hpf_status hpfi_storage_alloc(hpfi_group *group, size_t bytes, hpfi_storage *storage)
+{
+    *storage = (hpfi_storage){0};
+    if (bytes == 0 || hpfi_storage_try_shared(group, bytes, storage))
+        return HPF_SUCCESS;
+    storage->memory = fits_in_machine(bytes) ? hpfi_pages_map(hpfi_whole_pages(bytes)) : NULL;
+    if (!storage->memory)
+        return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+    storage->bytes = hpfi_whole_pages(bytes);
+    first_touch(NULL, storage->memory, storage->bytes);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_storage_alloc_hollow(hpfi_group *group, size_t bytes, hpfi_storage *storage)
+{
+    const size_t whole = hpfi_whole_pages(bytes);
+    const bool fits = fits_in_machine(bytes);
+    char *shared = fits && group->node ? hpfi_heap_take(&group->node->heap, whole) : NULL;
+    char *memory = shared || !fits ? shared : hpfi_pages_map(whole);
+
+    *storage = (hpfi_storage){memory, memory ? whole : 0, shared != NULL, false};
+    if (!memory)
+        return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+    if (!shared)
+        madvise(memory, whole, MADV_NOHUGEPAGE);
+    return HPF_SUCCESS;
+}
+
+/* The offset of the page that holds an address, or of the storage's end. */
+static size_t page_of(const hpfi_storage *storage, const char *address)
+{
+    const size_t offset = (size_t)(address - storage->memory), page = hpfi_whole_pages(1);
+    return offset < storage->bytes ? offset / page * page : storage->bytes;
+}
+
+hpf_status hpfi_storage_back(const hpfi_group *group, const hpfi_storage *storage,
+                             const char *begin, const char *end)
+{
+    const size_t first = page_of(storage, begin);
+    const size_t bytes = page_of(storage, end + hpfi_whole_pages(1) - 1) - first;
+
+    /* Private pages come when they are touched. */
+    if (storage->shared && !hpfi_heap_back(&group->node->heap, storage->memory + first, bytes))
+        return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_storage_back_all(const hpfi_group *group, const hpfi_storage *storage)
+{
+    if (!storage->memory)
+        return HPF_SUCCESS;
+    HPFI_PASS(hpfi_storage_back(group, storage, storage->memory, storage->memory + storage->bytes));
+    if (!storage->shared)
+        madvise(storage->memory, storage->bytes, MADV_HUGEPAGE);
+    return HPF_SUCCESS;
+}
+
+void hpfi_storage_drain(const hpfi_storage *storage, const char *begin, const char *end)
+{
+    const size_t first = page_of(storage, begin + hpfi_whole_pages(1) - 1);
+    const size_t last = page_of(storage, end);
+
+    if (first < last)
+        madvise(storage->memory + first, last - first,
+                storage->shared ? MADV_REMOVE : MADV_DONTNEED);
+}
+
+void hpfi_storage_shrink(hpfi_group *group, hpfi_storage *storage, size_t bytes)
+{
+    const size_t kept = hpfi_whole_pages(bytes);
+
+    if (!storage->memory || kept >= storage->bytes)
+        return;
+    if (storage->shared)
+        hpfi_heap_give_back(&group->node->heap, storage->memory + kept, storage->bytes - kept);
+    else
+        munmap(storage->memory + kept, storage->bytes - kept);
+    storage->bytes = kept;
+}
+
+hpf_status hpfi_storage_alloc_device(hpfi_group *group, size_t bytes, hpfi_storage *storage)
+{
+    hpfi_device_block block;
+
+    HPFI_PASS(hpfi_device_alloc(group->device, bytes, false, &block));
+    *storage = (hpfi_storage){.memory = block.memory, .bytes = bytes, .on_device = true};
+    return hpfi_device_zero(group->device, block.memory, bytes);
+}
+
+void hpfi_storage_free(hpfi_group *group, hpfi_storage *storage)
+{
+    if (storage->on_device)
+        hpfi_device_free(group->device, &(hpfi_device_block){.memory = storage->memory});
+    else
+        hpfi_storage_shrink(group, storage, 0);
+    *storage = (hpfi_storage){0};
+}

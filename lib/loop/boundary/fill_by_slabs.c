@@ -1,0 +1,87 @@
+#include "loop/boundary/fill_by_slabs.h"
+
+#include <omp.h>
+
+/* A slab fits in a core's own cache. A small loop stays in the shared one anyway. */
+enum { SLAB_BYTES = 512 << 10, BYTES_WORTH_SLABS = 16 << 20 };
+
+/* The slowest dimension that is not whole; -1 if the loop has none of either kind. */
+static int dimension_across_lines(const hpfi_shape *shape)
+{
+    bool has_lines = false;
+    int dim = -1;
+
+    for (int position = 0; position < shape->ndims; position++) {
+        const int d = shape->by_speed[position];
+        has_lines |= shape->whole[d];
+        dim = shape->whole[d] ? dim : d;
+    }
+    return has_lines ? dim : -1;
+}
+
+static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fills, int dim)
+{
+    const hpfi_shape *shape = &loop->shape;
+    const hpfi_cells *all = loop->iterations.items;
+    const hpfi_fill *fill = fills->items;
+
+    for (int u = 0; u < shape->uses; u++) {
+        const hpfi_span reach = shape->use[u].reach.span[dim];
+        if (shape->use[u].anywhere || reach.first != 0 || reach.count != 1 ||
+            shape->array[u]->options.memory != HPF_HOST)
+            return false;
+    }
+    for (size_t i = 0; i < fills->count; i++)
+        if (fill[i].dim == dim || fill[i].layer.kind == HPF_COMPUTED ||
+            !hpfi_span_inside(fill[i].cells.span[dim], all->span[dim]))
+            return false;
+    return true;
+}
+
+static void run_slab(const hpfi_loop *loop, const hpfi_vector *fills, const hpfi_cells *slab,
+                     int dim, hpf_index step, int thread)
+{
+    for (size_t i = 0; i < fills->count; i++) {
+        const hpfi_fill *fill = (const hpfi_fill *)fills->items + i;
+        hpfi_cells ghosts = fill->cells;
+        ghosts.span[dim] = hpfi_span_clip(ghosts.span[dim], slab->span[dim].first,
+                                          hpfi_span_last(slab->span[dim]));
+        if (ghosts.span[dim].count > 0)
+            hpfi_fill_run(fill, &ghosts, step, thread);
+    }
+    hpfi_sweep_run(&loop->sweep, slab, thread, &loop->totals.of_thread[thread]);
+}
+
+bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_supply *supply, hpf_index step)
+{
+    const hpfi_shape *shape = &loop->shape;
+    const hpfi_cells *all = loop->iterations.items;
+    const int dim = dimension_across_lines(shape);
+    double bytes = 0;
+
+    /* The bits of a sum depend on the boxes, which so must not depend on what is stale. */
+    if (dim < 0 || !supply || supply->plan || supply->early.count == 0 || supply->late.count > 0 ||
+        !loop->totals.repeatable || loop->iterations.count != 1 || !loop->sweep.solid ||
+        loop->sweep.wraps || all->span[dim].count < loop->totals.threads ||
+        !slabs_are_independent(loop, &supply->early, dim))
+        return false;
+    for (int u = 0; u < shape->uses; u++)
+        bytes += hpfi_cells_volume(all, shape->ndims) * (double)shape->array[u]->element.size;
+    if (bytes < BYTES_WORTH_SLABS)
+        return false;
+
+    const hpf_index thickness =
+        hpfi_max(1, (hpf_index)(SLAB_BYTES / bytes * (double)all->span[dim].count));
+#pragma omp parallel if (loop->totals.threads > 1)
+    {
+        const int thread = omp_get_thread_num();
+        hpfi_cells slab = hpfi_cells_share(all, dim, thread, omp_get_num_threads());
+        const hpfi_span share = slab.span[dim];
+        for (hpf_index done = 0; done < share.count; done += thickness) {
+            slab.span[dim] =
+                (hpfi_span){share.first + done, hpfi_min(thickness, share.count - done), 1};
+            run_slab(loop, &supply->early, &slab, dim, step, thread);
+        }
+    }
+    return true;
+}

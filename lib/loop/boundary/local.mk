@@ -1,0 +1,4 @@
+lib_libcore_la_SOURCES += lib/loop/boundary/explicit_fill.c lib/loop/boundary/explicit_fill.h \
+	lib/loop/boundary/fill.c lib/loop/boundary/fill.h lib/loop/boundary/fill_by_slabs.c \
+	lib/loop/boundary/fill_by_slabs.h lib/loop/boundary/fill_device.c \
+	lib/loop/boundary/fill_device.h lib/loop/boundary/rules.c lib/loop/boundary/rules.h

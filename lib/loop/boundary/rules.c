@@ -1,0 +1,133 @@
+#include "loop/boundary/rules.h"
+
+#include "base/key.h"
+#include "comm/collective.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool is_mirror(hpf_boundary_kind kind)
+{
+    return kind == HPF_MIRROR_FACE || kind == HPF_MIRROR_NODE;
+}
+
+static hpf_status check_rule(const hpf_array *array, const hpf_boundary *rule)
+{
+    HPFI_PASS(HPFI_CHECK_RESERVED(rule, "the boundary rule"));
+    if ((unsigned)rule->kind > HPF_COMPUTED)
+        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a kind of boundary", (int)rule->kind);
+    if (rule->negate && !is_mirror(rule->kind))
+        return HPFI_FAIL(HPF_ERR_ARG, "the rule for %s negates, which only a mirror can",
+                         array->label);
+    if (rule->negate && !hpfi_type_is_numeric(array->element.type))
+        return HPFI_FAIL(HPF_ERR_ARG, "a mirror cannot negate the %s elements of %s",
+                         hpfi_type_name(array->element.type), array->label);
+    if (rule->value && rule->kind != HPF_CONSTANT)
+        return HPFI_FAIL(HPF_ERR_ARG, "the rule for %s has a value, but is not HPF_CONSTANT",
+                         array->label);
+    if ((rule->kernel != NULL) != (rule->kind == HPF_COMPUTED))
+        return HPFI_FAIL(HPF_ERR_ARG,
+                         "the rule for %s must have a kernel if it is HPF_COMPUTED, and only then",
+                         array->label);
+    if (rule->depth < 0 || !hpfi_within_limit(rule->depth) || (rule->depth && !rule->kernel))
+        return HPFI_FAIL(HPF_ERR_ARG,
+                         "depth %" PRId64 " in the rule for %s is negative or has no kernel",
+                         rule->depth, array->label);
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_place(const hpf_array *array, int dim, hpf_side side, bool periodic)
+{
+    if (dim < HPF_EVERY_DIM || dim >= array->map->ndims)
+        return HPFI_FAIL(HPF_ERR_ARG, "%s has the dimensions 0 to %d, so none is number %d",
+                         array->label, array->map->ndims - 1, dim);
+    if ((unsigned)side > HPF_UPPER_SIDE)
+        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a side", (int)side);
+    for (int d = 0; side != HPF_BOTH_SIDES && d < array->map->ndims; d++)
+        if ((dim == d || dim == HPF_EVERY_DIM) &&
+            (periodic || hpfi_rule_kind(array, d, 0) == HPF_PERIODIC))
+            return HPFI_FAIL(HPF_ERR_ARG,
+                             "the %s dimension of %s would be periodic on one side only",
+                             hpfi_ordinal(d), array->label);
+    return HPF_SUCCESS;
+}
+
+static hpf_status prepare(hpf_array *array, int dim, hpf_side side, const hpf_boundary *rule)
+{
+    if (!rule)
+        return HPFI_FAIL(HPF_ERR_ARG, "rule is NULL");
+    HPFI_PASS(check_rule(array, rule));
+    HPFI_PASS(check_place(array, dim, side, rule->kind == HPF_PERIODIC));
+    if (!array->rules)
+        array->rules =
+            hpfi_calloc(1, sizeof *array->rules + 2 * (size_t)HPF_MAX_DIMS * array->element.size);
+    return array->rules ? HPF_SUCCESS : HPF_ERR_NOMEM;
+}
+
+static void store(hpf_array *array, int dim, int side, const hpf_boundary *rule)
+{
+    const size_t size = array->element.size;
+    hpf_boundary *kept = &array->rules->rule[dim][side];
+    char *value = array->rules->values + (size_t)(2 * dim + side) * size;
+
+    /* Prepared loops look up values and kernels as they run, and rely on the rest. */
+    if (kept->kind != rule->kind || kept->negate != rule->negate || kept->depth != rule->depth)
+        array->generation++;
+    *kept = *rule;
+    kept->value = rule->value ? memcpy(value, rule->value, size) : memset(value, 0, size);
+}
+
+hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_boundary *rule)
+{
+    const hpf_status status = prepare(array, dim, side, rule);
+    uint64_t fingerprint = 0;
+
+    if (status == HPF_SUCCESS) {
+        const int64_t words[] = {array->serial, dim, side, rule->kind, rule->negate, rule->depth};
+        fingerprint = hpfi_hash_bytes(0, words, sizeof words);
+    }
+    HPFI_PASS(hpfi_agree_on(array->group, status, fingerprint, "arrays, sides or boundary rules"));
+    HPFI_PASS(status);
+    array->walls = array->periodic = 0;
+    for (int d = 0; d < array->map->ndims; d++)
+        for (int s = 0; s < 2; s++) {
+            if ((dim == d || dim == HPF_EVERY_DIM) && side != (s ? HPF_LOWER_SIDE : HPF_UPPER_SIDE))
+                store(array, d, s, rule);
+            array->walls |= (unsigned)hpfi_is_wall(array, d, s) << d;
+            array->periodic |= (unsigned)hpfi_is_periodic(array, d) << d;
+        }
+    hpfi_fresh_clear(array);
+    return HPF_SUCCESS;
+}
+
+bool hpfi_has_computed_rule(const hpf_array *array)
+{
+    for (int d = 0; d < array->map->ndims; d++)
+        if (hpfi_rule_kind(array, d, 0) == HPF_COMPUTED ||
+            hpfi_rule_kind(array, d, 1) == HPF_COMPUTED)
+            return true;
+    return false;
+}
+
+hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, hpf_index index)
+{
+    const hpf_index lo = array->map->dim[dim].lo, hi = lo + array->map->dim[dim].extent - 1;
+    hpfi_layer layer = {.kind = HPF_EDGE, .source = index};
+
+    while (layer.source < lo || layer.source > hi) {
+        layer.side = layer.source > hi;
+        const hpf_boundary_kind kind = hpfi_rule_kind(array, dim, layer.side);
+        const hpf_index bound = layer.side ? hi : lo, outward = layer.side ? 1 : -1;
+        if (kind != HPF_EDGE && !is_mirror(kind)) {
+            layer.kind = kind;
+            break;
+        }
+        layer.negate ^= array->rules->rule[dim][layer.side].negate;
+        /* A lone element is its own image in a mirror through it. */
+        if (kind == HPF_EDGE || (kind == HPF_MIRROR_NODE && lo == hi))
+            layer.source = bound;
+        else
+            layer.source = 2 * bound - layer.source + (kind == HPF_MIRROR_FACE ? outward : 0);
+    }
+    return layer;
+}

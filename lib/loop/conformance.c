@@ -1,0 +1,178 @@
+#include "loop/conformance.h"
+
+#include <inttypes.h>
+
+/* Whether a part owns every index of `span` that `from_part` of another dimension owns. */
+static hpf_status owns_all(const hpfi_dim *dim, int part, const hpfi_dim *from, int from_part,
+                           hpfi_span span, hpf_index offset, bool *owns)
+{
+    hpfi_vector stretches = {0};
+    const hpf_status status = hpfi_dim_stretches(from, from_part, span, &stretches);
+
+    *owns = true;
+    for (size_t i = 0; i < stretches.count; i++) {
+        const hpfi_span indices = ((const hpfi_stretch *)stretches.items)[i].global;
+        for (hpf_index n = 0; *owns && n < indices.count; n++) {
+            const hpf_index index = indices.first + n * indices.step + offset;
+            *owns = index >= dim->lo && index < dim->lo + dim->extent &&
+                    hpfi_dim_holds(dim, part, index);
+        }
+    }
+    hpfi_vector_free(&stretches);
+    return status;
+}
+
+static hpf_status check_scattered(const hpfi_shape *shape, int use, int d, const hpfi_cells *share)
+{
+    const hpf_array *array = shape->array[use];
+    const hpfi_span reach = shape->use[use].reach.span[d];
+    const hpfi_place home = hpfi_map_place(shape->home, array->group->rank);
+    bool owns = true;
+
+    if (reach.first != 0 || reach.count != 1 || shape->expand[d].lo > 0 || shape->expand[d].hi > 0)
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "the %s dimension of %s is CYCLIC or INDIRECT, so has no shadow for "
+                         "offsets or expansion",
+                         hpfi_ordinal(d), array->label);
+    if (hpfi_cells_are_empty(share, shape->ndims) || hpfi_map_equal(shape->home, array->map))
+        return HPF_SUCCESS;
+    HPFI_PASS(owns_all(&array->map->dim[d], array->place.part[d], &shape->home->dim[d],
+                       home.part[d], shape->section[d], 0, &owns));
+    if (!owns || !array->place.holds)
+        return HPFI_FAIL(HPF_ERR_SHAPE, "the %s dimension of %s is not distributed as the home's",
+                         hpfi_ordinal(d), array->label);
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_box_is_stored(const hpfi_map *home, const hpf_array *array,
+                                      const hpfi_cells *box)
+{
+    const int rank = array->group->rank;
+    const hpfi_cells stored = hpfi_stored_cells(array, rank);
+    const hpfi_cells owned = hpfi_owned_cells(array->map, rank);
+
+    if (hpfi_cells_are_empty(&stored, array->map->ndims))
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "rank %d has iterations but stores no cell of %s; align it with the home, "
+                         "or give it a shadow and shadow_when_empty",
+                         rank, array->label);
+    for (int d = 0; d < array->map->ndims; d++)
+        if (!hpfi_span_inside(box->span[d], stored.span[d]))
+            return HPFI_FAIL(
+                HPF_ERR_SHAPE,
+                "rank %d touches %" PRId64 ":%" PRId64 " in the %s dimension of %s, which needs a "
+                "shadow of %" PRId64 ":%" PRId64 " there; it has %" PRId64 ":%" PRId64 "%s",
+                rank, box->span[d].first, hpfi_span_last(box->span[d]), hpfi_ordinal(d),
+                array->label, hpfi_max(owned.span[d].first - box->span[d].first, 0),
+                hpfi_max(hpfi_span_last(box->span[d]) - hpfi_span_last(owned.span[d]), 0),
+                array->view.shadow[d].lo, array->view.shadow[d].hi,
+                hpfi_map_equal(array->map, home) ? ""
+                                                 : ", and is not mapped as the loop's home is");
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_stored(const hpfi_shape *shape, int use)
+{
+    const hpf_array *array = shape->array[use];
+    hpfi_vector touched = {0};
+    hpfi_cells hull = {0};
+    const hpf_status status = hpfi_shape_touched(shape, use, array->group->rank, &touched);
+
+    HPFI_FOR_CELLS(box, &touched)
+        hpfi_cells_enclose(&hull, shape->ndims, box);
+    hpfi_vector_free(&touched);
+    if (status != HPF_SUCCESS || hpfi_cells_are_empty(&hull, shape->ndims))
+        return status;
+    return check_box_is_stored(shape->home, array, &hull);
+}
+
+/* Along one dimension and at one offset: whether the loop stores to any element that this rank
+ * owns, and whether this rank's `share` of the iterations does all of that. */
+static hpf_status compare_stores(const hpfi_shape *shape, const hpf_array *array, int d,
+                                 hpf_index offset, hpfi_span share, bool *any, bool *all)
+{
+    const hpfi_dim *dim = &array->map->dim[d], *home = &shape->home->dim[d];
+    const hpfi_span moved = {shape->section[d].first + offset, shape->section[d].count,
+                             shape->section[d].step};
+    const hpfi_span stored = hpfi_span_clip(moved, dim->lo, hpfi_dim_hi(dim));
+    hpfi_vector stretches = {0};
+    hpf_status status = hpfi_dim_stretches(dim, array->place.part[d], stored, &stretches);
+    bool mine = true;
+
+    for (size_t i = 0; home->contiguous && i < stretches.count; i++) {
+        hpfi_span iterations = ((const hpfi_stretch *)stretches.items)[i].global;
+        iterations.first -= offset;
+        mine &= hpfi_span_inside(iterations, share);
+    }
+    if (status == HPF_SUCCESS && !home->contiguous)
+        status = owns_all(home, hpfi_map_place(shape->home, array->group->rank).part[d], dim,
+                          array->place.part[d], stored, -offset, &mine);
+    *any |= stretches.count > 0;
+    *all &= mine;
+    hpfi_vector_free(&stretches);
+    return status;
+}
+
+static hpf_status check_stores_at(const hpfi_shape *shape, const hpf_array *array,
+                                  const hpfi_cells *offsets, const hpfi_cells *share)
+{
+    bool all = !hpfi_cells_are_empty(share, shape->ndims);
+
+    for (int d = 0; d < shape->ndims; d++) {
+        bool any = false;
+        for (hpf_index n = 0; n < offsets->span[d].count; n++)
+            HPFI_PASS(compare_stores(shape, array, d, offsets->span[d].first + n, share->span[d],
+                                     &any, &all));
+        if (!any)
+            return HPF_SUCCESS;
+    }
+    if (!all)
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "rank %d owns elements of %s that only other ranks would store to; "
+                         "make its map the home, or expand the loop",
+                         array->group->rank, array->label);
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_stores(const hpfi_shape *shape, int use, const hpfi_cells *share)
+{
+    const hpf_array *array = shape->array[use];
+    hpfi_cells zero;
+
+    for (int d = 0; d < HPF_MAX_DIMS; d++)
+        zero.span[d] = hpfi_span_between(0, 0);
+    /* An update that includes the iteration's own cell only reads the neighbours' elements. */
+    hpfi_cells own = zero;
+    const bool at_zero = shape->use[use].access == HPF_UPDATE
+                             ? hpfi_cells_clip(&own, shape->ndims, &shape->use[use].reach)
+                             : hpfi_use_is_pointwise(shape, use);
+
+    if (!array->place.holds || (at_zero && hpfi_map_equal(shape->home, array->map)))
+        return HPF_SUCCESS;
+    if (at_zero)
+        return check_stores_at(shape, array, &zero, share);
+    HPFI_FOR_CELLS(offsets, &shape->use[use].offsets)
+        HPFI_PASS(check_stores_at(shape, array, offsets, share));
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_use_check_fit(const hpfi_shape *shape, int use)
+{
+    const hpf_array *array = shape->array[use];
+    hpfi_cells share, expanded;
+
+    if (shape->use[use].anywhere)
+        return HPF_SUCCESS;
+    hpfi_shape_share(shape, array->group->rank, &share, &expanded);
+    /* A shrunken loop and its margin store to the share between them. */
+    for (int d = 0; d < shape->ndims; d++)
+        if (expanded.span[d].count > 0)
+            share.span[d] = hpfi_span_between(
+                hpfi_min(share.span[d].first, expanded.span[d].first),
+                hpfi_max(hpfi_span_last(share.span[d]), hpfi_span_last(expanded.span[d])));
+    for (int d = 0; d < shape->ndims; d++)
+        if (!array->map->dim[d].contiguous)
+            HPFI_PASS(check_scattered(shape, use, d, &share));
+    HPFI_PASS(check_stored(shape, use));
+    return shape->use[use].access == HPF_READ ? HPF_SUCCESS : check_stores(shape, use, &share);
+}

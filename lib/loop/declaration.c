@@ -1,0 +1,262 @@
+#include "loop/declaration.h"
+
+#include "loop/offsets.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static int count_uses(const hpf_loop *loop)
+{
+    int uses = 0;
+
+    while (uses < HPF_MAX_USES && loop->use[uses].array)
+        uses++;
+    return uses;
+}
+
+const hpfi_map *hpfi_default_home(const hpf_loop *loop)
+{
+    for (int u = 0; u < HPF_MAX_USES && loop->use[u].array; u++)
+        if (loop->use[u].access != HPF_READ)
+            return loop->use[u].array->map;
+    return loop->use[0].array ? loop->use[0].array->map : NULL;
+}
+
+static int64_t any_of(const int64_t words[], size_t bytes)
+{
+    int64_t any = 0;
+
+    for (size_t i = 0; i < bytes / sizeof *words; i++)
+        any |= words[i];
+    return any;
+}
+
+void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key)
+{
+    int64_t reserved = any_of(loop->reserved, sizeof loop->reserved);
+    int64_t flags = loop->margin | !loop->section << 1 | loop->reproducible << 2;
+
+    hpfi_key_add(key, (int64_t)home->hash);
+    for (int d = 0; d < home->ndims; d++) {
+        flags =
+            flags << 3 | loop->unbound[d] << 2 | loop->whole[d] << 1 | home->dim[d].takes_shadow;
+        hpfi_key_add(key, loop->expand[d].lo);
+        hpfi_key_add(key, loop->expand[d].hi);
+    }
+    hpfi_key_add(key, flags);
+    if (loop->section)
+        hpfi_key_add_bytes(key, loop->section, (size_t)home->ndims * sizeof *loop->section);
+    for (const hpf_use *use = loop->use; use < loop->use + HPF_MAX_USES; use++) {
+        /* An array after the end of the list is an error, which the key must not hide. */
+        if (!use->array)
+            continue;
+        hpfi_key_add(key, use->array->serial);
+        hpfi_key_add(key, use->array->generation);
+        hpfi_key_add(key, (int64_t)use->access << 8 | (use - loop->use) << 1 | !use->offsets);
+        if (use->offsets)
+            hpfi_key_add_bytes(key, use->offsets, strnlen(use->offsets, HPFI_LONGEST_OFFSETS + 1));
+        reserved |= any_of(use->reserved, sizeof use->reserved);
+    }
+    for (int r = 0; r < HPF_MAX_REDUCTIONS && loop->reduction[r].data; r++) {
+        const hpf_scalars *reduction = &loop->reduction[r];
+        hpfi_key_add(key, -1 - ((int64_t)reduction->type << 16 ^ reduction->op));
+        hpfi_key_add(key, reduction->count);
+        reserved |=
+            any_of(reduction->reserved, sizeof reduction->reserved) | !!reduction->operation;
+    }
+    hpfi_key_add(key, reserved);
+}
+
+static hpf_status take_dimension(hpfi_shape *shape, const hpf_loop *loop, int d)
+{
+    const hpf_width expand = loop->expand[d];
+
+    shape->by_speed[d] = d;
+    shape->section[d] = hpfi_span_ascending(shape->section[d]);
+    shape->expand[d] = expand;
+    shape->unbound[d] = loop->unbound[d];
+    shape->whole[d] = loop->whole[d];
+    if (expand.lo == 0 && expand.hi == 0)
+        return HPF_SUCCESS;
+    if (!hpfi_within_limit(expand.lo) || !hpfi_within_limit(expand.hi))
+        return HPFI_FAIL(HPF_ERR_LIMIT, "the expansion in the %s dimension exceeds 2^60",
+                         hpfi_ordinal(d));
+    if (!shape->home->dim[d].takes_shadow)
+        return HPFI_FAIL(HPF_ERR_ARG, "the %s dimension is CYCLIC or INDIRECT, so cannot expand",
+                         hpfi_ordinal(d));
+    if (shape->section[d].step != 1)
+        return HPFI_FAIL(HPF_ERR_ARG,
+                         "the section has step %" PRId64 " in the %s dimension, so cannot expand",
+                         shape->section[d].step, hpfi_ordinal(d));
+    return HPF_SUCCESS;
+}
+
+static hpf_status take_use(hpfi_shape *shape, const hpf_use *declared)
+{
+    const hpf_array *array = shape->array[shape->uses] = declared->array;
+    hpfi_shape_use *use = &shape->use[shape->uses++];
+
+    HPFI_PASS(HPFI_CHECK_RESERVED(declared, "a use"));
+    if ((unsigned)declared->access > HPF_UPDATE)
+        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a kind of access to %s", (int)declared->access,
+                         array->label);
+    use->access = declared->access;
+    if ((use->anywhere = hpfi_offsets_mean_anywhere(declared->offsets)))
+        return HPF_SUCCESS;
+    if (array->map->ndims != shape->ndims)
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "%s has %d dimensions and the home %d; only the offsets \"*\" allow that",
+                         array->label, array->map->ndims, shape->ndims);
+    HPFI_PASS(hpfi_offsets_parse(declared->offsets, shape->ndims, array->label, &use->offsets));
+    HPFI_FOR_CELLS(box, &use->offsets)
+        hpfi_cells_enclose(&use->reach, shape->ndims, box);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_shape_init(hpfi_shape *shape, const hpf_loop *loop, const hpfi_map *home)
+{
+    const int uses = count_uses(loop);
+
+    *shape =
+        (hpfi_shape){.home = hpfi_map_retain(home), .ndims = home->ndims, .margin = loop->margin};
+    HPFI_PASS(HPFI_CHECK_RESERVED(loop, "the loop"));
+    HPFI_PASS(hpfi_map_section(home, loop->section, "the home", shape->section));
+    for (int d = 0; d < shape->ndims; d++)
+        HPFI_PASS(take_dimension(shape, loop, d));
+    for (int u = uses; u < HPF_MAX_USES; u++)
+        if (loop->use[u].array)
+            return HPFI_FAIL(HPF_ERR_ARG, "use %d has no array, though a later one has", uses);
+    for (int u = 0; u < uses; u++)
+        HPFI_PASS(take_use(shape, &loop->use[u]));
+    for (int u = uses; u-- > 0;)
+        for (int d = 0; shape->array[u]->map->ndims == shape->ndims && d < shape->ndims; d++)
+            shape->by_speed[d] = hpfi_array_dim_by_speed(shape->array[u], d);
+    return HPF_SUCCESS;
+}
+
+void hpfi_shape_free(hpfi_shape *shape)
+{
+    for (int u = 0; u < shape->uses; u++)
+        hpfi_vector_free(&shape->use[u].offsets);
+    hpfi_map_release(&shape->home);
+}
+
+bool hpfi_shape_expands(const hpfi_shape *shape)
+{
+    for (int d = 0; d < shape->ndims; d++)
+        if (shape->expand[d].lo > 0 || shape->expand[d].hi > 0)
+            return true;
+    return false;
+}
+
+bool hpfi_use_is_pointwise(const hpfi_shape *shape, int use)
+{
+    for (int d = 0; d < shape->ndims; d++)
+        if (shape->use[use].reach.span[d].first != 0 || shape->use[use].reach.span[d].count != 1)
+            return false;
+    return true;
+}
+
+bool hpfi_use_is_first(const hpfi_shape *shape, int use)
+{
+    for (int u = 0; u < use; u++)
+        if (shape->array[u] == shape->array[use])
+            return false;
+    return true;
+}
+
+/* The coordinates from the first to the last of a part's indices between a section's ends. */
+static hpfi_span scattered_share(const hpfi_dim *dim, int part, hpfi_span section)
+{
+    const hpf_index first = hpfi_dim_first(dim, part);
+
+    if (section.count == 0 || hpfi_dim_count_in(dim, part, section) == 0)
+        return (hpfi_span){first, 0, 1};
+    return hpfi_span_between(first + hpfi_dim_below(dim, part, section.first),
+                             first + hpfi_dim_below(dim, part, hpfi_span_last(section) + 1) - 1);
+}
+
+void hpfi_shape_share(const hpfi_shape *shape, int rank, hpfi_cells *plain, hpfi_cells *expanded)
+{
+    const hpfi_place place = hpfi_map_place(shape->home, rank);
+
+    *plain = hpfi_owned_cells(shape->home, rank);
+    for (int d = 0; d < shape->ndims && place.holds; d++) {
+        const hpfi_dim *dim = &shape->home->dim[d];
+        const hpfi_span owned = plain->span[d];
+        plain->span[d] = dim->contiguous
+                             ? hpfi_span_clip(shape->section[d], owned.first, hpfi_span_last(owned))
+                             : scattered_share(dim, place.part[d], shape->section[d]);
+    }
+    *expanded = *plain;
+    for (int d = 0; d < shape->ndims && !hpfi_cells_are_empty(plain, shape->ndims); d++)
+        if (shape->expand[d].lo != 0 || shape->expand[d].hi != 0)
+            expanded->span[d] =
+                hpfi_span_clip(shape->unbound[d] ? hpfi_span_everything() : shape->section[d],
+                               plain->span[d].first - shape->expand[d].lo,
+                               hpfi_span_last(plain->span[d]) + shape->expand[d].hi);
+}
+
+hpf_status hpfi_shape_iterations(const hpfi_shape *shape, int rank, hpfi_vector *region)
+{
+    hpfi_cells share[2];
+    hpfi_vector frame = {0};
+    hpf_status status;
+
+    hpfi_shape_share(shape, rank, &share[0], &share[1]);
+    if (!shape->margin)
+        return hpfi_region_add(region, shape->ndims, &share[1]);
+    for (int i = 0; i < 2; i++) {
+        frame.count = 0;
+        HPFI_TRY(hpfi_region_add(&frame, shape->ndims, &share[i]));
+        HPFI_TRY(hpfi_cells_subtract(&frame, shape->ndims, &share[1 - i]));
+        HPFI_TRY(hpfi_region_add_all(region, &frame));
+    }
+done:
+    hpfi_vector_free(&frame);
+    return status;
+}
+
+hpf_status hpfi_shape_touched(const hpfi_shape *shape, int use, int rank, hpfi_vector *region)
+{
+    const hpfi_map *map = shape->array[use]->map;
+    const hpfi_place place = hpfi_map_place(shape->home, rank);
+    const hpfi_cells owned = hpfi_owned_cells(map, rank);
+    hpfi_vector iterations = {0};
+    hpf_status status;
+
+    HPFI_TRY(hpfi_shape_iterations(shape, rank, &iterations));
+    HPFI_FOR_CELLS(box, &iterations) {
+        hpfi_cells cells = *box;
+        for (int d = 0; d < shape->ndims; d++) {
+            const hpfi_dim *home = &shape->home->dim[d];
+            const hpf_index local = box->span[d].first - hpfi_dim_first(home, place.part[d]);
+            if (!map->dim[d].contiguous)
+                cells.span[d] = owned.span[d];
+            else if (!home->contiguous)
+                cells.span[d] = hpfi_span_between(
+                    hpfi_dim_global(home, place.part[d], local),
+                    hpfi_dim_global(home, place.part[d], local + box->span[d].count - 1));
+        }
+        if (hpfi_cells_are_empty(&cells, shape->ndims))
+            continue;
+        HPFI_FOR_CELLS(offsets, &shape->use[use].offsets)
+            HPFI_TRY(hpfi_region_add_moved(region, shape->ndims, &cells, offsets));
+    }
+done:
+    hpfi_vector_free(&iterations);
+    return status;
+}
+
+uint64_t hpfi_shape_fingerprint(const hpfi_shape *shape, int use)
+{
+    const size_t ndims = (size_t)shape->ndims;
+    uint64_t hash = hpfi_hash_word(shape->home->fingerprint, shape->margin);
+
+    hash = hpfi_hash_bytes(hash, shape->section, ndims * sizeof *shape->section);
+    hash = hpfi_hash_bytes(hash, shape->expand, ndims * sizeof *shape->expand);
+    hash = hpfi_hash_bytes(hash, shape->unbound, ndims * sizeof *shape->unbound);
+    HPFI_FOR_CELLS(box, &shape->use[use].offsets)
+        hash = hpfi_hash_bytes(hash, box->span, ndims * sizeof *box->span);
+    return hash;
+}

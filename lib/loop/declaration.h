@@ -1,0 +1,57 @@
+/* A loop's declarations, checked and normalised: which iterations any rank runs, and which cells
+ * they touch. Nothing here communicates. */
+#ifndef HPFI_LOOP_DECLARATION_H
+#define HPFI_LOOP_DECLARATION_H
+
+#include "array/region.h"
+#include "base/key.h"
+#include "hpfrt/loop.h"
+
+typedef struct {
+    hpf_access access;
+    bool anywhere;       /* the offsets are `*`, and the next two are empty */
+    hpfi_vector offsets; /* solid hpfi_cells */
+    hpfi_cells reach;    /* their hull */
+} hpfi_shape_use;
+
+typedef struct {
+    hpfi_map *home;
+    int ndims;
+    int by_speed[HPF_MAX_DIMS];      /* the dimensions, fastest first */
+    hpfi_span section[HPF_MAX_DIMS]; /* ascending */
+    hpf_width expand[HPF_MAX_DIMS];
+    bool unbound[HPF_MAX_DIMS], whole[HPF_MAX_DIMS], margin;
+    int uses;
+    hpf_array *array[HPF_MAX_USES];
+    hpfi_shape_use use[HPF_MAX_USES];
+} hpfi_shape;
+
+/* The home of a loop that names none; NULL if it has no array either. */
+const hpfi_map *hpfi_default_home(const hpf_loop *loop);
+
+/* Add all that a loop's preparation depends on. The loop need not be valid. */
+void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key);
+
+/* Free the shape afterwards, even if this fails. */
+hpf_status hpfi_shape_init(hpfi_shape *shape, const hpf_loop *loop, const hpfi_map *home);
+void hpfi_shape_free(hpfi_shape *shape);
+
+/* Whether some iteration runs on more ranks than its owners. */
+bool hpfi_shape_expands(const hpfi_shape *shape);
+/* Whether a use touches nothing but the iteration's own cell. */
+bool hpfi_use_is_pointwise(const hpfi_shape *shape, int use);
+/* Whether no earlier use names the same array. */
+bool hpfi_use_is_first(const hpfi_shape *shape, int use);
+
+/* A rank's share of the section, and that share expanded. Either may be empty. */
+void hpfi_shape_share(const hpfi_shape *shape, int rank, hpfi_cells *plain, hpfi_cells *expanded);
+/* Append a rank's iterations, as disjoint boxes of the home's cells. */
+hpf_status hpfi_shape_iterations(const hpfi_shape *shape, int rank, hpfi_vector *region);
+/* Append the cells that a use touches on a rank. Where the array is not contiguous, they are all
+ * that the rank owns. */
+hpf_status hpfi_shape_touched(const hpfi_shape *shape, int use, int rank, hpfi_vector *region);
+
+/* Of the iterations and of one use's offsets. */
+uint64_t hpfi_shape_fingerprint(const hpfi_shape *shape, int use);
+
+#endif

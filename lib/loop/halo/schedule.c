@@ -1,0 +1,120 @@
+#include "loop/halo/schedule.h"
+
+#include "base/key.h"
+#include "loop/boundary/rules.h"
+
+/* One sender and one receiver, of which this rank is the one on `side`. */
+typedef struct {
+    hpf_array *array;
+    hpfi_schedule *schedule;
+    hpfi_trust trust;
+    hpfi_side side;
+    int rank[2];
+    hpfi_cells owned[2];
+    hpf_index to_source[HPF_MAX_DIMS]; /* the sender's coordinate less the receiver's */
+    hpfi_vector remains;
+} pairing;
+
+static hpf_status add_pieces(pairing *p, const hpfi_cells *cells)
+{
+    const int ndims = p->array->map->ndims;
+    hpfi_line lines[HPF_MAX_DIMS];
+    hpfi_piece piece = {.peer = p->rank[hpfi_other_side(p->side)], .lines = ndims, .line = lines};
+
+    p->remains.count = 0;
+    HPFI_PASS(HPFI_PUSH(&p->remains, cells));
+    if (p->trust == HPFI_TRUST_ALL)
+        HPFI_PASS(
+            hpfi_subtract_reflected(p->array, p->rank[HPFI_TO], p->rank[HPFI_FROM], &p->remains));
+    HPFI_FOR_CELLS(box, &p->remains) {
+        for (int d = 0; d < ndims; d++) {
+            const hpfi_span span = box->span[d];
+            const hpfi_line_side along = {.dim = d, .step = span.step};
+            piece.origin[HPFI_TO][d] = span.first - p->owned[HPFI_TO].span[d].first;
+            piece.origin[HPFI_FROM][d] =
+                span.first + p->to_source[d] - p->owned[HPFI_FROM].span[d].first;
+            lines[d] = (hpfi_line){.count = span.count, .side = {along, along}};
+        }
+        HPFI_PASS(hpfi_schedule_add(p->schedule, p->side, &piece));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status split(pairing *p, const hpfi_cells *box, int d);
+
+/* Go on with the cells from `lo` to `hi` whose sources, at that distance, the sender owns. */
+static hpf_status take(pairing *p, hpfi_cells box, int d, hpf_bounds among, hpf_index to_source)
+{
+    const hpfi_span owned = p->owned[HPFI_FROM].span[d];
+
+    box.span[d] = hpfi_span_clip(box.span[d], hpfi_max(among.lo, owned.first - to_source),
+                                 hpfi_min(among.hi, hpfi_span_last(owned) - to_source));
+    p->to_source[d] = to_source;
+    return box.span[d].count > 0 ? split(p, &box, d - 1) : HPF_SUCCESS;
+}
+
+static hpf_status split(pairing *p, const hpfi_cells *box, int d)
+{
+    if (d < 0)
+        return add_pieces(p, box);
+    const hpfi_dim *dim = &p->array->map->dim[d];
+    const hpf_bounds all = {box->span[d].first, hpfi_span_last(box->span[d])};
+
+    if (!dim->contiguous)
+        return take(p, *box, d, all, 0);
+    if (hpfi_is_periodic(p->array, d)) {
+        for (hpf_index shift = hpfi_floor_div(all.lo - dim->lo, dim->extent) * dim->extent;
+             dim->lo + shift <= all.hi; shift += dim->extent)
+            HPFI_PASS(take(p, *box, d, all, -shift));
+        return HPF_SUCCESS;
+    }
+    for (int side = 0; side < 2 && p->trust != HPFI_TRUST_COMPUTED; side++) {
+        const hpf_index first = side ? hpfi_max(all.lo, dim->lo + dim->extent) : all.lo;
+        const hpf_index last = side ? all.hi : hpfi_min(all.hi, dim->lo - 1);
+        for (hpf_index ghost = first; hpfi_is_wall(p->array, d, side) && ghost <= last; ghost++)
+            HPFI_PASS(take(p, *box, d, (hpf_bounds){ghost, ghost},
+                           hpfi_layer_at(p->array, d, ghost).source - ghost));
+    }
+    return take(p, *box, d, all, 0);
+}
+
+static hpf_status pair(pairing *p, hpfi_side side, int peer, const hpfi_vector *stale)
+{
+    p->side = side;
+    p->rank[side] = p->array->group->rank;
+    p->rank[hpfi_other_side(side)] = peer;
+    for (int end = 0; end < 2; end++)
+        p->owned[end] = hpfi_owned_cells(p->array->map, p->rank[end]);
+    HPFI_FOR_CELLS(box, stale)
+        HPFI_PASS(split(p, box, p->array->map->ndims - 1));
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_cover *wanted, hpfi_trust trust,
+                               hpfi_schedule **schedule)
+{
+    pairing p = {.array = array, .trust = trust};
+    hpfi_vector stale = {0};
+    hpf_status status;
+
+    HPFI_TRY(hpfi_schedule_create(array->map, array->map, array->group->rank, &p.schedule));
+    p.schedule->fingerprint = hpfi_hash_word(wanted->fingerprint, hpfi_fresh_of(array)->state);
+    p.schedule->side[HPFI_TO].in_shadow = true;
+    p.schedule->side[HPFI_FROM].repeats = true;
+    for (int i = 0; i < wanted->ranks; i++) {
+        stale.count = 0;
+        HPFI_TRY(hpfi_region_add_all(&stale, &wanted->cells[i]));
+        HPFI_TRY(hpfi_subtract_covered(array, i, trust, &stale));
+        HPFI_TRY(pair(&p, HPFI_FROM, wanted->rank[i], &stale));
+        for (int sender = 0; i == 0 && sender < wanted->ranks; sender++)
+            HPFI_TRY(pair(&p, HPFI_TO, wanted->rank[sender], &stale));
+    }
+    HPFI_TRY(hpfi_schedule_finish(p.schedule));
+done:
+    if (status != HPF_SUCCESS)
+        hpfi_schedule_release(&p.schedule);
+    hpfi_vector_free(&stale);
+    hpfi_vector_free(&p.remains);
+    *schedule = p.schedule;
+    return status;
+}

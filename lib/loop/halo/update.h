@@ -1,0 +1,56 @@
+/* Needs: shadow cells of several arrays that must be up to date before some work. What it takes to
+ * meet them depends on what is fresh already, so a supply is kept for each state that turns up. */
+#ifndef HPFI_LOOP_HALO_UPDATE_H
+#define HPFI_LOOP_HALO_UPDATE_H
+
+#include "loop/boundary/fill.h"
+#include "loop/halo/valid.h"
+#include "plan/plan.h"
+
+typedef struct {
+    hpf_array *array;
+    hpfi_cover *wanted; /* what comes from owners */
+    hpfi_cover *met;    /* that and the ghosts: what is fresh afterwards */
+    hpfi_vector fills;  /* hpfi_fill, on this rank */
+} hpfi_need;
+
+typedef struct {
+    uint64_t state;
+    hpf_plan *plan;          /* NULL if nothing travels on any rank */
+    hpfi_vector early, late; /* hpfi_fill: those that need no cell that travels, and the rest */
+    struct hpfi_device_fills *on_device; /* NULL, or those of device arrays, which are all late */
+    bool *changes;                       /* for each need: some rank gets or fills a cell */
+} hpfi_supply;
+
+enum { HPFI_SUPPLIES = 8 };
+
+/* Empty when zeroed. */
+typedef struct {
+    hpfi_vector needs; /* hpfi_need */
+    hpfi_trust trust;
+    hpfi_supply supply[HPFI_SUPPLIES];
+    unsigned supplies_made;
+} hpfi_needs;
+
+/* Add the cells of a source, once per array. Local. */
+hpf_status hpfi_needs_add(hpfi_needs *needs, hpf_array *array, uint64_t fingerprint,
+                          hpfi_cell_source *source, void *argument);
+/* Drop the needs that are empty on every rank. Collective; every rank has added without failure. */
+hpf_status hpfi_needs_settle(hpfi_needs *needs, hpfi_group *group);
+void hpfi_needs_free(hpfi_needs *needs);
+
+/* Start the exchange; `supply` is NULL if there are no needs. Its early fills are the caller's to
+ * run. Collective. */
+hpf_status hpfi_needs_begin(hpfi_needs *needs, const hpfi_supply **supply);
+/* Finish the exchange, run the other fills, and record what is fresh. */
+hpf_status hpfi_needs_end(hpfi_needs *needs, hpf_index step, const hpfi_supply *supply);
+hpf_status hpfi_needs_meet(hpfi_needs *needs, hpf_index step);
+
+/* The cells of an array that do not wait for an exchange: those owned, and the ghosts beside them
+ * in dimensions that the rank has to itself. */
+hpfi_cells hpfi_core_cells(const hpf_array *array);
+
+/* Set each flag that any rank has set. Collective. */
+hpf_status hpfi_any_rank(hpfi_group *group, bool flags[], size_t count);
+
+#endif

@@ -1,0 +1,170 @@
+#include "loop/halo/valid.h"
+
+#include "loop/boundary/fill.h"
+
+/* Whether two parts are within a shadow of one another, directly or around the bounds. The source
+ * of a ghost is no farther from its holder than the ghost is. */
+static bool are_near(const hpf_array *array, int d, int a, int b)
+{
+    const hpfi_dim *dim = &array->map->dim[d];
+    const hpf_width shadow = array->options.shadow[d];
+    const int low = a < b ? a : b, high = a < b ? b : a;
+
+    if (a == b || shadow.lo == HPF_FULL_SHADOW || shadow.hi == HPF_FULL_SHADOW)
+        return true;
+    if (shadow.lo == 0 && shadow.hi == 0)
+        return false;
+    const hpf_index between = hpfi_dim_first(dim, high) - hpfi_dim_first(dim, low + 1);
+    const hpf_index around = dim->extent - hpfi_dim_first(dim, high + 1) + hpfi_dim_first(dim, low);
+    return hpfi_min(between, around) <= hpfi_max(shadow.lo, shadow.hi);
+}
+
+/* How many parts in a row are near this rank's, going round in one direction; at most `most`. */
+static int count_near(const hpf_array *array, int d, int direction, int most)
+{
+    const hpf_index parts = array->map->dim[d].parts;
+    const int own = array->place.part[d];
+    int count = 0;
+
+    while (count < most &&
+           are_near(array, d, (int)((parts + own + direction * (count + 1)) % parts), own))
+        count++;
+    return count;
+}
+
+/* The near parts form an arc of the ring of parts. Where it wraps, its end is listed first. */
+static hpf_status add_neighbours(const hpf_array *array, hpfi_place place, int d,
+                                 hpfi_vector *ranks)
+{
+    if (d < 0) {
+        const int rank = hpfi_map_rank(array->map, &place);
+        return rank == array->group->rank ? HPF_SUCCESS : HPFI_PUSH(ranks, &rank);
+    }
+    const int parts = array->map->dim[d].parts, own = array->place.part[d];
+    const int above = count_near(array, d, 1, parts - 1);
+    const int below = count_near(array, d, -1, parts - 1 - above);
+    const int count = below + 1 + above, first = own - below + (own < below ? parts : 0);
+    const int wrapped = (int)hpfi_max(count - (parts - first), 0);
+    for (int i = 0; i < count; i++) {
+        place.part[d] = i < wrapped ? i : first + i - wrapped;
+        HPFI_PASS(add_neighbours(array, place, d - 1, ranks));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status list_ranks(const hpf_array *array, hpfi_cover *cover)
+{
+    hpfi_vector ranks = {0};
+    hpf_status status = HPFI_PUSH(&ranks, &array->group->rank);
+
+    if (status == HPF_SUCCESS && array->place.holds)
+        status = add_neighbours(array, array->place, array->map->ndims - 1, &ranks);
+    cover->rank = ranks.items;
+    cover->ranks = (int)ranks.count;
+    return status;
+}
+
+static void keep_stored(const hpf_array *array, int rank, hpfi_vector *region)
+{
+    const hpfi_cells stored = hpfi_stored_cells(array, rank);
+    hpfi_cells *box = region->items;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < region->count; i++)
+        if (hpfi_cells_clip(&box[i], array->map->ndims, &stored))
+            box[kept++] = box[i];
+    region->count = kept;
+}
+
+hpf_status hpfi_cover_create(const hpf_array *array, uint64_t fingerprint, hpfi_cell_source *source,
+                             void *argument, hpfi_cover **cover)
+{
+    hpfi_cover *made = NULL;
+    hpf_status status;
+
+    HPFI_TRY(HPFI_ALLOC(made, 1));
+    *made = (hpfi_cover){.references = 1, .fingerprint = fingerprint};
+    HPFI_TRY(list_ranks(array, made));
+    HPFI_TRY(HPFI_ALLOC(made->cells, made->ranks));
+    for (int i = 0; i < made->ranks; i++) {
+        HPFI_TRY(source(array, made->rank[i], argument, &made->cells[i]));
+        keep_stored(array, made->rank[i], &made->cells[i]);
+    }
+done:
+    if (status != HPF_SUCCESS)
+        hpfi_cover_release(&made);
+    *cover = made;
+    return status;
+}
+
+/* The cells of a rank that stay valid until the array is stored to. */
+static hpfi_cells lasting_cells(const hpf_array *array, int rank)
+{
+    hpfi_cells cells = hpfi_stored_cells(array, rank);
+
+    if (!hpfi_ghosts_are_volatile(array, &cells))
+        return cells;
+    for (int d = 0; d < array->map->ndims; d++) {
+        const hpfi_dim *dim = &array->map->dim[d];
+        cells.span[d] =
+            hpfi_span_clip(cells.span[d], hpfi_is_wall(array, d, 0) ? dim->lo : -HPFI_FAR,
+                           hpfi_is_wall(array, d, 1) ? hpfi_dim_hi(dim) : HPFI_FAR);
+    }
+    return cells;
+}
+
+hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
+                                 hpfi_vector *region)
+{
+    const hpfi_fresh *fresh = hpfi_fresh_of(array);
+
+    for (int r = 0; r < fresh->count && region->count > 0; r++) {
+        const hpfi_cover *cover = fresh->record[r].cover;
+        if (!cover || trust == HPFI_TRUST_NOTHING ||
+            (trust == HPFI_TRUST_COMPUTED && !cover->computed))
+            continue;
+        const hpfi_cells lasting = lasting_cells(array, cover->rank[position]);
+        HPFI_FOR_CELLS(box, &cover->cells[position]) {
+            hpfi_cells hole = *box;
+            if (hpfi_cells_clip(&hole, array->map->ndims, &lasting))
+                HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &hole));
+        }
+    }
+    return HPF_SUCCESS;
+}
+
+/* A reflect's piece has one evenly spaced line per dimension. */
+static hpfi_cells cells_of(const hpfi_piece *piece, const hpfi_cells *owned)
+{
+    hpfi_cells cells = {0};
+
+    for (int l = 0; l < piece->lines; l++) {
+        const hpfi_line_side *along = &piece->line[l].side[HPFI_TO];
+        cells.span[along->dim] =
+            (hpfi_span){owned->span[along->dim].first + piece->origin[HPFI_TO][along->dim],
+                        piece->line[l].count, along->step};
+    }
+    return cells;
+}
+
+hpf_status hpfi_subtract_reflected(hpf_array *array, int receiver, int sender, hpfi_vector *region)
+{
+    const hpfi_fresh *fresh = hpfi_fresh_of(array);
+    const hpfi_cells owned = hpfi_owned_cells(array->map, receiver);
+    const bool receiving = receiver == array->group->rank;
+
+    for (int r = 0; r < fresh->count; r++) {
+        const hpfi_schedule *reflect = fresh->record[r].reflect;
+        if (!reflect)
+            continue;
+        const hpfi_vector *pieces = &reflect->side[receiving ? HPFI_TO : HPFI_FROM].pieces;
+        for (size_t i = 0; i < pieces->count && region->count > 0; i++) {
+            const hpfi_piece *piece = (const hpfi_piece *)pieces->items + i;
+            if (piece->peer != (receiving ? sender : receiver))
+                continue;
+            const hpfi_cells hole = cells_of(piece, &owned);
+            HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &hole));
+        }
+    }
+    return HPF_SUCCESS;
+}

@@ -1,0 +1,28 @@
+/* Covers: a set of an array's cells, worked out for this rank and for each that it may talk to. */
+#ifndef HPFI_LOOP_HALO_VALID_H
+#define HPFI_LOOP_HALO_VALID_H
+
+#include "array/region.h"
+
+/* Append an array's cells on any rank to a region. Every rank must find the same boxes in the same
+ * order, so that sender and receiver agree without a message. */
+typedef hpf_status hpfi_cell_source(const hpf_array *array, int rank, void *argument,
+                                    hpfi_vector *region);
+
+/* The source's cells, cut down to what each rank stores. All covers of an array list the same
+ * ranks: this one first, then those whose shadow may stand for its elements, or the reverse. */
+hpf_status hpfi_cover_create(const hpf_array *array, uint64_t fingerprint, hpfi_cell_source *source,
+                             void *argument, hpfi_cover **cover);
+
+/* Which of an array's records to believe. */
+typedef enum { HPFI_TRUST_ALL, HPFI_TRUST_COMPUTED, HPFI_TRUST_NOTHING } hpfi_trust;
+
+/* Take out of a region the cells that the array's covers hold for its `position`-th rank. */
+hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
+                                 hpfi_vector *region);
+
+/* Take out of a region of `receiver` what explicit reflects have brought it from `sender`. This
+ * rank is one of the two. */
+hpf_status hpfi_subtract_reflected(hpf_array *array, int receiver, int sender, hpfi_vector *region);
+
+#endif

@@ -1,0 +1,195 @@
+/* MATMUL. The largest operand stays where it is: the result of two matrices, to whose owners the
+ * factors come in panels; or the matrix that a vector multiplies. */
+#include "kernel/product.h"
+#include "ops/intrinsic/intrinsic.h"
+#include "ops/reduce/reducer.h"
+#include "ops/scratch.h"
+
+#include <inttypes.h>
+
+/* Wide enough for the BLAS to reach its speed. */
+enum { WIDEST_PANEL = 512, NARROWEST_PANEL = 32 };
+
+/* An operand with the dimensions of its rows and its columns; a vector has -1 for one of them. */
+typedef struct {
+    hpfi_operand operand;
+    int dim[2];
+} matrix;
+
+enum { ROWS, COLUMNS };
+
+static hpf_index extent_of(const matrix *m, int side)
+{
+    return m->dim[side] < 0 ? 1 : m->operand.span[m->dim[side]].count;
+}
+
+/* A vector lies along `vector_side`. */
+static hpf_status as_matrix(const hpfi_operand *operand, int vector_side, matrix *m)
+{
+    int kept[HPF_MAX_DIMS], count = 0;
+
+    for (int d = operand->ndims - 1, spare = operand->ndims - 2; d >= 0; d--)
+        if (operand->span[d].count != 1 || spare-- <= 0)
+            kept[count++] = d;
+    if (count > 2)
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "the section of %s has %d dimensions, but a factor has 1 or 2",
+                         operand->array->label, count);
+    *m = (matrix){*operand, {count == 2 ? kept[1] : -1, count == 2 ? kept[0] : -1}};
+    if (count == 1)
+        m->dim[vector_side] = 0;
+    return HPF_SUCCESS;
+}
+
+/* This rank's share of a regular one. */
+static hpfi_matrix share_of(const matrix *m)
+{
+    const hpf_array *array = m->operand.array;
+    hpf_index count[2] = {1, 1}, step[2] = {1, 1}, offset = 0;
+    bool empty = false;
+
+    for (int d = 0; d < m->operand.ndims; d++) {
+        const hpfi_span share = hpfi_operand_share(&m->operand, d);
+        const int side = d == m->dim[COLUMNS];
+        offset += share.first * array->view.stride[d];
+        empty |= share.count == 0;
+        if (d == m->dim[side]) {
+            count[side] = share.count;
+            step[side] = share.step * array->view.stride[d];
+        } else if (share.count == 0) {
+            return (hpfi_matrix){0};
+        }
+    }
+    return (hpfi_matrix){empty ? NULL
+                               : (char *)array->view.data + offset * (hpf_index)array->element.size,
+                         count[ROWS], count[COLUMNS], step[ROWS], step[COLUMNS]};
+}
+
+/* A matrix with the model's rows or columns, and `extent` of the other on each of their owners. */
+static hpf_status spread_like(hpfi_work *work, const matrix *model, int side, hpf_index extent,
+                              matrix *made)
+{
+    const hpf_array *array = model->operand.array;
+
+    *made = *model;
+    return hpfi_work_array(work, hpfi_operand_map(&model->operand, model->dim[side], extent),
+                           array->element, array->options.order, &made->operand);
+}
+
+static matrix slice(matrix m, int side, hpf_index first, hpf_index count)
+{
+    hpfi_span *span = &m.operand.span[m.dim[side]];
+
+    *span = hpfi_span_slice(*span, first, count);
+    return m;
+}
+
+static hpf_status multiply_matrices(hpfi_work *work, const hpfi_operand *target,
+                                    const matrix factor[2])
+{
+    const hpf_index depth = extent_of(&factor[0], COLUMNS);
+    const hpf_index most =
+        hpfi_min(hpfi_max(hpfi_ceil_div(depth, work->group->size), NARROWEST_PANEL), WIDEST_PANEL);
+    const hpf_index width = hpfi_ceil_div(depth, hpfi_ceil_div(depth, most));
+    const hpfi_element element = target->array->element;
+    const int inner[] = {COLUMNS, ROWS};
+    matrix c, panel[2];
+    hpfi_use use;
+
+    HPFI_PASS(as_matrix(target, ROWS, &c));
+    HPFI_PASS(hpfi_work_use_of(
+        work, target->array, 2,
+        (const hpf_array *[]){factor[0].operand.array, factor[1].operand.array}, &use));
+    HPFI_PASS(hpfi_work_place(work, target, NULL, element, use, &c.operand));
+    for (int f = 0; f < 2; f++)
+        HPFI_PASS(spread_like(work, &c, inner[f], width, &panel[f]));
+    for (hpf_index first = 0; first < depth; first += width) {
+        const hpf_index count = hpfi_min(depth - first, width);
+        matrix filled[2];
+        for (int f = 0; f < 2; f++) {
+            const matrix part = slice(factor[f], inner[f], first, count);
+            filled[f] = slice(panel[f], inner[f], 0, count);
+            HPFI_PASS(hpfi_operand_assign(&filled[f].operand, &part.operand));
+        }
+        hpfi_product(element, share_of(&c), share_of(&filled[0]), share_of(&filled[1]), first > 0);
+    }
+    return hpfi_work_store(target, &c.operand);
+}
+
+/* target = a x. The ranks that share rows of `a` add up what their columns give. */
+static hpf_status multiply_vector(hpfi_work *work, const hpfi_operand *target, matrix a,
+                                  const hpfi_operand *vector)
+{
+    const hpfi_element element = target->array->element;
+    hpfi_reducer sum;
+    matrix x, y;
+
+    HPFI_PASS(hpfi_reducer_make(element.type == HPF_BOOL ? HPF_LOGICAL_OR : HPF_SUM, NULL, element,
+                                &sum));
+    HPFI_PASS(hpfi_work_place(work, &a.operand, NULL, element, HPFI_READ, &a.operand));
+    HPFI_PASS(spread_like(work, &a, ROWS, 1, &x));
+    HPFI_PASS(spread_like(work, &a, COLUMNS, 1, &y));
+    HPFI_PASS(hpfi_operand_assign(&x.operand, vector));
+
+    const hpfi_matrix mine = share_of(&a);
+    const hpfi_team team = hpfi_work_team(work, &a.operand, a.dim[COLUMNS]);
+    const hpfi_states rows = {&sum, mine.rows};
+    char *spare = hpfi_work_buffer(work, 2 * mine.rows, element.size);
+    HPFI_PASS(hpfi_work_agree(work));
+    /* A rank with no columns at all has no copy of `y`, but is of the team. */
+    char *sums = share_of(&y).data ? share_of(&y).data : spare + (size_t)mine.rows * element.size;
+    hpfi_product(element, (hpfi_matrix){sums, mine.rows, 1, 1, mine.rows}, mine,
+                 (hpfi_matrix){share_of(&x).data, mine.columns, 1, 1, mine.columns}, false);
+    HPFI_PASS(hpfi_team_allreduce(&team, sums, spare, (size_t)mine.rows * element.size,
+                                  hpfi_states_merge, &rows));
+    return hpfi_operand_assign(target, &y.operand);
+}
+
+static hpf_status multiply(hpfi_work *work, const hpfi_operand *target, const matrix factor[2])
+{
+    const matrix *a = &factor[0], *b = &factor[1];
+
+    if (extent_of(b, COLUMNS) == 1)
+        return multiply_vector(work, target, *a, &b->operand);
+    if (extent_of(a, ROWS) == 1)
+        return multiply_vector(work, target, (matrix){b->operand, {b->dim[COLUMNS], b->dim[ROWS]}},
+                               &a->operand);
+    return multiply_matrices(work, target, factor);
+}
+
+static hpf_status check(const hpfi_operand *target, const matrix *a, const matrix *b)
+{
+    const char *a_label = a->operand.array->label, *b_label = b->operand.array->label;
+
+    if (target->array->element.type == HPF_OPAQUE)
+        return HPFI_FAIL(HPF_ERR_ARG, "%s is of HPF_OPAQUE, which has no products",
+                         target->array->label);
+    HPFI_PASS(hpfi_operand_check_converts(target, &a->operand));
+    HPFI_PASS(hpfi_operand_check_converts(target, &b->operand));
+    if (a->dim[ROWS] < 0 && b->dim[COLUMNS] < 0)
+        return HPFI_FAIL(HPF_ERR_SHAPE, "%s and %s are both vectors; hpf_reduce has dot products",
+                         a_label, b_label);
+    if (extent_of(a, COLUMNS) != extent_of(b, ROWS))
+        return HPFI_FAIL(HPF_ERR_SHAPE, "%s has %" PRId64 " columns, but %s has %" PRId64 " rows",
+                         a_label, extent_of(a, COLUMNS), b_label, extent_of(b, ROWS));
+    const hpfi_operand shape =
+        hpfi_shape_of(2, (hpf_index[]){extent_of(a, ROWS), extent_of(b, COLUMNS)});
+    return hpfi_operand_check_target(target, &shape, target->array->element);
+}
+
+hpf_status hpfi_matmul(const hpfi_operand *target, const hpfi_operand *a, const hpfi_operand *b)
+{
+    matrix factor[2];
+    hpfi_work work;
+
+    HPFI_PASS(as_matrix(a, COLUMNS, &factor[0]));
+    HPFI_PASS(as_matrix(b, ROWS, &factor[1]));
+    HPFI_PASS(check(target, &factor[0], &factor[1]));
+    if (target->elements == 0)
+        return HPF_SUCCESS;
+    hpfi_work_open(&work, target->array->group);
+    return hpfi_work_close(
+        &work, a->elements == 0
+                   ? hpfi_work_fill(&work, target, target->array->element, (double _Complex[]){0})
+                   : multiply(&work, target, factor));
+}

@@ -1,0 +1,200 @@
+/* PACK, UNPACK and RESHAPE: intervals of one sequence become intervals of another. */
+#include "kernel/fold.h"
+#include "ops/intrinsic/intrinsic.h"
+#include "ops/intrinsic/linearize.h"
+#include "ops/iterator.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* This rank's elements, and side by side those of them that the mask selects. */
+typedef struct {
+    hpfi_flat all, mask;
+    char *chosen;
+    bool packing;
+    int shares;
+    hpf_index before[HPFI_MOST_SHARES + 1]; /* how many are selected in the earlier shares */
+} selection;
+
+static hpf_index share_start(const selection *self, int share)
+{
+    return hpfi_share_start(self->all.mine.count, share, self->shares);
+}
+
+static void count_share(int share, void *argument)
+{
+    selection *self = argument;
+    const hpf_index begin = share_start(self, share), count = share_start(self, share + 1) - begin;
+
+    self->before[share + 1] = count ? hpfi_count_true(self->mask.data + begin, count) : 0;
+}
+
+/* Without a branch on the mask, which may be as good as random: an element that is not selected is
+ * copied too, and then overwritten or copied onto itself. */
+static inline __attribute__((always_inline)) void
+move_chosen(char *all, const char *mask, char *chosen, const char *end, size_t size, bool packing)
+{
+    for (; chosen < end; all += size, mask++) {
+        const size_t taken = *mask ? size : 0;
+        if (packing)
+            memcpy(chosen, all, size);
+        else
+            memmove(all, (const char *[]){all, chosen}[*mask != 0], size);
+        chosen += taken;
+    }
+}
+
+static void move_share(int share, void *argument)
+{
+    const selection *self = argument;
+    const size_t size = self->all.size, begin = (size_t)share_start(self, share);
+
+    if (self->before[share] == self->before[share + 1])
+        return;
+    char *all = self->all.data + begin * size, *mask = self->mask.data + begin;
+    char *chosen = self->chosen + (size_t)self->before[share] * size;
+    const char *end = self->chosen + (size_t)self->before[share + 1] * size;
+    if (size == sizeof(uint32_t))
+        move_chosen(all, mask, chosen, end, sizeof(uint32_t), self->packing);
+    else if (size == sizeof(uint64_t))
+        move_chosen(all, mask, chosen, end, sizeof(uint64_t), self->packing);
+    else
+        move_chosen(all, mask, chosen, end, size, self->packing);
+}
+
+/* Open the operand and its mask, and give the sequence that the selected elements make. */
+static hpf_status select_from(hpfi_work *work, const hpfi_operand *operand,
+                              const hpfi_operand *mask, hpfi_element element, selection *self,
+                              hpfi_flat *chosen)
+{
+    HPFI_PASS(hpfi_flat_open(work, operand, NULL, element, HPFI_READ, &self->all));
+    HPFI_PASS(hpfi_flat_open(work, mask, &self->all, mask->array->element, HPFI_READ, &self->mask));
+    self->shares = hpfi_shares_of(self->all.mine.count);
+    hpfi_run_tasks(self->shares, count_share, self);
+    for (int share = 0; share < self->shares; share++)
+        self->before[share + 1] += self->before[share];
+    self->chosen = hpfi_work_buffer(work, self->before[self->shares], element.size);
+    return hpfi_flat_join(work, self->chosen, self->before[self->shares], element.size, chosen);
+}
+
+static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mask, hpf_index count)
+{
+    if (count <= vector->elements)
+        return HPF_SUCCESS;
+    return HPFI_FAIL(HPF_ERR_SHAPE, "%s selects %" PRId64 " elements, but %s has only %" PRId64,
+                     mask->array->label, count, vector->array->label, vector->elements);
+}
+
+static hpf_status pack(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
+                       const hpfi_operand *mask, hpf_index *count)
+{
+    selection self = {.packing = true};
+    hpfi_flat chosen, to;
+
+    HPFI_PASS(select_from(work, source, mask, target->array->element, &self, &chosen));
+    HPFI_PASS(check_room(target, mask, chosen.elements));
+    hpfi_run_tasks(self.shares, move_share, &self);
+    HPFI_PASS(hpfi_flat_open_target(
+        work, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE, &to));
+    HPFI_PASS(hpfi_flat_fetch(&chosen, to.mine, to.data));
+    if (count)
+        *count = chosen.elements;
+    return hpfi_flat_store(&to);
+}
+
+hpf_status hpfi_pack(const hpfi_operand *target, const hpfi_operand *source,
+                     const hpfi_operand *mask, hpf_index *count)
+{
+    hpfi_work work;
+
+    HPFI_PASS(hpfi_operand_check_converts(target, source));
+    HPFI_PASS(hpfi_operand_check_beside(mask, source, HPF_BOOL, "mask"));
+    hpfi_work_open(&work, target->array->group);
+    return hpfi_work_close(&work, pack(&work, target, source, mask, count));
+}
+
+static hpf_status unpack(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
+                         const hpfi_operand *mask)
+{
+    selection self = {.packing = false};
+    hpfi_flat chosen, from;
+
+    HPFI_PASS(select_from(work, target, mask, target->array->element, &self, &chosen));
+    HPFI_PASS(check_room(source, mask, chosen.elements));
+    HPFI_PASS(hpfi_flat_open(work, source, NULL, target->array->element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_flat_fetch(&from, chosen.mine, chosen.data));
+    hpfi_run_tasks(self.shares, move_share, &self);
+    return hpfi_flat_store(&self.all);
+}
+
+hpf_status hpfi_unpack(const hpfi_operand *target, const hpfi_operand *source,
+                       const hpfi_operand *mask)
+{
+    hpfi_work work;
+
+    HPFI_PASS(hpfi_operand_check_converts(target, source));
+    HPFI_PASS(hpfi_operand_check_beside(mask, target, HPF_BOOL, "mask"));
+    hpfi_work_open(&work, target->array->group);
+    return hpfi_work_close(&work, unpack(&work, target, source, mask));
+}
+
+/* Fill the target from position `start` on. A rank fetches at most one round, and repeats that. */
+static hpf_status add_padding(const hpfi_flat *to, hpf_index start, const hpfi_flat *pad)
+{
+    const hpf_index first = hpfi_max(to->mine.first, start);
+    const hpf_index count = hpfi_max(to->mine.first + to->mine.count - first, 0);
+    const hpfi_interval round = {(first - start) % pad->elements, hpfi_min(count, pad->elements)};
+    char *data = count ? to->data + (size_t)(first - to->mine.first) * to->size : NULL;
+
+    HPFI_PASS(hpfi_flat_fetch(pad, round, data));
+    HPFI_PASS(
+        hpfi_flat_fetch(pad, (hpfi_interval){round.first - pad->elements, round.count}, data));
+    for (hpf_index done = round.count; data && done < count; done *= 2)
+        memcpy(data + (size_t)done * to->size, data,
+               (size_t)hpfi_min(done, count - done) * to->size);
+    return HPF_SUCCESS;
+}
+
+static hpf_status reshape(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
+                          const hpfi_operand *pad, const int order[])
+{
+    const hpfi_element element = target->array->element;
+    const bool padded = source->elements < target->elements;
+    hpfi_flat to, from, padding;
+    hpfi_use use;
+
+    HPFI_PASS(hpfi_work_use_of(work, target->array, 2,
+                               (const hpf_array *[]){source->array, pad->array}, &use));
+    HPFI_PASS(hpfi_flat_open(work, source, NULL, element, HPFI_READ, &from));
+    if (padded)
+        HPFI_PASS(hpfi_flat_open(work, pad, NULL, element, HPFI_READ, &padding));
+    HPFI_PASS(hpfi_flat_open_target(work, target, order, use, &to));
+    HPFI_PASS(hpfi_flat_fetch(&from, to.mine, to.data));
+    if (padded)
+        HPFI_PASS(add_padding(&to, from.elements, &padding));
+    return hpfi_flat_store(&to);
+}
+
+hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
+                        const hpfi_operand *pad, const int order[])
+{
+    bool named[HPF_MAX_DIMS] = {false};
+    hpfi_work work;
+
+    HPFI_PASS(hpfi_operand_check_converts(target, source));
+    HPFI_PASS(hpfi_operand_check_converts(target, pad));
+    for (int k = 0; order && k < target->ndims; named[order[k++]] = true)
+        if (order[k] < 0 || order[k] >= target->ndims || named[order[k]])
+            return HPFI_FAIL(
+                HPF_ERR_ARG,
+                "the order must name each dimension of %s once, but its %s entry is %d",
+                target->array->label, hpfi_ordinal(k), order[k]);
+    if (source->elements < target->elements && pad->elements == 0)
+        return HPFI_FAIL(HPF_ERR_SHAPE,
+                         "%s needs %" PRId64 " elements, but %s has only %" PRId64
+                         " and there are none to pad with",
+                         target->array->label, target->elements, source->array->label,
+                         source->elements);
+    hpfi_work_open(&work, target->array->group);
+    return hpfi_work_close(&work, reshape(&work, target, source, pad, order));
+}

@@ -1,0 +1,336 @@
+/* A scan takes two passes. The first reduces each piece of each line; the totals are scanned over
+ * the pieces and ranks; and the second starts each piece from what came before it. */
+#include "kernel/scan.h"
+#include "ops/intrinsic/intrinsic.h"
+#include "ops/intrinsic/linearize.h"
+#include "ops/reduce/reducer.h"
+
+#include <omp.h>
+#include <string.h>
+
+/* What a state knows about its elements, besides the total of their last segment. */
+typedef struct {
+    bool any, broken; /* there are some; of several segments */
+    bool first, last; /* the segment values at their ends */
+} marks;
+
+typedef struct {
+    hpfi_reducer reducer; /* of HPF_COPY: just the sizes */
+    bool copies, exclusive, suffix;
+    /* A state is a total; for the caller's operation, room for an element; then any marks. */
+    size_t marks_at, state_size;
+    hpf_index lines;
+} scan;
+
+static marks *marks_of(const scan *self, const void *state)
+{
+    return self->marks_at ? (marks *)((char *)state + self->marks_at) : NULL;
+}
+
+static void start_states(const scan *self, char *states, hpf_index count)
+{
+    if (self->state_size == self->reducer.size) {
+        hpfi_reducer_start(&self->reducer, states, count);
+        return;
+    }
+    memset(states, 0, (size_t)count * self->state_size);
+    for (hpf_index i = 0; i < count && !self->copies; i++)
+        hpfi_reducer_start(&self->reducer, states + (size_t)i * self->state_size, 1);
+}
+
+static void merge_state(const scan *self, void *earlier, const void *later)
+{
+    marks *a = marks_of(self, earlier);
+    const marks *b = marks_of(self, later);
+
+    if (a && !b->any)
+        return;
+    const bool afresh = a && (!a->any || b->broken || b->first != a->last);
+    if (afresh)
+        memcpy(earlier, later, self->reducer.size);
+    else if (!self->copies)
+        hpfi_reducer_merge(&self->reducer, earlier, later, 1);
+    if (a)
+        *a = a->any ? (marks){true, a->broken || afresh, a->first, b->last} : *b;
+}
+
+static void merge_states(void *earlier, const void *later, const void *argument)
+{
+    const scan *self = argument;
+
+    if (self->state_size == self->reducer.size)
+        hpfi_reducer_merge(&self->reducer, earlier, later, self->lines);
+    else
+        for (size_t at = 0; at < (size_t)self->lines * self->state_size; at += self->state_size)
+            merge_state(self, (char *)earlier + at, (const char *)later + at);
+}
+
+static bool segment_at(const hpfi_strip *strip, hpf_index i)
+{
+    return strip->at[HPFI_SECOND] && *hpfi_strip_at(strip, HPFI_SECOND, i);
+}
+
+/* How many elements from number `i` on, going by `direction`, are of its segment. */
+static hpf_index segment_length(const hpfi_strip *strip, hpf_index i, int direction)
+{
+    const hpf_index most = direction > 0 ? strip->loop.count - i : i + 1;
+    const ptrdiff_t step = direction * strip->loop.step[HPFI_SECOND];
+    const char *segment = hpfi_strip_at(strip, HPFI_SECOND, i);
+    hpf_index length = segment ? 1 : most;
+
+    while (length < most && !segment[length * step] == !*segment)
+        length++;
+    return length;
+}
+
+/* Go on with element `i`, which may begin a segment. */
+static void enter(const scan *self, void *state, const hpfi_strip *strip, hpf_index i)
+{
+    marks *seen = marks_of(self, state);
+    const bool segment = segment_at(strip, i);
+
+    if (!seen || (seen->any && segment == seen->last))
+        return;
+    if (self->copies)
+        memcpy(state, hpfi_strip_at(strip, HPFI_SOURCE, i), self->reducer.size);
+    else
+        hpfi_reducer_start(&self->reducer, state, 1);
+    *seen = (marks){true, seen->any, seen->any ? seen->first : segment, segment};
+}
+
+static void total_along(void *state, const hpfi_strip *strip, const void *argument)
+{
+    const scan *self = argument;
+    const hpf_index length = segment_length(strip, strip->loop.count - 1, -1);
+    const hpf_index begin = strip->loop.count - length;
+    hpfi_strip last = hpfi_strip_slice(strip, begin, length);
+
+    enter(self, state, strip, 0);
+    if (begin > 0) {
+        enter(self, state, strip, begin - 1);
+        enter(self, state, strip, begin);
+    }
+    last.at[HPFI_SECOND] = NULL;
+    if (!self->copies)
+        hpfi_reducer_along(state, &last, &self->reducer);
+}
+
+static void total_across(void *states, const hpfi_strip *strip, const void *argument)
+{
+    hpfi_reducer_across(states, strip, &((const scan *)argument)->reducer);
+}
+
+static hpfi_scan_run run_of(const scan *self, const hpfi_strip *strip, hpf_index begin,
+                            hpf_index count)
+{
+    return (hpfi_scan_run){strip->at[HPFI_TARGET] + begin * strip->loop.step[HPFI_TARGET],
+                           strip->at[HPFI_SOURCE] + begin * strip->loop.step[HPFI_SOURCE],
+                           hpfi_strip_at(strip, HPFI_MASK, begin),
+                           strip->loop.step[HPFI_TARGET],
+                           strip->loop.step[HPFI_SOURCE],
+                           strip->loop.step[HPFI_MASK],
+                           count,
+                           self->exclusive};
+}
+
+/* HPF_COPY and the caller's operation. The element is set aside, as the target may be the source.
+ */
+static void scan_bytes(const scan *self, char *total, const hpfi_scan_run *run)
+{
+    const hpf_operation *operation = &self->reducer.operation;
+    const size_t size = self->reducer.size;
+
+    for (hpf_index i = 0; i < run->count; i++) {
+        char *to = run->to + i * run->to_step;
+        const bool counts = !self->copies && (!run->mask || run->mask[i * run->mask_step]);
+        if (counts)
+            memcpy(total + size, run->from + i * run->from_step, size);
+        if (run->exclusive)
+            memcpy(to, total, size);
+        if (counts)
+            operation->combine(total, total + size, operation->argument);
+        if (!run->exclusive)
+            memcpy(to, total, size);
+    }
+}
+
+static void scan_along(void *state, const hpfi_strip *strip, const void *argument)
+{
+    const scan *self = argument;
+
+    for (hpf_index i = 0; i < strip->loop.count;) {
+        const hpfi_scan_run run = run_of(self, strip, i, segment_length(strip, i, 1));
+        enter(self, state, strip, i);
+        if (self->reducer.op == HPF_COPY)
+            scan_bytes(self, state, &run);
+        else
+            hpfi_scan_along(self->reducer.op, self->reducer.element.type, state, &run);
+        i += run.count;
+    }
+}
+
+static void scan_across(void *states, const hpfi_strip *strip, const void *argument)
+{
+    const scan *self = argument;
+    const hpfi_scan_run run = run_of(self, strip, 0, strip->loop.count);
+
+    hpfi_scan_across(self->reducer.op, self->reducer.element.type, states, &run);
+}
+
+/* Turn the totals of the pieces into those of all that precedes each. Two more sets of states
+ * follow theirs. */
+static hpf_status carry(const scan *self, const hpfi_crossing *crossing, const hpfi_team *team)
+{
+    const size_t bytes = (size_t)self->lines * self->state_size;
+    char *own = crossing->states + (size_t)crossing->pieces * bytes, *before = own + bytes;
+
+    for (char *piece = crossing->states; piece < own; piece += bytes)
+        merge_states(own, piece, self);
+    HPFI_PASS(hpfi_team_exclusive_scan(team, own, before, bytes, merge_states, self));
+    for (char *piece = crossing->states; piece < own; piece += bytes) {
+        memcpy(own, piece, bytes);
+        memcpy(piece, before, bytes);
+        merge_states(before, own, self);
+    }
+    return HPF_SUCCESS;
+}
+
+/* `crossing` has its lines, which the team shares in this order. */
+static hpf_status scan_lines(hpfi_work *work, scan *self, hpfi_crossing *crossing, hpfi_team team)
+{
+    const bool across = !self->marks_at && hpfi_reducer_goes_across(&self->reducer);
+
+    for (int role = 0; self->suffix && role < HPFI_ROLES; role++) {
+        if (crossing->lines.at[role])
+            crossing->lines.at[role] += (crossing->along.count - 1) * crossing->along.step[role];
+        crossing->along.step[role] *= -1;
+    }
+    if (self->suffix)
+        team = hpfi_team_reversed(team);
+    self->lines = crossing->lines.elements;
+    crossing->pieces = hpfi_crossing_pieces(crossing, omp_get_max_threads());
+    crossing->state_size = self->state_size;
+    crossing->argument = self;
+
+    const bool shared = team.size > 1 || crossing->pieces > 1;
+    const hpf_index states = self->lines * (crossing->pieces + 2 * shared);
+    crossing->states = hpfi_work_buffer(work, states, self->state_size);
+    HPFI_PASS(hpfi_work_agree(work));
+    start_states(self, crossing->states, states);
+    if (shared && self->lines > 0) {
+        crossing->visit_along = total_along;
+        crossing->visit_across = across ? total_across : NULL;
+        if (crossing->pieces > 1 || team.position < team.size - 1)
+            hpfi_crossing_run(crossing);
+        HPFI_PASS(carry(self, crossing, &team));
+    }
+    crossing->visit_along = scan_along;
+    crossing->visit_across = across ? scan_across : NULL;
+    hpfi_crossing_run(crossing);
+    return HPF_SUCCESS;
+}
+
+static hpf_status scan_dim(hpfi_work *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim,
+                           hpfi_use use)
+{
+    hpfi_operand *source = &given[HPFI_SOURCE], target;
+    hpfi_crossing crossing = {0};
+
+    HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_work_fetch(work, source, NULL)
+                                                      : hpfi_work_order(work, source));
+    HPFI_PASS(hpfi_work_fetch(work, &given[HPFI_SECOND], source));
+    HPFI_PASS(hpfi_work_fetch(work, &given[HPFI_MASK], source));
+    HPFI_PASS(
+        hpfi_work_place(work, &given[HPFI_TARGET], source, self->reducer.result, use, &target));
+    hpfi_frame_make(
+        (const hpfi_operand *[]){source, &given[HPFI_SECOND], &given[HPFI_MASK], &target},
+        &crossing.lines);
+    crossing.along = hpfi_frame_take(&crossing.lines, dim);
+
+    const hpfi_team team = hpfi_work_team(work, source, dim);
+    HPFI_PASS(scan_lines(work, self, &crossing,
+                         source->span[dim].step < 0 ? hpfi_team_reversed(team) : team));
+    return hpfi_work_store(&given[HPFI_TARGET], &target);
+}
+
+static hpf_status scan_flat(hpfi_work *work, scan *self, const hpfi_operand given[HPFI_ROLES],
+                            hpfi_use use)
+{
+    hpfi_crossing crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
+    hpfi_flat flat[HPFI_ROLES] = {0};
+
+    for (int role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
+        const bool target = role == HPFI_TARGET;
+        if (!given[role].array)
+            continue;
+        HPFI_PASS(hpfi_flat_open(work, &given[role],
+                                 role == HPFI_SOURCE ? NULL : &flat[HPFI_SOURCE],
+                                 target ? self->reducer.result : given[role].array->element,
+                                 target ? use : HPFI_READ, &flat[role]));
+        crossing.lines.at[role] = flat[role].data;
+        crossing.along.step[role] = (ptrdiff_t)flat[role].size;
+        crossing.along.count = flat[role].mine.count;
+    }
+    HPFI_PASS(scan_lines(work, self, &crossing, hpfi_team_of_all(work->group)));
+    return hpfi_flat_store(&flat[HPFI_TARGET]);
+}
+
+static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hpf_array *source,
+                            scan *self)
+{
+    const hpfi_element element = source->element;
+
+    HPFI_PASS(HPFI_CHECK_RESERVED(options, "the options"));
+    *self = (scan){.reducer = {.element = element, .result = element, .size = element.size},
+                   .copies = op == HPF_COPY && !options->operation,
+                   .exclusive = options->exclusive,
+                   .suffix = options->suffix};
+    if (self->copies && (options->mask || options->exclusive))
+        return HPFI_FAIL(HPF_ERR_ARG, "HPF_COPY takes no mask and cannot be exclusive");
+    if (!self->copies &&
+        hpfi_reducer_make(op, options->operation, element, &self->reducer) != HPF_SUCCESS)
+        return HPFI_FAIL(HPF_ERR_ARG, "%s, so %s cannot be scanned", hpfi_message(), source->label);
+    self->state_size = self->reducer.size * (options->operation ? 2 : 1);
+    if (self->copies || options->segment) {
+        self->marks_at = self->state_size;
+        self->state_size = (size_t)hpfi_round_up((hpf_index)(self->marks_at + sizeof(marks)),
+                                                 alignof(max_align_t));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status run(hpfi_work *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim)
+{
+    const hpfi_operand *source = &given[HPFI_SOURCE];
+    const hpf_array *target = given[HPFI_TARGET].array, *others[HPFI_TARGET];
+    hpfi_use use;
+
+    /* Each element is read before its own result is stored, so the target can be an operand. */
+    for (int role = HPFI_SOURCE; role < HPFI_TARGET; role++)
+        others[role] = given[role].array == target ? NULL : given[role].array;
+    HPFI_PASS(hpfi_work_use_of(work, target, HPFI_TARGET, others, &use));
+    for (int d = 0; d < source->ndims && dim == HPF_NO_DIM; d++)
+        if (source->span[d].count == source->elements)
+            dim = d;
+    return dim == HPF_NO_DIM ? scan_flat(work, self, given, use)
+                             : scan_dim(work, self, given, dim, use);
+}
+
+hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
+                     const hpfi_operand *mask, const hpfi_operand *segment, int dim, hpf_op op,
+                     const hpf_scan_options *options)
+{
+    hpfi_operand given[HPFI_ROLES] = {*source, *segment, *mask, *target};
+    hpfi_work work;
+    scan self;
+
+    HPFI_PASS(make_scan(op, options, source->array, &self));
+    HPFI_PASS(hpfi_operand_check_dim(source, dim, true));
+    HPFI_PASS(hpfi_operand_check_beside(mask, source, HPF_BOOL, "mask"));
+    HPFI_PASS(hpfi_operand_check_beside(segment, source, HPF_BOOL, "segment"));
+    HPFI_PASS(hpfi_operand_check_target(target, source, self.reducer.result));
+    if (source->elements == 0)
+        return HPF_SUCCESS;
+    hpfi_work_open(&work, source->array->group);
+    return hpfi_work_close(&work, run(&work, &self, given, dim));
+}

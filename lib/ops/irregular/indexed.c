@@ -1,0 +1,121 @@
+/* An inspection communicates, so it is kept where all ranks keep the same things: in the cached
+ * plans that use it. Their keys go from the general to the particular, so that the beginning of
+ * one says whether its plan is out of date, or has a schedule that would serve. */
+#include "ops/irregular/indexed.h"
+
+#include "comm/collective.h"
+#include "ops/irregular/inspector.h"
+#include "plan/plan.h"
+
+#include <string.h>
+
+typedef struct {
+    hpf_array *dst;
+    const hpf_array *src;
+    hpf_op op;
+    hpfi_indexing indexing;
+    hpfi_key key;
+    /* The words of the key that name the index arrays; also their values; also the access. */
+    size_t arrays_end, values_end, access_end;
+    hpfi_schedule *schedule;
+} indexed_call;
+
+/* The index arrays and then the mask; any may be NULL. */
+enum { SUBSCRIPTS = HPF_MAX_DIMS + 1 };
+
+static const hpf_array *subscript(const hpf_indices *indices, int s)
+{
+    return s < HPF_MAX_DIMS ? indices->index[s] : indices->mask;
+}
+
+static void make_key(indexed_call *call)
+{
+    const hpf_indices *indices = call->indexing.indices;
+    hpfi_key *key = &call->key;
+
+    hpfi_key_init(key);
+    hpfi_key_add_text(key, "indexed");
+    for (int s = 0; s < SUBSCRIPTS; s++)
+        hpfi_key_add(key, subscript(indices, s) ? subscript(indices, s)->serial : 0);
+    call->arrays_end = key->count;
+    for (int s = 0; s < SUBSCRIPTS; s++)
+        hpfi_key_add(key, subscript(indices, s) ? subscript(indices, s)->writes : 0);
+    call->values_end = key->count;
+    hpfi_key_add_bytes(key, indices->constant, sizeof indices->constant);
+    hpfi_key_add_bytes(key, indices->reserved, sizeof indices->reserved);
+    hpfi_key_add(key, call->indexing.scatters);
+    call->access_end = key->count;
+    hpfi_key_add(key, call->dst->serial);
+    hpfi_key_add(key, call->src->serial);
+    hpfi_key_add(key, call->op);
+}
+
+static bool starts_alike(const hpf_plan *plan, const hpfi_key *key, size_t words)
+{
+    return plan->key_words == key->count &&
+           memcmp(plan->key, key->words, words * sizeof *key->words) == 0;
+}
+
+/* Drop the plans whose indices have changed, and look for a schedule among the rest. */
+static hpfi_schedule *recall(hpfi_runtime *runtime, const indexed_call *call)
+{
+    const hpfi_link *plans = &runtime->cached_plans;
+
+    for (hpfi_link *link = plans->next; link != plans;) {
+        hpf_plan *plan = HPFI_MEMBER(link, hpf_plan, link);
+        link = link->next;
+        if (!starts_alike(plan, &call->key, call->arrays_end))
+            continue;
+        const hpfi_schedule *schedule = ((const hpfi_entry *)plan->entries.items)->schedule;
+        if (!starts_alike(plan, &call->key, call->values_end))
+            hpfi_plan_destroy(&plan);
+        else if (starts_alike(plan, &call->key, call->access_end) &&
+                 hpfi_map_equal(schedule->side[HPFI_TO].map, call->dst->map) &&
+                 hpfi_map_equal(schedule->side[HPFI_FROM].map, call->src->map))
+            return hpfi_schedule_retain(schedule);
+    }
+    return NULL;
+}
+
+static hpf_status recipe(hpf_plan *plan, const void *argument)
+{
+    const indexed_call *call = argument;
+
+    HPFI_PASS(hpfi_plan_add(plan, call->schedule, call->dst, call->src, call->op));
+    for (int s = 0; s < SUBSCRIPTS; s++)
+        if (subscript(call->indexing.indices, s))
+            HPFI_PASS(hpfi_plan_depend_on(plan, subscript(call->indexing.indices, s)));
+    return HPF_SUCCESS;
+}
+
+static hpf_status run(hpf_array *dst, const hpf_array *src, const hpf_indices *indices, hpf_op op,
+                      bool scatters)
+{
+    const hpf_array *list = scatters ? src : dst, *indexed = scatters ? dst : src;
+    hpfi_runtime *runtime = hpfi_runtime_of(dst);
+    indexed_call call = {.dst = dst,
+                         .src = src,
+                         .op = op,
+                         .indexing = {list->map, indexed->map, list->label, indexed->label, indices,
+                                      scatters, NULL}};
+
+    make_key(&call);
+    HPFI_PASS(hpfi_agree_if_checking(&runtime->group, HPF_SUCCESS, hpfi_key_hash(&call.key)));
+    call.schedule = recall(runtime, &call);
+    if (!call.schedule)
+        HPFI_PASS(hpfi_inspect(runtime, hpfi_indexing_check(&call.indexing), &call.indexing,
+                               &call.schedule));
+    const hpf_status status = hpfi_plan_run_cached(runtime, &call.key, recipe, &call);
+    hpfi_schedule_release(&call.schedule);
+    return status;
+}
+
+hpf_status hpfi_gather(hpf_array *dst, const hpf_array *src, const hpf_indices *indices)
+{
+    return run(dst, src, indices, HPF_COPY, false);
+}
+
+hpf_status hpfi_scatter(hpf_array *dst, const hpf_array *src, const hpf_indices *indices, hpf_op op)
+{
+    return run(dst, src, indices, op, true);
+}

@@ -1,0 +1,237 @@
+#include "ops/iterator.h"
+
+#include <omp.h>
+#include <string.h>
+
+/* Lines that are far apart in memory advance together: a wide row at a time, or else a narrow tile,
+ * whose cache lines last until all of its lines have been through. */
+enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, SHORT_LINE = 16, LINES_PER_TASK = 512 };
+
+static void advance(hpfi_strip *strip, const hpfi_frame_loop *loop, hpf_index by)
+{
+    for (int role = 0; role < HPFI_ROLES; role++)
+        if (strip->at[role])
+            strip->at[role] += by * loop->step[role];
+    strip->nth[loop->dim] += by;
+}
+
+hpfi_strip hpfi_strip_slice(const hpfi_strip *strip, hpf_index begin, hpf_index count)
+{
+    hpfi_strip slice = *strip;
+
+    advance(&slice, &strip->loop, begin);
+    slice.number += begin;
+    slice.loop.count = count;
+    return slice;
+}
+
+hpf_index hpfi_strip_number(const hpfi_strip *strip, hpf_index i, int skipped)
+{
+    const hpfi_operand *source = strip->source;
+    hpf_index number = 0;
+
+    for (int d = source->ndims - 1; d >= 0; d--)
+        if (d != skipped && source->span[d].count > 1)
+            number = number * source->span[d].count +
+                     hpfi_operand_position(source, d, strip->nth[d] + (d == strip->loop.dim) * i);
+    return number;
+}
+
+static void add_role(hpfi_frame *frame, hpfi_role role, const hpfi_operand *operand)
+{
+    const hpf_array *array = operand->array;
+    const ptrdiff_t size = (ptrdiff_t)array->element.size;
+    ptrdiff_t offset = 0;
+    bool empty = false;
+
+    for (hpfi_frame_loop *loop = frame->loop; loop < frame->loop + frame->loops; loop++) {
+        const hpfi_span share = hpfi_operand_share(operand, loop->dim);
+        if (role == HPFI_SOURCE)
+            frame->elements *= loop->count = share.count;
+        loop->step[role] = share.step * array->view.stride[loop->dim] * size;
+        offset += share.first * array->view.stride[loop->dim] * size;
+        empty |= share.count == 0;
+    }
+    frame->at[role] = empty ? NULL : (char *)array->view.data + offset;
+}
+
+void hpfi_frame_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_frame *frame)
+{
+    const hpfi_operand *source = operand[HPFI_SOURCE];
+
+    frame->source = source;
+    frame->elements = 1;
+    frame->loops = source->ndims;
+    /* Dimensions of one index go outermost, so that strips are long. */
+    for (int speed = 0, inner = 0, outer = source->ndims; speed < source->ndims; speed++) {
+        const int d = hpfi_array_dim_by_speed(source->array, speed);
+        frame->loop[source->span[d].count == 1 ? --outer : inner++] = (hpfi_frame_loop){.dim = d};
+    }
+    for (hpfi_role role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
+        frame->at[role] = NULL;
+        if (operand[role] && operand[role]->array)
+            add_role(frame, role, operand[role]);
+    }
+}
+
+void hpfi_frame_merge(hpfi_frame *frame)
+{
+    hpfi_frame_loop *last = frame->loop;
+
+    for (int l = 1; l < frame->loops; l++) {
+        const hpfi_frame_loop *next = &frame->loop[l];
+        bool continues = true;
+        for (int role = 0; role < HPFI_ROLES; role++)
+            continues &= next->step[role] == last->count * last->step[role];
+        if (continues || next->count == 1)
+            last->count *= next->count;
+        else if (last->count == 1)
+            *last = *next;
+        else
+            *++last = *next;
+    }
+    frame->loops = (int)(last - frame->loop) + 1;
+}
+
+hpfi_frame_loop hpfi_frame_take(hpfi_frame *frame, int dim)
+{
+    int l = 0;
+
+    while (frame->loop[l].dim != dim)
+        l++;
+    const hpfi_frame_loop taken = frame->loop[l];
+    memmove(&frame->loop[l], &frame->loop[l + 1], (size_t)(frame->loops - 1 - l) * sizeof taken);
+    frame->loop[frame->loops - 1] = (hpfi_frame_loop){.count = 1, .dim = dim};
+    frame->elements = 1;
+    for (l = 0; l < frame->loops; l++)
+        frame->elements *= frame->loop[l].count;
+    return taken;
+}
+
+void hpfi_frame_walk(const hpfi_frame *frame, int share, int shares, hpfi_strip_visitor *visit,
+                     void *argument)
+{
+    const hpfi_frame_loop *inner = frame->loop, *outermost = inner + frame->loops - 1;
+    const hpf_index begin = share > 0 ? hpfi_share_start(frame->elements, share, shares) : 0;
+    const hpf_index end =
+        share < shares - 1 ? hpfi_share_start(frame->elements, share + 1, shares) : frame->elements;
+    hpfi_strip strip = {.loop = *inner, .number = begin, .source = frame->source};
+
+    if (begin == end)
+        return;
+    memcpy(strip.at, frame->at, sizeof strip.at);
+    for (hpf_index rest = begin, l = 0; rest > 0; rest /= inner[l++].count)
+        advance(&strip, &inner[l], rest % inner[l].count);
+    for (;;) {
+        strip.loop.count = hpfi_min(end - strip.number, inner->count - strip.nth[inner->dim]);
+        visit(&strip, argument);
+        if ((strip.number += strip.loop.count) == end)
+            return;
+        const hpfi_frame_loop *loop = inner;
+        do {
+            advance(&strip, loop, -strip.nth[loop->dim]);
+            loop++;
+        } while (loop < outermost && strip.nth[loop->dim] == loop->count - 1);
+        advance(&strip, loop, 1);
+    }
+}
+
+void hpfi_run_tasks(int count, hpfi_task *task, void *argument)
+{
+    if (count == 1 || omp_get_max_threads() == 1) {
+        for (int number = 0; number < count; number++)
+            task(number, argument);
+        return;
+    }
+#pragma omp parallel for schedule(static)
+    for (int number = 0; number < count; number++)
+        task(number, argument);
+}
+
+int hpfi_crossing_pieces(const hpfi_crossing *crossing, int tasks)
+{
+    const hpf_index lines = crossing->lines.elements;
+    const bool apart = hpfi_abs(crossing->along.step[HPFI_SOURCE]) <
+                       hpfi_abs(crossing->lines.loop[0].step[HPFI_SOURCE]);
+    const hpf_index by_lines = hpfi_max(apart ? lines : lines / LINES_PER_TASK, 1);
+
+    tasks = (int)hpfi_min(tasks, hpfi_shares_of(lines * crossing->along.count));
+    /* A piece's state should weigh little beside its elements. */
+    return (int)hpfi_max(hpfi_min(tasks / by_lines, crossing->along.count / TILE_LENGTH), 1);
+}
+
+typedef struct {
+    const hpfi_crossing *crossing;
+    int shares; /* of the lines */
+    char *states;
+    hpf_index begin, end; /* along the lines */
+} crossing_task;
+
+static void cross_rows(const crossing_task *task, const hpfi_strip *starts)
+{
+    const hpfi_crossing *crossing = task->crossing;
+
+    for (hpf_index first = 0; first < starts->loop.count; first += ROW) {
+        hpfi_strip row = hpfi_strip_slice(starts, first, hpfi_min(starts->loop.count - first, ROW));
+        for (hpf_index k = task->begin; k < task->end; k++) {
+            advance(&row, &crossing->along, k - row.nth[crossing->along.dim]);
+            crossing->visit_across(task->states + (size_t)row.number * crossing->state_size, &row,
+                                   crossing->argument);
+        }
+    }
+}
+
+static void cross_tiles(const crossing_task *task, const hpfi_strip *starts, hpf_index length)
+{
+    const hpfi_crossing *crossing = task->crossing;
+
+    for (hpf_index first = 0; first < starts->loop.count; first += TILE_LINES)
+        for (hpf_index k = task->begin; k < task->end; k += length)
+            for (hpf_index i = first; i < hpfi_min(first + TILE_LINES, starts->loop.count); i++) {
+                hpfi_strip line = hpfi_strip_slice(starts, i, 1);
+                advance(&line, &crossing->along, k);
+                line.loop = crossing->along;
+                line.loop.count = hpfi_min(task->end - k, length);
+                crossing->visit_along(task->states + (size_t)line.number * crossing->state_size,
+                                      &line, crossing->argument);
+            }
+}
+
+static void cross_lines(const hpfi_strip *starts, void *argument)
+{
+    const crossing_task *task = argument;
+    const hpfi_crossing *crossing = task->crossing;
+    const hpf_index length = task->end - task->begin;
+    const bool interleaved =
+        starts->loop.count > 1 &&
+        hpfi_abs(starts->loop.step[HPFI_SOURCE]) < hpfi_abs(crossing->along.step[HPFI_SOURCE]);
+
+    if (crossing->visit_across && starts->loop.count >= SHORT_LINE &&
+        (interleaved || length < SHORT_LINE))
+        cross_rows(task, starts);
+    else
+        cross_tiles(task, starts, interleaved ? TILE_LENGTH : length);
+}
+
+static void run_crossing_task(int number, void *argument)
+{
+    crossing_task task = *(const crossing_task *)argument;
+    const hpfi_crossing *crossing = task.crossing;
+    const int piece = number / task.shares;
+
+    task.states =
+        crossing->states + (size_t)(piece * crossing->lines.elements) * crossing->state_size;
+    task.begin = hpfi_share_start(crossing->along.count, piece, crossing->pieces);
+    task.end = hpfi_share_start(crossing->along.count, piece + 1, crossing->pieces);
+    hpfi_frame_walk(&crossing->lines, number % task.shares, task.shares, cross_lines, &task);
+}
+
+void hpfi_crossing_run(const hpfi_crossing *crossing)
+{
+    const hpf_index tasks = hpfi_min(
+        hpfi_shares_of(crossing->lines.elements * crossing->along.count), omp_get_max_threads());
+    crossing_task task = {.crossing = crossing,
+                          .shares = (int)hpfi_ceil_div(tasks, crossing->pieces)};
+
+    hpfi_run_tasks(task.shares * crossing->pieces, run_crossing_task, &task);
+}

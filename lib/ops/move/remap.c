@@ -1,0 +1,113 @@
+/* Each array is copied to a twin on its new map, and then the two trade their storage. */
+#include "ops/move/remap.h"
+
+#include "comm/collective.h"
+#include "ops/move/assign.h"
+#include "ops/move/remap_capped.h"
+#include "plan/runtime.h"
+
+#include <stdio.h>
+
+typedef struct {
+    hpfi_group *group;
+    size_t count;
+    hpfi_assignment *copy; /* from each array to its twin */
+    hpfi_slabs *slabs;
+} remapper;
+
+static hpf_status check_movable(const hpf_array *array)
+{
+    const char *obstacle = array->lender                   ? "is borrowed from a parent context"
+                           : array->wrapped                ? "is wrapped around the caller's memory"
+                           : array->borrower               ? "is lent to a task"
+                           : array->options.irregular_halo ? "has an irregular halo"
+                                                           : NULL;
+    if (obstacle)
+        return HPFI_FAIL(HPF_ERR_STATE, "%s %s, so it cannot be remapped", array->label, obstacle);
+    return hpfi_array_check_at_rest(array);
+}
+
+static hpf_status prepare(remapper *r, const hpfi_remapping remappings[], size_t cap,
+                          uint64_t *fingerprint)
+{
+    HPFI_PASS(HPFI_ALLOC(r->copy, r->count));
+    HPFI_PASS(HPFI_ALLOC(r->slabs, r->count));
+    for (size_t a = 0; a < r->count; a++) {
+        const hpf_array *array = r->copy[a].src = remappings[a].array;
+        HPFI_PASS(check_movable(array));
+        if (cap > 0 && array->options.memory != HPF_HOST)
+            return HPFI_FAIL(HPF_ERR_UNSUPPORTED, "%s is on a device, where there is no memory cap",
+                             array->label);
+        *fingerprint = hpfi_hash_word(*fingerprint, (uint64_t)array->serial);
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status move_slabs(remapper *r)
+{
+    for (hpfi_slabs *slabs = r->slabs; slabs < r->slabs + r->count; slabs++) {
+        while (slabs->moved < slabs->count)
+            HPFI_PASS(hpfi_slabs_advance(slabs));
+        HPFI_PASS(
+            hpfi_agree(r->group, hpfi_storage_back_all(r->group, &slabs->array[HPFI_TO]->storage)));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status move_within(remapper *r, const hpfi_remapping remappings[], size_t cap)
+{
+    char cause[HPFI_MESSAGE_SIZE];
+
+    for (size_t a = 0; a < r->count; a++)
+        HPFI_PASS(hpfi_slabs_choose(r->copy[a].dst, remappings[a].array, cap, &r->slabs[a]));
+    const hpf_status status = move_slabs(r);
+    if (status == HPF_SUCCESS)
+        return status;
+    snprintf(cause, sizeof cause, "%s", hpfi_message());
+    for (size_t a = r->count; a-- > 0;)
+        if (hpfi_slabs_undo(&r->slabs[a]) != HPF_SUCCESS)
+            return HPFI_FAIL(status, "%s; moving %s back failed too, so elements are lost", cause,
+                             remappings[a].array->label);
+    return HPFI_FAIL(status, "%s", cause);
+}
+
+static void trade_storage(hpf_array *array, hpf_array *twin)
+{
+    const hpf_array was = *array;
+
+    hpfi_plans_forget(array);
+    array->map = twin->map;
+    array->place = twin->place;
+    array->view = twin->view;
+    array->storage = twin->storage;
+    twin->map = was.map;
+    twin->storage = was.storage;
+    hpfi_array_written(array);
+}
+
+hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
+                      const hpfi_remapping remappings[], size_t cap)
+{
+    remapper r = {.group = group, .count = count};
+    uint64_t fingerprint = hpfi_hash_word(count, cap);
+    hpf_status status = local == HPF_SUCCESS ? prepare(&r, remappings, cap, &fingerprint) : local;
+
+    status = hpfi_agree_on(group, status, fingerprint, "arrays or memory caps");
+    if (status != HPF_SUCCESS || !r.copy || !r.slabs)
+        goto done;
+    for (size_t a = 0; a < count; a++)
+        HPFI_TRY(hpfi_array_create_twin(remappings[a].array, remappings[a].map, cap > 0,
+                                        &r.copy[a].dst));
+    if (count > 0)
+        HPFI_TRY(cap > 0 ? move_within(&r, remappings, cap) : hpfi_assign((int)count, r.copy));
+    for (size_t a = 0; a < count; a++)
+        trade_storage(remappings[a].array, r.copy[a].dst);
+done:
+    for (size_t a = 0; r.copy && r.slabs && a < count; a++) {
+        hpfi_array_destroy(&r.copy[a].dst);
+        hpfi_slabs_free(&r.slabs[a]);
+    }
+    free(r.copy);
+    free(r.slabs);
+    return status;
+}

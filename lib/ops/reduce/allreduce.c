@@ -1,0 +1,195 @@
+#include "ops/reduce/allreduce.h"
+
+#include "base/key.h"
+#include "comm/shm/allgather.h"
+#include "comm/wait.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <threads.h>
+
+enum { ALIGNMENT = alignof(max_align_t) };
+
+hpf_status hpfi_batch_open(hpfi_batch *batch, hpfi_group *group, int count)
+{
+    batch->group = group;
+    batch->count = count;
+    batch->total = batch->few;
+    batch->states = batch->room;
+    batch->bytes = 0;
+    batch->request = MPI_REQUEST_NULL;
+    batch->datatype = MPI_DATATYPE_NULL;
+    batch->op = MPI_OP_NULL;
+    return count <= HPFI_FEW_TOTALS ? HPF_SUCCESS
+                                    : hpfi_agree(group, HPFI_ALLOC(batch->total, count));
+}
+
+static hpf_status place(hpfi_batch *batch, hpfi_total *total)
+{
+    const size_t size = total->reducer.size, low_bit = (size | ALIGNMENT) & -(size | ALIGNMENT);
+    hpf_index bytes = 0;
+
+    total->at = (batch->bytes + low_bit - 1) & -low_bit;
+    if (!hpfi_mul_fits(total->count, (hpf_index)size, &bytes) ||
+        !hpfi_add_fits(bytes, (hpf_index)total->at, &bytes))
+        return HPFI_FAIL(HPF_ERR_LIMIT, "%" PRId64 " values exceed the limit of 2^60 bytes",
+                         total->count);
+    batch->bytes = (size_t)bytes;
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_batch_lay_out(hpfi_batch *batch, hpf_status local, uint64_t fingerprint)
+{
+    for (int i = 0; i < batch->count && local == HPF_SUCCESS; i++) {
+        hpfi_total *total = &batch->total[i];
+        local = place(batch, total);
+        if (batch->group->settings.check)
+            fingerprint =
+                hpfi_reducer_hash(hpfi_hash_word(fingerprint, batch->bytes), &total->reducer);
+    }
+    HPFI_PASS(hpfi_agree_if_checking(batch->group, local, fingerprint));
+    batch->bytes = (batch->bytes + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
+    if (3 * batch->bytes > sizeof batch->room) {
+        batch->states = hpfi_buffer_alloc(3 * batch->bytes);
+        HPFI_PASS(hpfi_agree(batch->group, batch->states ? HPF_SUCCESS : HPF_ERR_NOMEM));
+    }
+    memset(batch->states, 0, batch->bytes); /* the gaps travel too */
+    return HPF_SUCCESS;
+}
+
+void hpfi_batch_close(hpfi_batch *batch)
+{
+    if (batch->total != batch->few)
+        free(batch->total);
+    if (batch->states != batch->room)
+        free(batch->states);
+    if (batch->datatype != MPI_DATATYPE_NULL)
+        MPI_Type_free(&batch->datatype);
+    if (batch->op != MPI_OP_NULL)
+        MPI_Op_free(&batch->op);
+}
+
+static void merge_totals(void *earlier, const void *later, const void *argument)
+{
+    const hpfi_batch *batch = argument;
+
+    for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++)
+        hpfi_reducer_merge(&total->reducer, (char *)earlier + total->at,
+                           (const char *)later + total->at, total->count);
+}
+
+static void deliver_location(const hpfi_total *total, const void *state)
+{
+    hpf_index number = 0;
+
+    hpfi_reducer_finish(&total->reducer, &number, state);
+    for (hpf_index d = 0, rest = number - 1; d < total->ndims; d++) {
+        total->location[d] = number ? 1 + rest % total->extent[d] : 0;
+        rest /= number ? total->extent[d] : 1;
+    }
+    if (total->result)
+        memcpy(total->result, hpfi_reducer_located(&total->reducer, state),
+               total->reducer.element.size);
+}
+
+static void deliver(const hpfi_batch *batch)
+{
+    for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++) {
+        const char *state = batch->states + total->at;
+        if (total->reducer.kind == HPFI_LOCATING)
+            deliver_location(total, state);
+        else if (total->count == 1)
+            hpfi_reducer_finish(&total->reducer, total->result, state);
+        else
+            memcpy(total->result, state, (size_t)total->count * total->reducer.size);
+    }
+}
+
+hpf_status hpfi_batch_run(hpfi_batch *batch)
+{
+    HPFI_PASS(hpfi_allreduce(batch->group, batch->states, batch->bytes, merge_totals, batch));
+    deliver(batch);
+    return HPF_SUCCESS;
+}
+
+/* MPI gives an operation no argument of ours, so the batch is an attribute of its datatype. */
+static int batch_key = MPI_KEYVAL_INVALID;
+static once_flag batch_key_made = ONCE_FLAG_INIT;
+
+static void make_batch_key(void)
+{
+    MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, MPI_TYPE_NULL_DELETE_FN, &batch_key, NULL);
+}
+
+/* The states are followed by twice as much room, and small ones by room for every rank's. */
+_Static_assert((HPFI_SMALL_GROUP + 1) * HPFI_SMALL_REDUCTION <= sizeof((hpfi_batch *)0)->room,
+               "a small batch can gather");
+static char *spare_states(hpfi_batch *batch)
+{
+    return batch->states + batch->bytes;
+}
+
+/* MPI wants the result in the later operand, and the earlier one left alone. To MPI they are
+ * bytes, so it need not align them. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI_User_function */
+static void merge_for_mpi(void *earlier, void *later, int *count, MPI_Datatype *datatype)
+{
+    hpfi_batch *batch = NULL;
+    int found = 0;
+
+    MPI_Type_get_attr(*datatype, batch_key, &batch, &found);
+    if (*count == 0)
+        return;
+    char *merged = memcpy(spare_states(batch), earlier, batch->bytes);
+    merge_totals(merged, memcpy(merged + batch->bytes, later, batch->bytes), batch);
+    memcpy(later, merged, batch->bytes);
+}
+
+static hpf_status begin_tree(hpfi_batch *batch)
+{
+    if (batch->bytes > INT_MAX)
+        return HPFI_FAIL(HPF_ERR_LIMIT, "%zu bytes of values exceed the limit of 2^31",
+                         batch->bytes);
+    call_once(&batch_key_made, make_batch_key);
+    HPFI_PASS(hpfi_mpi(MPI_Type_contiguous((int)batch->bytes, MPI_BYTE, &batch->datatype)));
+    HPFI_PASS(hpfi_mpi(MPI_Type_commit(&batch->datatype)));
+    HPFI_PASS(hpfi_mpi(MPI_Type_set_attr(batch->datatype, batch_key, batch)));
+    HPFI_PASS(hpfi_mpi(MPI_Op_create(merge_for_mpi, false, &batch->op)));
+    return hpfi_mpi(MPI_Iallreduce(MPI_IN_PLACE, batch->states, 1, batch->datatype, batch->op,
+                                   batch->group->comm, &batch->request));
+}
+
+/* Small batches are grouped as hpfi_allreduce() groups them, and so get the same bits. */
+hpf_status hpfi_batch_begin(hpfi_batch *batch)
+{
+    const hpfi_group *group = batch->group;
+    const int bytes = (int)batch->bytes;
+
+    batch->gathers = false;
+    if (group->size == 1 || batch->bytes == 0)
+        return HPF_SUCCESS;
+    if (group->size > HPFI_SMALL_GROUP || batch->bytes > HPFI_SMALL_REDUCTION)
+        return begin_tree(batch);
+    batch->gathers = true;
+    return hpfi_mpi(MPI_Iallgather(batch->states, bytes, MPI_BYTE, spare_states(batch), bytes,
+                                   MPI_BYTE, group->comm, &batch->request));
+}
+
+hpf_status hpfi_batch_test(hpfi_batch *batch, bool *done)
+{
+    return hpfi_requests_done(batch->group, false, 1, &batch->request, done);
+}
+
+hpf_status hpfi_batch_end(hpfi_batch *batch)
+{
+    HPFI_PASS(hpfi_wait_all(batch->group, 1, &batch->request));
+    if (batch->gathers) {
+        const char *all = spare_states(batch);
+        memcpy(batch->states, all, batch->bytes);
+        for (int rank = 1; rank < batch->group->size; rank++)
+            merge_totals(batch->states, all + (size_t)rank * batch->bytes, batch);
+    }
+    deliver(batch);
+    return HPF_SUCCESS;
+}

@@ -1,0 +1,54 @@
+/* The exchange that ends any number of reductions to scalars: their states travel as one message,
+ * either at once or between a begin and an end. */
+#ifndef HPFI_OPS_REDUCE_ALLREDUCE_H
+#define HPFI_OPS_REDUCE_ALLREDUCE_H
+
+#include "ops/reduce/reducer.h"
+
+/* One reduction of a batch, and where its results go. */
+typedef struct {
+    hpfi_reducer reducer;
+    hpf_index count; /* of states; more than one only if they are elements */
+    size_t at;       /* of the first, among the batch's */
+    void *result;
+    hpf_index *location;
+    int ndims;
+    hpf_index extent[HPF_MAX_DIMS]; /* of the section, for `location` */
+} hpfi_total;
+
+enum { HPFI_FEW_TOTALS = 16 };
+
+/* A small one allocates nothing. It must not move. */
+typedef struct hpf_pending {
+    hpfi_group *group;
+    int count;
+    hpfi_total *total;
+    char *states;
+    size_t bytes;
+
+    hpf_context *context; /* set by the API, and unused below it */
+    MPI_Request request;
+    MPI_Datatype datatype;
+    MPI_Op op;
+    bool gathers; /* each rank's states arrive in `room`, after this rank's own */
+
+    hpfi_total few[HPFI_FEW_TOTALS];
+    alignas(max_align_t) char room[8192];
+} hpfi_batch;
+
+/* Make room to describe `count` totals. Collective. Close the batch even if this fails. */
+hpf_status hpfi_batch_open(hpfi_batch *batch, hpfi_group *group, int count);
+/* Make room for their states. Collective. `local` is the status of describing them, and
+ * `fingerprint` is of what else the ranks must agree on. */
+hpf_status hpfi_batch_lay_out(hpfi_batch *batch, hpf_status local, uint64_t fingerprint);
+void hpfi_batch_close(hpfi_batch *batch);
+
+/* Collective. Combine the states over the ranks, and store the results. */
+hpf_status hpfi_batch_run(hpfi_batch *batch);
+
+/* The same in two halves. The end waits only for the other ranks' begin. */
+hpf_status hpfi_batch_begin(hpfi_batch *batch);
+hpf_status hpfi_batch_test(hpfi_batch *batch, bool *done);
+hpf_status hpfi_batch_end(hpfi_batch *batch);
+
+#endif

@@ -1,0 +1,49 @@
+#include "ops/reduce/device_fold.h"
+
+#include "device/launch.h"
+
+_Static_assert((int)HPFI_SECOND == (int)HPFI_FOLD_FACTOR && (int)HPFI_MASK == (int)HPFI_FOLD_MASK,
+               "a frame's roles are a fold's operands");
+
+bool hpfi_folds_on_device(const hpfi_reducer *reducer,
+                          const hpfi_operand *const operand[HPFI_ROLES])
+{
+    for (int o = 0; o < HPFI_FOLD_OPERANDS; o++)
+        if (operand[o]->array &&
+            !(hpfi_array_on_device(operand[o]->array) && hpfi_operand_is_strided(operand[o]) &&
+              hpfi_operands_colocated(operand[o], operand[HPFI_SOURCE])))
+            return false;
+    return reducer->kind == HPFI_PLAIN || reducer->kind == HPFI_COUNTING;
+}
+
+hpf_status hpfi_fold_on_device(const hpfi_reducer *reducer,
+                               const hpfi_operand *const operand[HPFI_ROLES], void *state)
+{
+    const hpf_array *source = operand[HPFI_SOURCE]->array;
+    hpfi_fold_task task = {.type = reducer->element.type, .op = reducer->op};
+    const char *partials = NULL;
+    hpfi_frame frame;
+    int count = 0;
+
+    if (!source->view.primary)
+        return HPF_SUCCESS;
+    hpfi_frame_make(operand, &frame);
+    if (frame.elements == 0)
+        return HPF_SUCCESS;
+    hpfi_frame_merge(&frame);
+    hpfi_reducer_start(reducer, task.identity, 1);
+    task.cells = frame.elements;
+    task.loops = frame.loops > 0 ? frame.loops : 1;
+    task.loop[0].count = 1;
+    for (int o = 0; o < HPFI_FOLD_OPERANDS; o++) {
+        task.at[o] = frame.at[o];
+        for (int l = 0; l < frame.loops; l++) {
+            task.loop[l].count = frame.loop[l].count;
+            task.loop[l].step[o] = frame.loop[l].step[o];
+        }
+    }
+    HPFI_PASS(hpfi_device_fold(source->group->device, &task, &partials, &count));
+    for (int p = 0; p < count; p++)
+        hpfi_reducer_merge(reducer, state, partials + (size_t)p * reducer->size, 1);
+    return HPF_SUCCESS;
+}

@@ -1,0 +1,60 @@
+#include "ops/reduce/scalars.h"
+
+#include "ops/reduce/allreduce.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+hpf_status hpfi_reduction_op_check(hpf_op op, hpf_type type)
+{
+    if (op == HPF_COPY)
+        return HPFI_FAIL(HPF_ERR_ARG, "`op` is left out or HPF_COPY, which is not a reduction");
+    return hpfi_op_check(op, type);
+}
+
+static hpf_status describe(const hpf_scalars *set, int number, hpfi_total *total)
+{
+    hpfi_element element;
+
+    HPFI_PASS(HPFI_CHECK_RESERVED(set, "a set of scalars"));
+    if (!set->operation)
+        HPFI_PASS(hpfi_reduction_op_check(set->op, set->type));
+    HPFI_PASS(hpfi_element_make(set->type, set->operation ? set->operation->size : 0, &element));
+    if (!set->data)
+        return HPFI_FAIL(HPF_ERR_ARG, "the data of set %d is NULL", number);
+    if (set->count < 0)
+        return HPFI_FAIL(HPF_ERR_ARG, "the count of set %d is %" PRId64 ", which is negative",
+                         number, set->count);
+    total->count = set->count ? set->count : 1;
+    total->result = set->data;
+    return hpfi_reducer_make(set->op, set->operation, element, &total->reducer);
+}
+
+hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars sets[],
+                                hpf_pending *batch)
+{
+    hpf_status status = HPF_SUCCESS;
+
+    HPFI_PASS(hpfi_batch_open(batch, group, count));
+    if (count < 0 || (count > 0 && !sets))
+        status = HPFI_FAIL(HPF_ERR_ARG, "the count is %d and the sets are %s", count,
+                           sets ? "given" : "NULL");
+    for (int i = 0; i < count && status == HPF_SUCCESS; i++)
+        status = describe(&sets[i], i, &batch->total[i]);
+    HPFI_PASS(hpfi_batch_lay_out(batch, status, 0));
+    for (const hpfi_total *total = batch->total; total < batch->total + count; total++)
+        memcpy(batch->states + total->at, total->result,
+               (size_t)total->count * total->reducer.size);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_reduce_scalars(hpfi_group *group, int count, const hpf_scalars sets[])
+{
+    hpfi_batch batch;
+    hpf_status status = hpfi_scalars_prepare(group, count, sets, &batch);
+
+    if (status == HPF_SUCCESS)
+        status = hpfi_batch_run(&batch);
+    hpfi_batch_close(&batch);
+    return status;
+}

@@ -1,0 +1,245 @@
+#include "ops/scratch.h"
+
+#include "comm/shm/pages.h"
+#include "ops/move/fill.h"
+#include "plan/runtime.h"
+
+#include <inttypes.h>
+#include <stdalign.h>
+#include <sys/mman.h>
+
+/* What a context keeps between calls; the bytes are a rank's average. */
+enum { SPARE_ARRAYS = 16, SPARE_BYTES = 256 << 20 };
+
+typedef struct hpfi_work_buffer {
+    struct hpfi_work_buffer *next;
+    size_t mapped; /* bytes, if it did not come from malloc() */
+    alignas(HPFI_CACHE_LINE) char data[];
+} buffer;
+
+void hpfi_work_open(hpfi_work *work, hpfi_group *group)
+{
+    *work = (hpfi_work){.group = group};
+    hpfi_list_init(&work->arrays);
+}
+
+static hpfi_link *spares_of(const hpfi_work *work)
+{
+    return &HPFI_MEMBER(work->group, hpfi_runtime, group)->spares;
+}
+
+/* The same on all ranks, so that all keep the same spares. */
+static double average_bytes(const hpf_array *array)
+{
+    double bytes = (double)array->element.size * array->map->copies / array->group->size;
+
+    for (int d = 0; d < array->map->ndims; d++)
+        bytes *= (double)array->map->dim[d].extent;
+    return bytes;
+}
+
+static void return_arrays(hpfi_work *work)
+{
+    hpfi_link *spares = spares_of(work);
+    double bytes = 0;
+    int kept = 0;
+
+    while (!hpfi_list_is_empty(&work->arrays)) {
+        hpfi_link *link = work->arrays.next;
+        hpfi_list_remove(link);
+        hpfi_list_push_front(spares, link);
+    }
+    for (hpfi_link *link = spares->next; link != spares;) {
+        hpf_array *array = HPFI_MEMBER(link, hpf_array, link);
+        link = link->next;
+        if (kept == SPARE_ARRAYS || bytes + average_bytes(array) > SPARE_BYTES) {
+            hpfi_array_destroy(&array);
+        } else {
+            bytes += average_bytes(array);
+            kept++;
+        }
+    }
+}
+
+hpf_status hpfi_work_close(hpfi_work *work, hpf_status status)
+{
+    if (!hpfi_list_is_empty(&work->arrays))
+        return_arrays(work);
+    while (work->buffers) {
+        buffer *gone = work->buffers;
+        work->buffers = gone->next;
+        if (gone->mapped)
+            munmap(gone, gone->mapped);
+        else
+            free(gone);
+    }
+    return status;
+}
+
+void *hpfi_work_buffer(hpfi_work *work, hpf_index count, size_t size)
+{
+    hpf_index bytes = 0;
+    buffer *made = NULL;
+    const bool fits = hpfi_mul_fits(count, (hpf_index)size, &bytes);
+    const size_t whole = sizeof *made + (size_t)bytes;
+    /* malloc() would map these anew each time too, but in small pages. */
+    const size_t mapped = whole >= 4 * HPFI_HUGE_PAGE ? hpfi_whole_pages(whole) : 0;
+
+    if (fits)
+        made = mapped ? (void *)hpfi_pages_map(mapped) : hpfi_buffer_alloc(whole);
+    if (!made) {
+        work->status = HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %" PRId64 " items of %zu bytes",
+                                 count, size);
+        return NULL;
+    }
+    *made = (buffer){work->buffers, mapped};
+    work->buffers = made;
+    return made->data;
+}
+
+hpf_status hpfi_work_array(hpfi_work *work, hpfi_map *map, hpfi_element element, hpf_order order,
+                           hpfi_operand *made)
+{
+    const hpf_array_options options = {
+        .name = "a work array", .order = order, .element_size = element.size, .dense = true};
+    hpfi_link *spares = spares_of(work);
+    hpf_array *array = NULL;
+    hpf_status status;
+
+    HPFI_TRY(hpfi_agree(work->group, map ? work->status : HPF_ERR_NOMEM));
+    for (hpfi_link *link = spares->next; link != spares && !array; link = link->next) {
+        hpf_array *spare = HPFI_MEMBER(link, hpf_array, link);
+        if (spare->element.type == element.type && spare->element.size == element.size &&
+            spare->options.order == order && hpfi_map_equal(spare->map, map))
+            array = spare;
+    }
+    if (!array)
+        HPFI_TRY(hpfi_array_create(work->group, status, map, element.type, &options, NULL, &array));
+    hpfi_list_remove(&array->link);
+    hpfi_list_push_front(&work->arrays, &array->link);
+    status = hpfi_operand_make(array, NULL, made);
+done:
+    hpfi_map_release(&map);
+    return status;
+}
+
+hpf_status hpfi_work_place(hpfi_work *work, const hpfi_operand *given, const hpfi_operand *leader,
+                           hpfi_element element, hpfi_use use, hpfi_operand *placed)
+{
+    const hpfi_operand *model = leader ? leader : given;
+    hpfi_operand made;
+
+    if (given->array &&
+        (use == HPFI_REPLACE || given->array->element.type != element.type ||
+         !hpfi_operand_is_regular(given) || (leader && !hpfi_operands_colocated(given, leader)))) {
+        HPFI_PASS(hpfi_work_array(work, hpfi_work_map_like(work, model), element,
+                                  model->array->options.order, &made));
+        if (use == HPFI_READ)
+            HPFI_PASS(hpfi_operand_assign(&made, given));
+        *placed = made;
+    } else if (placed != given) {
+        *placed = *given;
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_work_fetch(hpfi_work *work, hpfi_operand *operand, const hpfi_operand *leader)
+{
+    if (!operand->array)
+        return HPF_SUCCESS;
+    return hpfi_work_place(work, operand, leader, operand->array->element, HPFI_READ, operand);
+}
+
+hpf_status hpfi_work_store(const hpfi_operand *given, const hpfi_operand *placed)
+{
+    if (placed->array != given->array)
+        return hpfi_operand_assign(given, placed);
+    hpfi_array_written(given->array);
+    return HPF_SUCCESS;
+}
+
+/* A dimension is divided only if each later one has a part per index. */
+hpfi_map *hpfi_work_ordered_map(const hpfi_work *work, const hpfi_operand *shape)
+{
+    hpf_bounds bounds[HPF_MAX_DIMS];
+    hpf_distribution distribution = {0};
+    hpfi_template *root = NULL;
+    hpfi_map *map = NULL;
+    int used = 1;
+
+    for (int d = shape->ndims - 1; d >= 0; d--) {
+        const int parts = (int)hpfi_min(shape->span[d].count, work->group->size / used);
+        bounds[d] = (hpf_bounds){1, shape->span[d].count};
+        distribution.dim[d] = (hpf_dim_format){.format = HPF_BALANCED, .parts = parts};
+        used *= parts;
+    }
+    const hpfi_roster ranks = hpfi_roster_spaced(0, used, 1);
+    if (hpfi_template_create(work->group->size, shape->ndims, bounds, &distribution, &ranks,
+                             &root) == HPF_SUCCESS)
+        hpfi_map_of_template(root, &map);
+    hpfi_template_release(&root);
+    return map;
+}
+
+hpfi_map *hpfi_work_map_like(const hpfi_work *work, const hpfi_operand *operand)
+{
+    return hpfi_operand_has_map(operand) ? hpfi_operand_map(operand, -1, 0)
+                                         : hpfi_work_ordered_map(work, operand);
+}
+
+hpf_status hpfi_work_order(hpfi_work *work, hpfi_operand *operand)
+{
+    const hpfi_operand given = *operand;
+
+    HPFI_PASS(hpfi_work_array(work, hpfi_work_ordered_map(work, &given), given.array->element,
+                              HPF_FIRST_FASTEST, operand));
+    return hpfi_operand_assign(operand, &given);
+}
+
+hpf_status hpfi_work_fill(hpfi_work *work, const hpfi_operand *target, hpfi_element element,
+                          const void *value)
+{
+    hpfi_operand single = hpfi_shape_of(1, &(hpf_index){1});
+
+    HPFI_PASS(hpfi_work_array(work, hpfi_work_ordered_map(work, &single), element,
+                              HPF_FIRST_FASTEST, &single));
+    HPFI_PASS(hpfi_agree(single.array->group, hpfi_fill(single.array, NULL, value)));
+    return hpfi_operand_assign(target, &single);
+}
+
+static void larger_use(void *earlier, const void *later, const void *argument)
+{
+    (void)argument;
+    if (*(const hpfi_use *)later == HPFI_REPLACE)
+        *(hpfi_use *)earlier = HPFI_REPLACE;
+}
+
+hpf_status hpfi_work_use_of(hpfi_work *work, const hpf_array *target, int count,
+                            const hpf_array *const sources[], hpfi_use *use)
+{
+    const hpfi_footprint written = hpfi_array_footprint(target);
+
+    *use = HPFI_OVERWRITE;
+    for (int i = 0; i < count; i++) {
+        const hpfi_footprint read =
+            sources[i] ? hpfi_array_footprint(sources[i]) : (hpfi_footprint){0};
+        if (read.begin < written.end && written.begin < read.end)
+            *use = HPFI_REPLACE;
+    }
+    return hpfi_allreduce(work->group, use, sizeof *use, larger_use, NULL);
+}
+
+hpfi_team hpfi_work_team(hpfi_work *work, const hpfi_operand *operand, int dim)
+{
+    const hpfi_map *map = operand->array->map;
+    hpfi_place place = operand->array->place;
+    hpfi_team team = {.group = work->group, .size = 1};
+
+    if (!place.holds)
+        return team;
+    int *ranks = hpfi_work_buffer(work, map->dim[dim].parts, sizeof *ranks);
+    team = (hpfi_team){work->group, map->dim[dim].parts, place.part[dim], ranks, false};
+    for (place.part[dim] = 0; ranks && place.part[dim] < team.size; place.part[dim]++)
+        ranks[place.part[dim]] = hpfi_map_rank(map, &place);
+    return team;
+}

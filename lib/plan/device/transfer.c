@@ -1,0 +1,69 @@
+/* One run of an exchange with device arrays. The host waits for the stream at most once, and not at
+ * all if the cells stay on this rank's device. */
+#include "comm/wait.h"
+#include "plan/device/device.h"
+
+static hpf_status launch(const hpfi_exchange *exchange, hpfi_phase phase)
+{
+    const hpfi_device_exchange *part = exchange->on_device;
+    return hpfi_launch_run(part->device, &part->phase[phase], exchange->runs % 2);
+}
+
+static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_side side)
+{
+    hpfi_device_exchange *part = exchange->on_device;
+    const hpfi_plan_message *message = &peer->message[side];
+    const bool signals = message->route == HPFI_MAILBOX;
+    const size_t bytes = signals ? 0 : message->bytes;
+    MPI_Comm comm = exchange->group->comm;
+
+    for (size_t at = 0; at < bytes || (signals && at == 0); at += HPFI_LARGEST_PIECE) {
+        char *data = signals ? NULL : message->buffer + at;
+        const int length = hpfi_piece_at(at, bytes);
+        MPI_Request *request = &part->request[part->requests++];
+        HPFI_PASS(hpfi_mpi(
+            side == HPFI_FROM
+                ? MPI_Isend(data, length, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm, request)
+                : MPI_Irecv(data, length, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm, request)));
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
+{
+    hpfi_device_exchange *part = exchange->on_device;
+
+    HPFI_PASS(hpfi_device_exchange_aim(exchange));
+    exchange->runs++;
+    exchange->finished = false;
+    part->requests = 0;
+    HPFI_PASS(launch(exchange, HPFI_PACKS));
+    /* This also ends the last run's unpacking, which frees the buffers. */
+    if (exchange->peers > 0 || part->pinned.memory)
+        HPFI_PASS(hpfi_device_wait(part->device));
+    for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_FROM]; s++)
+        if (!hpfi_segment_on_device(&exchange->segment[HPFI_FROM][s], HPFI_FROM))
+            hpfi_pack(&exchange->segment[HPFI_FROM][s], 1);
+    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (size_t p = 0; p < exchange->peers; p++)
+            HPFI_PASS(post(exchange, &exchange->peer[p], side));
+    return launch(exchange, HPFI_EARLY_STORES);
+}
+
+hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, bool may_block)
+{
+    const hpfi_device_exchange *part = exchange->on_device;
+    bool arrived = true;
+
+    if (part->requests > 0)
+        HPFI_PASS(hpfi_requests_done(exchange->group, may_block, part->requests, part->request,
+                                     &arrived));
+    if (!arrived)
+        return HPF_SUCCESS;
+    exchange->finished = true;
+    HPFI_PASS(launch(exchange, HPFI_LATE_STORES));
+    for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_TO]; s++)
+        if (!hpfi_segment_on_device(exchange->store_order[s], HPFI_TO))
+            hpfi_unpack(exchange->store_order[s], 1);
+    return HPF_SUCCESS;
+}

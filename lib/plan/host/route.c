@@ -1,0 +1,170 @@
+#include "plan/host/route.h"
+
+#include "comm/shm/cache_probe.h"
+
+enum {
+    /* Up to this size, the extra handshake of a direct transfer costs more than a second copy. */
+    TINY_MESSAGE = 1 << 10,
+    /* Past this size a mailbox leaves the cache, and one copy always beats two. */
+    CACHED_MESSAGE = 1 << 20,
+    SHARE_BYTES = 4 << 20,
+    MOST_SHARES = 16,
+    /* A segment this large leaves as soon as it is packed, or goes in place. */
+    LONE_SEGMENT = 16 << 10,
+    /* A few pieces within MPI's eager limit arrive sooner than one that needs a rendezvous. That
+     * limit is about 8 KiB, which in MPICH 5 includes a header. */
+    EAGER_BYTES = 8000,
+    LARGEST_CUT = 128 << 10,
+    LARGEST_TUNED_CUT = 1 << 20
+};
+
+/* The bytes that a segment reads in one run. */
+static size_t row_bytes(const hpfi_segment *segment, const hpfi_placement *source)
+{
+    const hpfi_piece *piece = segment->piece;
+    hpf_index run = 1;
+
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int l = 0; l < piece->lines; l++) {
+            const hpfi_line *line = &piece->line[l];
+            const hpfi_line_side *from = &line->side[HPFI_FROM];
+            const hpf_index count = line->runs ? line->count / line->runs : line->count;
+            if (count > 1 && from->step != 0 &&
+                hpfi_abs(from->step * source->stride[from->dim]) == run) {
+                run *= count;
+                grew = true;
+            }
+        }
+    }
+    return (size_t)run * segment->entry->array[HPFI_FROM]->element.size;
+}
+
+static const hpfi_placement *placement_at(const hpfi_exchange *exchange, const hpfi_peer *peer,
+                                          const hpf_array *array)
+{
+    return &peer->greeting->placement[hpfi_exchange_usage_of(exchange, array)];
+}
+
+/* Then the lines that it reads hold little else, however short its rows are. */
+static bool takes_much_of_sources(const hpfi_exchange *exchange, const hpfi_peer *sender)
+{
+    const hpfi_plan_message *message = &sender->message[HPFI_TO];
+    size_t all = 0;
+
+    for (size_t s = 0; s < message->segments; s++) {
+        const hpfi_entry *entry = message->segment[s].entry;
+        const hpf_array *source = entry->array[HPFI_FROM];
+        size_t bytes = source->element.size;
+        if (entry->schedule->side[HPFI_TO].in_shadow)
+            return false;
+        for (int d = 0; d < source->map->ndims; d++)
+            bytes *= (size_t)placement_at(exchange, sender, source)->count[d];
+        all += s == 0 || entry != message->segment[s - 1].entry ? bytes : 0;
+    }
+    return message->payload > all / 3;
+}
+
+/* With rows that start on a line, the cells that a peer reads share none with shadow cells. */
+static bool has_aligned_rows(const hpf_array *array)
+{
+    return !array->wrapped && !array->options.dense;
+}
+
+bool hpfi_may_go_direct(const hpfi_exchange *exchange, const hpfi_plan_message *message)
+{
+    /* Either rank may do a direct copy, and each knows only its own points. */
+    for (size_t s = 0; s < message->segments; s++)
+        if (hpfi_piece_has_points(message->segment[s].piece))
+            return false;
+    return message->segments > 0 && exchange->greeting->allows_direct;
+}
+
+bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_peer *sender)
+{
+    const hpfi_plan_message *message = &sender->message[HPFI_TO];
+    size_t in_short_rows = 0;
+    bool aligned = true;
+
+    if (exchange->group->settings.transport != HPFI_AUTO)
+        return exchange->group->settings.transport == HPFI_DIRECT;
+    if (sender->choice.knob[HPFI_KNOB_ROUTE] != HPFI_BY_RULE)
+        return sender->choice.knob[HPFI_KNOB_ROUTE] == HPFI_DIRECT;
+    if (message->bytes <= TINY_MESSAGE || message->bytes > CACHED_MESSAGE)
+        return message->bytes > TINY_MESSAGE;
+    for (size_t s = 0; s < message->segments; s++) {
+        const hpfi_segment *segment = &message->segment[s];
+        const hpf_array *source = segment->entry->array[HPFI_FROM];
+        if (row_bytes(segment, placement_at(exchange, sender, source)) < HPFI_CACHE_LINE) {
+            in_short_rows += segment->bytes;
+            aligned &= has_aligned_rows(source);
+        }
+    }
+    /* Short rows drag whole lines from the other core, where packing sends only what is needed.
+     * That is the cheaper way only through a shared cache. */
+    return in_short_rows < message->bytes / 4 || takes_much_of_sources(exchange, sender) ||
+           (aligned &&
+            hpfi_beacon_is_near(exchange->group, sender->rank, sender->greeting->beacon));
+}
+
+int hpfi_direct_shares(const hpfi_plan_message *message)
+{
+    return (int)hpfi_min((hpf_index)(message->bytes / SHARE_BYTES) + 1, MOST_SHARES);
+}
+
+static size_t batch_end(const hpfi_plan_message *message, size_t first, int style)
+{
+    size_t end = first + 1;
+
+    if (style == HPFI_MERGED || style == HPFI_MERGED_CUT)
+        return message->segments;
+    while (style == HPFI_BY_RULE && message->segment[first].bytes < LONE_SEGMENT &&
+           end < message->segments && message->segment[end].bytes < LONE_SEGMENT)
+        end++;
+    return end;
+}
+
+static size_t piece_bytes(size_t bytes, int style)
+{
+    const bool cut = style == HPFI_MERGED_CUT || style == HPFI_PIPELINED_CUT;
+    const size_t most = style == HPFI_BY_RULE ? LARGEST_CUT : cut ? LARGEST_TUNED_CUT : 0;
+
+    return bytes <= most ? EAGER_BYTES : HPFI_LARGEST_PIECE;
+}
+
+hpfi_batch hpfi_batch_at(const hpfi_plan_message *message, size_t first, int style)
+{
+    const size_t end = batch_end(message, first, style);
+    const hpfi_segment *last = &message->segment[end - 1];
+    hpfi_batch batch = {.segment = &message->segment[first], .segments = end - first};
+
+    batch.bytes = last->at + last->bytes - batch.segment->at;
+    batch.piece_bytes = piece_bytes(batch.bytes, style);
+    batch.requests = (int)((batch.bytes + batch.piece_bytes - 1) / batch.piece_bytes);
+    return batch;
+}
+
+hpf_index hpfi_message_requests(const hpfi_plan_message *message, int style)
+{
+    hpf_index requests = 0;
+
+    for (size_t first = 0; first < message->segments;) {
+        const hpfi_batch batch = hpfi_batch_at(message, first, style);
+        requests += batch.requests;
+        first += batch.segments;
+    }
+    return requests;
+}
+
+bool hpfi_styles_differ(const hpfi_plan_message *message)
+{
+    return hpfi_message_requests(message, HPFI_PIPELINED_CUT) >
+           hpfi_message_requests(message, HPFI_MERGED);
+}
+
+hpf_index hpfi_thread_bytes(int threads)
+{
+    if (threads == HPFI_BY_RULE)
+        return HPFI_THREAD_BYTES;
+    return threads == HPFI_MANY_THREADS ? HPFI_LEAST_THREAD_BYTES : INT64_MAX;
+}

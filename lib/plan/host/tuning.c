@@ -1,0 +1,191 @@
+#include "plan/host/tuning.h"
+
+#include "comm/collective.h"
+#include "comm/shm/node.h"
+#include "comm/wait.h"
+#include "plan/host/route.h"
+#include "tune/tuner.h"
+
+#include <omp.h>
+
+/* With more traffic than this, one copy beats two by far, and spare buffers would take too much. */
+enum { MOST_SPARE_BYTES = 64 << 20 };
+
+typedef struct {
+    char knows[2]; /* the peer's word and this rank's, by side */
+} word;
+
+typedef struct hpfi_trial {
+    hpfi_contest *contest;
+    double *seconds; /* of this run's turn, or NULL */
+    double since;
+    word *word;           /* for each peer */
+    MPI_Request *request; /* two for each */
+    int requests;
+} hpfi_trial;
+
+static uint64_t hash_array(uint64_t hash, const hpf_array *array)
+{
+    const size_t bytes = (size_t)array->map->ndims * sizeof(hpf_index);
+    const int64_t words[] = {array->element.type, (int64_t)array->element.size, array->exposed};
+
+    hash = hpfi_hash_bytes(hash, array->view.count, bytes);
+    hash = hpfi_hash_bytes(hash, array->view.stride, bytes);
+    return hpfi_hash_bytes(hash, words, sizeof words);
+}
+
+static uint64_t hash_segment(uint64_t hash, const hpfi_segment *segment)
+{
+    const hpfi_piece *piece = segment->piece;
+    const int64_t words[] = {piece->peer, (int64_t)segment->bytes, segment->entry->op};
+
+    for (const hpfi_line *line = piece->line; line && line < piece->line + piece->lines; line++) {
+        const hpfi_line_side *to = &line->side[HPFI_TO], *from = &line->side[HPFI_FROM];
+        const int64_t loop[] = {line->count, line->runs, to->dim, to->step, from->dim, from->step};
+        hash = hpfi_hash_bytes(hash, loop, sizeof loop);
+    }
+    return hpfi_hash_bytes(hash, words, sizeof words);
+}
+
+/* Its details are how many values of each knob are worth a trial. */
+static hpfi_traits traits_of(const hpfi_exchange *exchange)
+{
+    const hpfi_group *group = exchange->group;
+    hpfi_traits traits = {.key = 2U * exchange->hazards.ordered + exchange->hazards.reads_writes};
+
+    for (size_t e = 0; e < exchange->entries; e++)
+        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+            traits.key = hash_array(traits.key, exchange->entry[e].array[side]);
+    for (size_t s = 0; s < exchange->segments[HPFI_TO]; s++) {
+        const hpfi_segment *segment = &exchange->segment[HPFI_TO][s];
+        traits.key = hash_segment(traits.key, segment);
+        traits.bytes += (int64_t)segment->bytes;
+        if (omp_get_max_threads() > 1 && segment->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
+            traits.detail[HPFI_KNOB_THREADS] = HPFI_MANY_THREADS;
+    }
+    for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
+        const hpfi_plan_message *in = &peer->message[HPFI_TO];
+        const bool shares = hpfi_shares_memory(group, peer->rank);
+        traits.key = hpfi_hash_word(traits.key, shares);
+        if (!shares && hpfi_styles_differ(in))
+            traits.detail[HPFI_KNOB_MESSAGES] = HPFI_PIPELINED_CUT;
+        if (shares && group->settings.transport == HPFI_AUTO && hpfi_may_go_direct(exchange, in))
+            traits.detail[HPFI_KNOB_ROUTE] = HPFI_MAILBOX;
+    }
+    return traits;
+}
+
+static void choose_for_all(hpfi_exchange *exchange, const hpfi_choice *choice)
+{
+    exchange->self.choice = *choice;
+    for (size_t p = 0; p < exchange->peers; p++)
+        exchange->peer[p].choice = *choice;
+}
+
+static hpf_status enter(hpfi_exchange *exchange, hpfi_contest *contest)
+{
+    hpfi_trial *trial = NULL;
+
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial, 1));
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial->word, exchange->peers));
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial->request, 2 * exchange->peers));
+    trial->contest = contest;
+    exchange->trial = trial;
+    exchange->tries_routes = hpfi_contest_tries(contest, HPFI_KNOB_ROUTE);
+    exchange->tries_batches = hpfi_contest_tries(contest, HPFI_KNOB_MESSAGES);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
+{
+    hpfi_contest *contest = NULL;
+    hpfi_result result;
+    int values[HPFI_KNOBS], choices = 0;
+    bool known = false;
+
+    if (!exchange->group->tuner || exchange->on_device)
+        return HPF_SUCCESS;
+    hpfi_traits traits = traits_of(exchange);
+    HPFI_PASS(hpfi_tuner_look_up(exchange->group, HPFI_TUNED_PLAN, &traits, &result, &known));
+    choose_for_all(exchange, &result.choice);
+    for (int k = 0; k < HPFI_KNOBS; k++) {
+        const bool affordable = k == HPFI_KNOB_THREADS || traits.bytes <= MOST_SPARE_BYTES;
+        choices += values[k] = affordable ? (int)traits.detail[k] : 0;
+    }
+    if (!known && choices > 0)
+        HPFI_PASS(hpfi_tuner_contest(exchange->group, &result, values, &contest));
+    return contest ? hpfi_agree(exchange->group, enter(exchange, contest)) : HPF_SUCCESS;
+}
+
+/* Give the winner to the pairs that know it, and swap words in the others. */
+static hpf_status settle_pairs(hpfi_exchange *exchange)
+{
+    hpfi_trial *trial = exchange->trial;
+    const hpfi_contest *contest = trial->contest;
+    MPI_Comm comm = exchange->group->comm;
+
+    exchange->self.choice = contest->result.choice;
+    for (size_t p = 0; p < exchange->peers; p++) {
+        hpfi_peer *peer = &exchange->peer[p];
+        char *knows = trial->word[p].knows;
+        const bool settled = knows[HPFI_TO] && knows[HPFI_FROM];
+        peer->choice = settled ? contest->result.choice : (hpfi_choice){0};
+        if (settled)
+            continue;
+        knows[HPFI_FROM] = (char)(contest->state == HPFI_DECIDED);
+        HPFI_PASS(hpfi_mpi(MPI_Irecv(&knows[HPFI_TO], 1, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm,
+                                     &trial->request[trial->requests++])));
+        HPFI_PASS(hpfi_mpi(MPI_Isend(&knows[HPFI_FROM], 1, MPI_BYTE, peer->rank, HPFI_TAG_PLAN,
+                                     comm, &trial->request[trial->requests++])));
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_trial_begin(hpfi_exchange *exchange)
+{
+    hpfi_trial *trial = exchange->trial;
+    const hpfi_choice *candidate = NULL;
+
+    trial->requests = 0;
+    HPFI_PASS(hpfi_contest_begin(trial->contest, exchange->group, &candidate, &trial->seconds));
+    if (candidate)
+        choose_for_all(exchange, candidate);
+    else
+        HPFI_PASS(settle_pairs(exchange));
+    hpfi_exchange_follow_choices(exchange);
+    if (trial->contest->state == HPFI_DECIDED && trial->requests == 0) {
+        hpfi_exchange_drop_spares(exchange);
+        exchange->trial = NULL;
+    }
+    hpfi_trial_resume(trial);
+    return HPF_SUCCESS;
+}
+
+void hpfi_trial_resume(hpfi_trial *trial)
+{
+    trial->since = MPI_Wtime();
+}
+
+void hpfi_trial_pause(hpfi_trial *trial)
+{
+    /* The times belong to MPI once they are being counted. */
+    if (trial->seconds && trial->contest->state == HPFI_TRYING)
+        *trial->seconds += MPI_Wtime() - trial->since;
+}
+
+hpf_status hpfi_trial_test(hpfi_exchange *exchange, bool *done)
+{
+    hpfi_trial *trial = exchange->trial;
+    bool heard = false;
+
+    hpfi_trial_pause(trial);
+    HPFI_PASS(hpfi_requests_done(exchange->group, false, trial->requests, trial->request, &heard));
+    *done &= heard;
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_trial_end(hpfi_exchange *exchange)
+{
+    hpfi_trial_pause(exchange->trial);
+    return hpfi_wait_all(exchange->group, exchange->trial->requests, exchange->trial->request);
+}

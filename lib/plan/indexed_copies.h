@@ -1,0 +1,11 @@
+/* From a piece of points to its copies. */
+#ifndef HPFI_PLAN_INDEXED_COPIES_H
+#define HPFI_PLAN_INDEXED_COPIES_H
+
+#include "plan/exchange.h"
+
+/* As hpfi_segment_bind(). The placements that are given must be this rank's. */
+hpf_status hpfi_segment_bind_points(hpfi_segment *segment,
+                                    const hpfi_placement *const placement[2]);
+
+#endif

@@ -1,0 +1,41 @@
+#include "sequence/profile.h"
+
+#include "comm/profile/profile.h"
+#include "loop/profile.h"
+
+#include <stdio.h>
+
+/* A sequence is known by its first loop and its last. */
+hpfi_scope hpfi_sequence_scope(const hpfi_sequence *sequence)
+{
+    hpfi_recorder *recorder = sequence->group->recorder;
+    const hpfi_row *first = hpfi_row_of_call(recorder, HPFI_ROW_LOOP, &sequence->loop->call);
+    const hpfi_row *last =
+        hpfi_row_of_call(recorder, HPFI_ROW_LOOP, &sequence->loop[sequence->loops - 1].call);
+    char rest[HPFI_ROW_NAME_SIZE + 32];
+
+    snprintf(rest, sizeof rest, "to %s, %d loops", last->name, sequence->loops);
+    hpfi_row *row =
+        hpfi_row_named(recorder, HPFI_ROW_SEQUENCE, first->name, sequence->loops > 1 ? rest : NULL);
+    return hpfi_scope_open(recorder, row, HPFI_TIME_COMPUTING, 1);
+}
+
+void hpfi_sequence_note_limits(const hpfi_sequence *sequence, hpfi_row *row)
+{
+    if (*sequence->note)
+        snprintf(row->note, sizeof row->note, "%s", sequence->note);
+}
+
+void hpfi_pass_credit_loops(const hpfi_pass *pass)
+{
+    const hpfi_chain *chain = pass->chain;
+
+    for (hpfi_recorded *loop = chain->loop; loop < chain->loop + chain->loops; loop++) {
+        hpfi_row *row =
+            hpfi_row_of_call(loop->loop->group->recorder, HPFI_ROW_TILED_LOOP, &loop->call);
+        row->figure[HPFI_COUNT_CALLS] += pass->steps;
+        row->figure[HPFI_TIME_COMPUTING] += loop->time_in_tiles;
+        row->figure[HPFI_TIME_ELAPSED] += loop->time_in_tiles;
+        loop->time_in_tiles = 0;
+    }
+}

@@ -1,0 +1,174 @@
+#include "sequence/sequence.h"
+
+#include "comm/collective.h"
+#include "loop/profile.h"
+#include "sequence/profile.h"
+#include "sequence/tuning.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_STEPS_PER_PASS = 256 };
+
+static hpf_status take_options(hpfi_sequence *sequence, const hpf_sequence_options *options)
+{
+    sequence->options = *options;
+    HPFI_PASS(HPFI_CHECK_RESERVED(options, "the sequence's options"));
+    if (options->steps_per_pass < 0 || options->steps_per_pass > MOST_STEPS_PER_PASS)
+        return HPFI_FAIL(options->steps_per_pass < 0 ? HPF_ERR_ARG : HPF_ERR_LIMIT,
+                         "steps_per_pass is %d, and must be from 0 to %d", options->steps_per_pass,
+                         MOST_STEPS_PER_PASS);
+    for (int d = 0; d < HPF_MAX_DIMS; d++)
+        if (options->tile[d] < 0 || !hpfi_within_limit(options->tile[d]))
+            return HPFI_FAIL(HPF_ERR_ARG,
+                             "the tile's extent in the %s dimension is %" PRId64
+                             ", and must be from 0 to 2^60",
+                             hpfi_ordinal(d), options->tile[d]);
+    return HPF_SUCCESS;
+}
+
+static hpf_status record(hpfi_recorded *recorded, hpfi_group *group, const hpf_loop *declared,
+                         const hpfi_map *home)
+{
+    snprintf(recorded->name, sizeof recorded->name, "%s", declared->name ? declared->name : "");
+    memcpy(recorded->results, declared->reduction, sizeof recorded->results);
+    recorded->results_unread = declared->results_unread;
+    recorded->call =
+        (hpfi_call){declared->kernel, declared->argument, recorded->name, recorded->results};
+    HPFI_PASS(hpfi_loop_create(group, declared, home, &recorded->loop));
+    for (int u = 0; u < recorded->loop->shape.uses; u++)
+        hpfi_watch_start(&recorded->watch[u], declared->use[u].array);
+    return HPF_SUCCESS;
+}
+
+static hpf_status record_all(hpfi_sequence *sequence, int count, const hpf_loop loops[],
+                             const hpfi_map *const homes[], hpfi_key *key)
+{
+    HPFI_PASS(HPFI_ALLOC(sequence->loop, count));
+    sequence->loops = count;
+    hpfi_key_add(key, sequence->options.untiled ? -1 : sequence->options.steps_per_pass);
+    for (int l = 0; l < count; l++) {
+        HPFI_PASS(hpfi_loop_blame(
+            loops[l].name, record(&sequence->loop[l], sequence->group, &loops[l], homes[l])));
+        sequence->options.untiled |= sequence->loop[l].loop->on_device;
+        hpfi_loop_add_to_key(&loops[l], homes[l], key);
+        hpfi_key_add(key, loops[l].results_unread);
+    }
+    return key->incomplete ? HPF_ERR_NOMEM : HPF_SUCCESS;
+}
+
+/* Plan unless the plan still holds. */
+static hpf_status bring_up_to_date(hpfi_sequence *sequence)
+{
+    int64_t generations = 0;
+
+    for (int l = 0; l < sequence->loops; l++)
+        for (int u = 0; u < sequence->loop[l].loop->shape.uses; u++) {
+            const hpf_array *array = sequence->loop[l].watch[u].array;
+            if (!array)
+                return HPFI_FAIL(HPF_ERR_STATE,
+                                 "the array of use %d of loop %d of %d was destroyed or remapped; "
+                                 "make a new sequence",
+                                 u + 1, l + 1, sequence->loops);
+            generations += array->generation;
+        }
+    if (sequence->planned && generations == sequence->generations)
+        return HPF_SUCCESS;
+    sequence->generations = generations;
+    return hpfi_sequence_plan(sequence);
+}
+
+hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_status local,
+                              int count, const hpf_loop loops[], const hpfi_map *const homes[],
+                              const hpf_sequence_options *options)
+{
+    hpfi_key key;
+
+    *sequence = (hpfi_sequence){.group = group};
+    hpfi_key_init(&key);
+    if (local == HPF_SUCCESS)
+        local = take_options(sequence, options ? options : &(hpf_sequence_options){0});
+    if (local == HPF_SUCCESS)
+        local = record_all(sequence, count, loops, homes, &key);
+    const hpf_status agreed = hpfi_agree_on(group, local, hpfi_key_hash(&key), "loops or options");
+    hpfi_key_free(&key);
+    HPFI_PASS(agreed == HPF_SUCCESS ? local : agreed);
+    return bring_up_to_date(sequence);
+}
+
+void hpfi_sequence_free(hpfi_sequence *sequence)
+{
+    hpfi_sequence_unplan(sequence);
+    for (int l = 0; l < sequence->loops; l++) {
+        for (int u = 0; u < HPF_MAX_USES; u++)
+            hpfi_list_remove(&sequence->loop[l].watch[u].link);
+        hpfi_loop_destroy(&sequence->loop[l].loop);
+    }
+    free(sequence->loop);
+}
+
+static hpf_status run_in_turn(hpfi_recorded loops[], int count, hpf_index step)
+{
+    for (int l = 0; l < count; l++) {
+        const hpfi_group *group = loops[l].loop->group;
+        HPFI_SCOPE(HPFI_RECORDS(group),
+                   hpfi_loop_scope(group, loops[l].name, loops[l].call.kernel));
+        HPFI_PASS(
+            hpfi_loop_blame(loops[l].name, hpfi_loop_run(loops[l].loop, &loops[l].call, step)));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status run_stages(const hpfi_sequence *sequence, hpf_index step)
+{
+    for (const hpfi_stage *s = sequence->stage; s < sequence->stage + sequence->stages; s++)
+        HPFI_PASS(s->pass ? hpfi_pass_run(s->pass, step, true)
+                          : run_in_turn(s->chain.loop, s->chain.loops, step));
+    return HPF_SUCCESS;
+}
+
+/* In passes of nearly equal length. */
+static hpf_status run_deep(hpfi_sequence *sequence, hpf_index step, hpf_index end)
+{
+    while (step < end) {
+        hpfi_search_try(sequence);
+        const hpf_index passes = hpfi_ceil_div(end - step, sequence->most_steps);
+        const int steps = (int)hpfi_ceil_div(end - step, passes);
+        HPFI_PASS(hpfi_sequence_need_pass(sequence, steps));
+        HPFI_PASS(hpfi_pass_run(sequence->deep[steps], step, false));
+        HPFI_PASS(hpfi_search_count(sequence, steps));
+        step += steps;
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
+{
+    hpf_index step = 0;
+    bool reduces = false;
+
+    HPFI_PASS(hpfi_agree_if_checking(
+        sequence->group,
+        steps >= 0 ? HPF_SUCCESS
+                   : HPFI_FAIL(HPF_ERR_ARG, "the number of steps is %" PRId64 ", which is negative",
+                               steps),
+        (uint64_t)steps));
+    HPFI_PASS(bring_up_to_date(sequence));
+    /* Kernels can be checked only one whole loop at a time. */
+    if (sequence->group->settings.check && step < steps)
+        HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step++));
+    for (int l = 0; l < sequence->loops; l++)
+        reduces |= sequence->loop[l].loop->totals.count > 0;
+    if (sequence->most_steps > 0 && step < steps - reduces) {
+        HPFI_PASS(run_deep(sequence, step, steps - reduces));
+        /* A lone last step is not timed, as it cannot be compared with those of passes. */
+        return reduces ? run_stages(sequence, steps - 1) : HPF_SUCCESS;
+    }
+    for (; step < steps; step++) {
+        hpfi_search_try(sequence);
+        HPFI_PASS(run_stages(sequence, step));
+        HPFI_PASS(hpfi_search_count(sequence, 1));
+    }
+    return HPF_SUCCESS;
+}

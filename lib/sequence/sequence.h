@@ -1,0 +1,55 @@
+/* A sequence: recorded loops, divided into stages. The calls are those of hpfrt/sequence.h. */
+#ifndef HPFI_SEQUENCE_SEQUENCE_H
+#define HPFI_SEQUENCE_SEQUENCE_H
+
+#include "hpfrt/sequence.h"
+#include "sequence/pass.h"
+
+/* Consecutive loops of a step: one pass, or without one, the loops in turn. */
+typedef struct {
+    hpfi_chain chain;
+    hpfi_pass *pass;
+} hpfi_stage;
+
+typedef struct {
+    hpfi_group *group;
+    hpf_sequence_options options;
+    int loops;
+    hpfi_recorded *loop;
+
+    /* The plan, which is made anew when the arrays' boundary rules change. */
+    bool planned;
+    int64_t generations; /* the sum of the arrays' */
+    int stages;
+    hpfi_stage *stage;
+    /* Passes over whole steps, by their number of steps and made on first use. They yield no
+     * reductions, so the stages run the last step of a sequence that has any. */
+    hpfi_chain whole_step;
+    int most_steps;             /* 0 if there are no such passes */
+    int steps_by_rule, deepest; /* most_steps without tuning, and its bound with it */
+    hpfi_pass **deep;
+    hpfi_choice choice;
+    struct hpfi_search *search; /* NULL unless it is being tuned */
+    hpf_sequence_info info;
+    char note[HPFI_NOTE_SIZE];
+} hpfi_sequence;
+
+/* Collective. `local` is the caller's status so far; unless it is a success, the loops and their
+ * homes are not looked at. Free the sequence even if this fails. */
+hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_status local,
+                              int count, const hpf_loop loops[], const hpfi_map *const homes[],
+                              const hpf_sequence_options *options);
+void hpfi_sequence_free(hpfi_sequence *sequence);
+hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps);
+
+/* Prepare the loops and divide them into stages. Collective. */
+hpf_status hpfi_sequence_plan(hpfi_sequence *sequence);
+void hpfi_sequence_unplan(hpfi_sequence *sequence);
+/* Make deep[steps], unless it is there. Collective. */
+hpf_status hpfi_sequence_need_pass(hpfi_sequence *sequence, int steps);
+/* Run with this choice from now on. Local; all ranks give the same. */
+void hpfi_sequence_follow(hpfi_sequence *sequence, const hpfi_choice *choice);
+/* The same for good: drop the passes of other choices, and say so in the info. Collective. */
+hpf_status hpfi_sequence_settle(hpfi_sequence *sequence, const hpfi_choice *choice);
+
+#endif

@@ -1,0 +1,210 @@
+#include "sequence/tiles.h"
+
+#include "comm/collective.h"
+
+#include <math.h>
+#include <omp.h>
+#include <unistd.h>
+
+enum {
+    USUAL_CACHE = 1 << 20,
+    /* More cells hide more of the cost of calling a kernel, while all arrays' fit these bytes. */
+    FEWEST_CELLS_PER_CALL = 4096,
+    BYTES_PER_CALL = 256 << 10,
+    SHORTEST_ROW = 1024,
+    MOST_STEPS = 16,
+    WANTED_LAG = 16,
+    CACHES_PER_WINDOW = 4, /* the next level serves a window of this many, at little loss */
+    CELLS_PER_RIM_CELL = 16
+};
+
+static double cache_bytes(void)
+{
+    const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    return bytes > 0 ? (double)bytes : USUAL_CACHE;
+}
+
+static hpf_index cells_per_call(const hpfi_chain *chain)
+{
+    hpf_index bytes = 0;
+
+    for (int a = 0; a < chain->arrays; a++)
+        bytes += (hpf_index)chain->array[a].array->element.size;
+    return hpfi_max(BYTES_PER_CALL / hpfi_max(bytes, 16), FEWEST_CELLS_PER_CALL);
+}
+
+hpf_index hpfi_tile_aim(const hpfi_chain *chain, const hpfi_choice *choice, int knob)
+{
+    if (choice && choice->knob[knob] != HPFI_BY_RULE)
+        return choice->knob[knob];
+    return knob == HPFI_KNOB_CACHE ? (hpf_index)cache_bytes() : cells_per_call(chain);
+}
+
+/* A column shares as many rows with the one before as its lag, and reads them from memory again. */
+static hpf_index narrowest(int position, hpf_index lag)
+{
+    return position == 0 ? SHORTEST_ROW : hpfi_max(2 * lag, 4);
+}
+
+static int stream_of(const hpfi_chain *chain)
+{
+    int position = chain->ndims - 1;
+
+    while (chain->whole >> chain->by_speed[position] & 1)
+        position--;
+    return chain->by_speed[position];
+}
+
+/* Cuts stay clear of a wall, its ghosts' sources and the iterations that touch either. Then a fill
+ * depends on other tiles only as its loop does, along the wall. */
+static hpf_bounds clear_of_walls(const hpfi_chain *chain, const hpfi_rim *rim, int d, hpf_index lag)
+{
+    const hpf_index reach = hpfi_chain_reach(chain, d);
+    hpf_bounds clear = {-HPFI_FAR, HPFI_FAR};
+
+    for (const hpfi_leg *leg = rim->leg; leg < rim->leg + rim->legs; leg++)
+        for (size_t i = 0; i < leg->fills.count; i++) {
+            const hpfi_fill *fill = &((const hpfi_tile_fill *)leg->fills.items)[i].fill;
+            const hpfi_dim *dim = &fill->array->map->dim[d];
+            if (fill->dim != d)
+                continue;
+            const bool upper = fill->cells.span[d].first >= dim->lo;
+            const hpf_index depth = fill->array->rules->rule[d][upper].depth;
+            const hpf_index deepest = fill->layer.kind == HPF_EDGE ? fill->layer.source
+                                      : upper                      ? hpfi_dim_hi(dim) - depth
+                                                                   : dim->lo + depth;
+            if (upper)
+                clear.hi = hpfi_min(clear.hi, deepest - reach);
+            else
+                clear.lo = hpfi_max(clear.lo, deepest + reach + lag + 1);
+        }
+    return clear;
+}
+
+static hpfi_cuts cut_every(hpfi_span all, hpf_index lag, hpf_bounds clear, hpf_index spacing)
+{
+    const hpf_index first = hpfi_max(all.first + spacing, clear.lo);
+    const hpf_index last = hpfi_min(hpfi_span_last(all) + lag, clear.hi);
+
+    if (spacing >= all.count + lag || last < first)
+        return (hpfi_cuts){0, all.count, 0};
+    return (hpfi_cuts){first, spacing, (last - first) / spacing + 1};
+}
+
+/* Narrow the columns, slowest dimension first, until their cross-section has `room` cells. */
+static void fit_columns(const hpfi_chain *chain, int stream, const hpfi_lag *lag, double room,
+                        hpf_index width[], const hpf_index wished[])
+{
+    int threads = omp_get_max_threads();
+
+    for (int position = chain->ndims; position-- > 0;) {
+        const int d = chain->by_speed[position];
+        double others = 1;
+        if (d == stream || wished[d] > 0 || chain->whole >> d & 1)
+            continue;
+        for (int e = 0; e < chain->ndims; e++)
+            others *= e == d || e == stream ? 1 : (double)width[e];
+        const hpf_index least = narrowest(position, lag->in[d]);
+        const hpf_index widest = hpfi_max((hpf_index)fmin(room / others, (double)width[d]), least);
+        hpf_index columns = hpfi_max(hpfi_ceil_div(width[d], widest), 1);
+        /* Each thread gets the same number of columns. */
+        if (threads > 1 && width[d] >= threads * (position == 0 ? SHORTEST_ROW / 4 : 4)) {
+            columns = hpfi_round_up(columns, threads);
+            threads = 1;
+        }
+        width[d] = hpfi_ceil_div(width[d] + lag->in[d], columns);
+    }
+}
+
+static double cross_section(const hpfi_chain *chain, int stream, const hpf_index width[])
+{
+    double cells = 1;
+
+    for (int d = 0; d < chain->ndims; d++)
+        cells *= d == stream ? 1 : (double)width[d];
+    return cells;
+}
+
+static void choose_widths(const hpfi_chain *chain, int steps, const hpfi_lag lags[],
+                          const hpf_index wished[], const hpfi_choice *choice, hpf_index width[])
+{
+    const int stream = stream_of(chain);
+    const double window = fmax(hpfi_skew_window(chain, steps, lags, stream, 1), 1);
+    const double room = (double)hpfi_tile_aim(chain, choice, HPFI_KNOB_CACHE) / window;
+    const double cells = (double)hpfi_tile_aim(chain, choice, HPFI_KNOB_CELLS);
+
+    fit_columns(chain, stream, &lags[steps * chain->loops - 1], room, width, wished);
+    if (wished[stream] == 0)
+        width[stream] = (hpf_index)ceil(cells / cross_section(chain, stream, width));
+}
+
+hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_rim *rim,
+                             const hpfi_lag lags[], const hpf_index extent[],
+                             const hpfi_choice *choice)
+{
+    const hpfi_lag *lag = &lags[rim->legs - 1];
+    hpfi_tiles tiles = {.stream = stream_of(chain), .columns = 1};
+    hpf_index width[HPF_MAX_DIMS];
+    hpfi_cells all = {0};
+    bool fills = false;
+
+    for (int n = 0; n < rim->legs; n++) {
+        hpfi_cells_enclose(&all, chain->ndims, &rim->leg[n].box);
+        fills |= rim->leg[n].fills.count > 0;
+    }
+    if (hpfi_cells_are_empty(&all, chain->ndims))
+        return tiles;
+    for (int d = 0; d < chain->ndims; d++)
+        width[d] = extent[d] > 0 && !(chain->whole >> d & 1) ? extent[d] : all.span[d].count;
+    choose_widths(chain, steps, lags, extent, choice, width);
+    for (int d = 0; d < chain->ndims; d++) {
+        const hpf_index spacing = width[d] < all.span[d].count ? width[d] : HPFI_FAR / 2;
+        tiles.cuts[d] =
+            cut_every(all.span[d], lag->in[d], clear_of_walls(chain, rim, d, lag->in[d]), spacing);
+        tiles.columns *= d == tiles.stream ? 1 : tiles.cuts[d].count + 1;
+    }
+    /* Neighbouring columns fill some of the same ghosts, and must not do so at once. */
+    if (fills)
+        tiles.lead =
+            hpfi_ceil_div(lag->in[tiles.stream] + 2 * hpfi_chain_reach(chain, tiles.stream),
+                          hpfi_max(tiles.cuts[tiles.stream].spacing, 1));
+    return tiles;
+}
+
+/* Whether the rim stays thin, and the narrowest columns stay near the cache. */
+static bool pays(const hpfi_chain *chain, int steps, const hpfi_lag lags[])
+{
+    const hpfi_map *home = hpfi_chain_shape(chain, 0)->home;
+    const int stream = stream_of(chain);
+    double bytes = hpfi_skew_window(chain, steps, lags, stream, 1);
+
+    for (int position = 0; position < chain->ndims; position++) {
+        const int d = chain->by_speed[position];
+        const hpf_index lag = lags[steps * chain->loops - 1].in[d];
+        const hpf_index part = home->dim[d].extent / home->dim[d].parts;
+        const bool has_rim = home->dim[d].parts > 1 || chain->periodic >> d & 1;
+        if (lag >= WANTED_LAG || (has_rim && lag * CELLS_PER_RIM_CELL > part))
+            return false;
+        if (d != stream)
+            bytes *=
+                (double)(chain->whole >> d & 1 ? part : hpfi_min(part, narrowest(position, lag)));
+    }
+    return bytes <= CACHES_PER_WINDOW * cache_bytes();
+}
+
+hpf_status hpfi_steps_that_pay(const hpfi_chain *chain, int *steps)
+{
+    hpfi_group *group = chain->loop->loop->group;
+    hpfi_lag *lags = NULL;
+    const hpf_status status = hpfi_agree(group, hpfi_skew(chain, MOST_STEPS, &lags));
+
+    for (*steps = MOST_STEPS; status == HPF_SUCCESS && *steps > 1 && !pays(chain, *steps, lags);)
+        --*steps;
+    free(lags);
+    HPFI_PASS(status);
+    /* Caches may differ between nodes. */
+    int64_t fewest = *steps;
+    HPFI_PASS(hpfi_allreduce_min(group, &fewest));
+    *steps = (int)fewest;
+    return HPF_SUCCESS;
+}
