@@ -50,7 +50,7 @@ static hpfi_schedule *new_schedule(builder *self, const hpfi_map *map)
 {
     static const hpf_width width[3] = {{WIDTH, WIDTH}, {WIDTH, WIDTH}, {WIDTH, WIDTH}};
     hpfi_schedule *schedule = NULL;
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
 
     must(hpfi_request_from_halo(map, &(hpf_halo){.width = width}, NULL, "the map", &request));
     must(hpfi_schedule_halo(&self->cache, map, 1, &request, &schedule));
@@ -97,7 +97,7 @@ static size_t check_cells(builder *self)
         owned *= self->job.extent[d] / parts;
         stored *= self->job.extent[d] / parts + (parts > 1 ? 2 * WIDTH : 0);
     }
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_vector *pieces = &schedule->side[side].pieces;
         hpf_index cells = 0;
         for (size_t p = 0; p < pieces->count; p++)
@@ -166,7 +166,7 @@ static void time_full_shadow(const job *of)
 {
     const hpf_width all = {HPF_FULL_SHADOW, HPF_FULL_SHADOW};
     hpfi_schedule *schedule = NULL;
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
     builder self;
     char label[LABEL_SIZE];
 

@@ -71,7 +71,7 @@ hpf_status hpf_init(MPI_Comm comm, const hpf_context_options *options, hpf_conte
     const hpf_context_options chosen = options ? *options : (hpf_context_options){0};
     const hpf_status status = hpfi_context_open(comm, &chosen, NULL, context);
 
-    return status == HPF_SUCCESS ? status : hpfi_report_as(chosen.errors, __func__, status);
+    return status == HPF_SUCCESS ? status : hpfi_raise_as(chosen.errors, __func__, status);
 }
 
 static void free_objects(hpf_context *context)

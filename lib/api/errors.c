@@ -41,7 +41,7 @@ void hpf_abort(hpf_status status)
     abort_job(status);
 }
 
-hpf_status hpfi_report_as(hpf_error_mode mode, const char *call, hpf_status status)
+hpf_status hpfi_raise_as(hpf_error_mode mode, const char *call, hpf_status status)
 {
     hpfi_message_set("%s: %s", call, hpfi_message());
     if (hpfi_take_fatal() || mode != HPF_ERRORS_RETURN)
@@ -49,9 +49,9 @@ hpf_status hpfi_report_as(hpf_error_mode mode, const char *call, hpf_status stat
     return status;
 }
 
-hpf_status hpfi_report(const hpf_context *context, const char *call, hpf_status status)
+hpf_status hpfi_raise(const hpf_context *context, const char *call, hpf_status status)
 {
-    hpfi_report_as(context ? context->errors : HPF_ERRORS_RETURN, call, status);
+    hpfi_raise_as(context ? context->errors : HPF_ERRORS_RETURN, call, status);
     /* With no context to ask, neither stop a caller who checks nor hide it from one who does not.
      */
     if (!context)

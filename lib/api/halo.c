@@ -54,7 +54,7 @@ hpf_status hpf_fill_shadow(hpf_array *array, const void *value)
 }
 
 static hpf_status schedule_for(const hpf_map *map, hpf_status status,
-                               const hpfi_halo_request *request, hpf_schedule **schedule)
+                               const hpfi_reflect_request *request, hpf_schedule **schedule)
 {
     hpfi_schedule *made = NULL;
 
@@ -65,7 +65,7 @@ static hpf_status schedule_for(const hpf_map *map, hpf_status status,
 
 hpf_status hpf_schedule_reflect(const hpf_map *map, const hpf_halo *halo, hpf_schedule **schedule)
 {
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
 
     HPFI_CLEAR(schedule);
     HPFI_NEED_HANDLE(map);
@@ -77,7 +77,7 @@ hpf_status hpf_schedule_reflect(const hpf_map *map, const hpf_halo *halo, hpf_sc
 hpf_status hpf_schedule_stencil(const hpf_map *map, const hpf_stencil *stencil,
                                 hpf_schedule **schedule)
 {
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
 
     HPFI_CLEAR(schedule);
     HPFI_NEED_HANDLE(map);

@@ -43,15 +43,15 @@ struct hpf_schedule {
 };
 
 /* Put the call's name before the message, then abort or return as the context asks. */
-hpf_status hpfi_report(const hpf_context *context, const char *call, hpf_status status);
-hpf_status hpfi_report_as(hpf_error_mode mode, const char *call, hpf_status status);
+hpf_status hpfi_raise(const hpf_context *context, const char *call, hpf_status status);
+hpf_status hpfi_raise_as(hpf_error_mode mode, const char *call, hpf_status status);
 
 static inline hpf_status hpfi_finish(const hpf_context *context, const char *call,
                                      hpf_status status)
 {
     if (context && context->runtime.group.guessed)
         status = hpfi_directory_refuse(&((hpf_context *)context)->runtime.group.guessed);
-    return status == HPF_SUCCESS ? status : hpfi_report(context, call, status);
+    return status == HPF_SUCCESS ? status : hpfi_raise(context, call, status);
 }
 
 #define HPFI_FINISH(context, status) hpfi_finish(context, __func__, status)

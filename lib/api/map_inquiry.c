@@ -99,7 +99,7 @@ static hpf_status find_rank(const hpfi_map *map, const int coordinates[], int *r
         HPFI_PASS(check_number("grid coordinate", coordinates[a], map->axis[a].size));
         position += coordinates[a] * map->axis[a].stride;
     }
-    *rank = hpfi_roster_at(&map->root->members, position);
+    *rank = hpfi_rank_list_at(&map->root->members, position);
     return HPF_SUCCESS;
 }
 

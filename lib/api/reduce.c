@@ -84,7 +84,7 @@ hpf_status hpf_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduct
     return HPFI_FINISH(dst->context, status);
 }
 
-static hpf_status make_batch(hpf_pending **pending, hpfi_batch **batch)
+static hpf_status make_batch(hpf_pending **pending, hpfi_reduction_set **batch)
 {
     HPFI_PASS(HPFI_NOT_NULL(pending));
     *batch = hpfi_buffer_alloc(sizeof **batch);
@@ -92,13 +92,13 @@ static hpf_status make_batch(hpf_pending **pending, hpfi_batch **batch)
 }
 
 /* Takes over a batch whose preparation gave `status`. */
-static hpf_status begin(hpf_context *context, hpf_status status, hpfi_batch *batch,
+static hpf_status begin(hpf_context *context, hpf_status status, hpfi_reduction_set *batch,
                         hpf_pending **pending)
 {
     if (status == HPF_SUCCESS)
-        status = hpfi_batch_begin(batch);
+        status = hpfi_reduction_set_begin(batch);
     if (status != HPF_SUCCESS) {
-        hpfi_batch_close(batch);
+        hpfi_reduction_set_close(batch);
         free(batch);
         return status;
     }
@@ -112,7 +112,7 @@ hpf_status hpf_reduce_begin(int count, const hpf_reduction reductions[], hpf_pen
 {
     hpf_context *context = context_of(count, reductions);
     HPFI_RECORD(context, reductions[0].array, HPFI_TIME_COMPUTING);
-    hpfi_batch *batch = NULL;
+    hpfi_reduction_set *batch = NULL;
     hpf_status status;
 
     HPFI_CLEAR(pending);
@@ -128,7 +128,7 @@ done:
 hpf_status hpf_reduce_scalars_begin(hpf_context *context, int count, const hpf_scalars sets[],
                                     hpf_pending **pending)
 {
-    hpfi_batch *batch = NULL;
+    hpfi_reduction_set *batch = NULL;
 
     HPFI_CLEAR(pending);
     HPFI_NEED_HANDLE(context);
@@ -145,20 +145,21 @@ hpf_status hpf_reduce_test(hpf_pending *pending, bool *done)
     if (!done)
         return HPFI_FINISH(pending ? pending->context : NULL, HPFI_NOT_NULL(done));
     *done = true;
-    return pending ? HPFI_FINISH(pending->context, hpfi_batch_test(pending, done)) : HPF_SUCCESS;
+    return pending ? HPFI_FINISH(pending->context, hpfi_reduction_set_test(pending, done))
+                   : HPF_SUCCESS;
 }
 
 hpf_status hpf_reduce_end(hpf_pending **pending)
 {
     HPFI_NEED_HANDLE(pending);
-    hpfi_batch *batch = *pending;
+    hpfi_reduction_set *batch = *pending;
     if (!batch)
         return HPF_SUCCESS;
     hpf_context *context = batch->context;
     HPFI_RECORD(context, NULL, HPFI_TIME_COMPUTING);
-    const hpf_status status = hpfi_batch_end(batch);
+    const hpf_status status = hpfi_reduction_set_end(batch);
     context->runtime.plans_in_flight--;
-    hpfi_batch_close(batch);
+    hpfi_reduction_set_close(batch);
     free(batch);
     *pending = NULL;
     return HPFI_FINISH(context, status);

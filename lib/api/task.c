@@ -7,7 +7,7 @@ static hpf_status create(const hpf_map *home, hpf_context **task)
 {
     hpf_context *parent = home->context, *made = NULL;
     hpfi_group *group = &parent->runtime.group;
-    const int position = hpfi_roster_find(&home->map->root->members, group->rank);
+    const int position = hpfi_rank_list_find(&home->map->root->members, group->rank);
     MPI_Comm comm = MPI_COMM_NULL;
     hpf_status status = HPF_SUCCESS;
 

@@ -127,7 +127,7 @@ static hpf_status allocate(hpf_array *array, bool hollow)
     const hpf_status status =
         hpfi_array_on_device(array)
             ? hpfi_storage_alloc_device(array->group, lead + bytes, &array->storage)
-        : hollow ? hpfi_storage_alloc_hollow(array->group, lead + bytes, &array->storage)
+        : hollow ? hpfi_storage_alloc_unbacked(array->group, lead + bytes, &array->storage)
                  : hpfi_storage_alloc(array->group, lead + bytes, &array->storage);
     if (status != HPF_SUCCESS)
         return HPFI_FAIL(status == HPF_ERR_DEVICE ? status : HPF_ERR_NOMEM, "%s of %s",

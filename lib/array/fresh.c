@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-void hpfi_cover_release(hpfi_cover **cover)
+void hpfi_halo_region_release(hpfi_halo_region **cover)
 {
-    hpfi_cover *gone = *cover;
+    hpfi_halo_region *gone = *cover;
 
     *cover = NULL;
     if (!gone || --gone->references > 0)
@@ -27,7 +27,7 @@ static uint64_t fingerprint_of(hpfi_fresh_record record)
 static void release(hpfi_fresh_record *record)
 {
     hpfi_schedule_release(&record->reflect);
-    hpfi_cover_release(&record->cover);
+    hpfi_halo_region_release(&record->cover);
 }
 
 void hpfi_fresh_clear(hpf_array *array)
@@ -67,7 +67,7 @@ static bool add(hpf_array *array, hpfi_fresh_record record)
     return true;
 }
 
-void hpfi_fresh_add_cover(hpf_array *array, hpfi_cover *cover)
+void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover)
 {
     cover->references += add(array, (hpfi_fresh_record){.cover = cover});
 }

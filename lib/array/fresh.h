@@ -15,15 +15,15 @@ typedef struct {
     int ranks;
     int *rank;
     hpfi_vector *cells; /* hpfi_cells, for each of those ranks */
-} hpfi_cover;
+} hpfi_halo_region;
 
 /* Accepts NULL, leaves NULL. */
-void hpfi_cover_release(hpfi_cover **cover);
+void hpfi_halo_region_release(hpfi_halo_region **cover);
 
 /* One of the two is set. */
 typedef struct {
     hpfi_schedule *reflect;
-    hpfi_cover *cover;
+    hpfi_halo_region *cover;
 } hpfi_fresh_record;
 
 enum { HPFI_FRESH_RECORDS = 16 };
@@ -38,7 +38,7 @@ typedef struct {
 /* Drop the records if the array was stored to since they were made, and return what is left. */
 const hpfi_fresh *hpfi_fresh_of(hpf_array *array);
 void hpfi_fresh_clear(hpf_array *array);
-void hpfi_fresh_add_cover(hpf_array *array, hpfi_cover *cover);
+void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover);
 /* A plan has stored to the array's shadow: a copy of its own elements, or else something other. */
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements);
 

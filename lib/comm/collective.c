@@ -17,7 +17,7 @@ hpf_status hpfi_allgather(hpfi_group *group, const void *mine, size_t bytes, voi
     if (bytes > INT_MAX)
         return HPFI_FAIL(HPF_ERR_LIMIT, "%zu bytes from each rank exceed the limit of 2^31", bytes);
     if (group->board && bytes <= HPFI_SMALL_REDUCTION) {
-        hpfi_board_allgather(group, mine, bytes, all);
+        hpfi_shm_allgather_run(group, mine, bytes, all);
         return HPF_SUCCESS;
     }
     return hpfi_wait_started(group,

@@ -66,7 +66,7 @@ hpf_status hpfi_group_open(MPI_Comm comm, hpf_status local, hpfi_group *group)
                            "HPFRT_ environment variables"));
     HPFI_TRY(hpfi_node_open(group));
     group->device_choice = group->node_rank;
-    HPFI_TRY(hpfi_board_open(group));
+    HPFI_TRY(hpfi_shm_allgather_open(group));
 done:
     if (status != HPF_SUCCESS)
         hpfi_group_close(group);
@@ -87,7 +87,7 @@ void hpfi_group_close(hpfi_group *group)
     }
     hpfi_device_close(&group->device);
     hpfi_channels_abandon(group);
-    hpfi_board_close(group);
+    hpfi_shm_allgather_close(group);
     hpfi_node_close(group);
     if (group->comm != MPI_COMM_NULL)
         MPI_Comm_free(&group->comm);

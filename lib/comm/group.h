@@ -20,10 +20,10 @@ typedef struct hpfi_group {
     int rank, size;
     int node_rank, node_size;
     hpfi_settings settings;
-    struct hpfi_node *node;   /* NULL if this rank shares no memory */
-    struct hpfi_board *board; /* NULL unless a small group shares memory throughout */
-    hpfi_link retired;        /* channels that a peer may still be looking at */
-    struct hpfi_tuner *tuner; /* NULL without HPFRT_TUNE or HPFRT_TUNE_FILE */
+    struct hpfi_node *node;           /* NULL if this rank shares no memory */
+    struct hpfi_shm_allgather *board; /* NULL unless a small group shares memory throughout */
+    hpfi_link retired;                /* channels that a peer may still be looking at */
+    struct hpfi_tuner *tuner;         /* NULL without HPFRT_TUNE or HPFRT_TUNE_FILE */
     int64_t arrays_made;
     hpf_stats stats;
     struct hpfi_recorder *recorder; /* NULL unless a report or a trace is asked for */

@@ -13,8 +13,8 @@
 typedef struct {
     hpfi_group *group;
     size_t count;
-    const hpfi_parcel *out;
-    hpfi_vector in; /* hpfi_parcel */
+    const hpfi_outgoing_message *out;
+    hpfi_vector in; /* hpfi_outgoing_message */
     MPI_Request *request;
     int requests;
     /* A rank that has failed must still take part, so it notes that here and carries on. */
@@ -23,7 +23,7 @@ typedef struct {
 
 static void expect(exchange *x, int peer, size_t bytes)
 {
-    const hpfi_parcel parcel = {peer, bytes, NULL};
+    const hpfi_outgoing_message parcel = {peer, bytes, NULL};
 
     if (x->status == HPF_SUCCESS)
         x->status = HPFI_PUSH(&x->in, &parcel);
@@ -31,7 +31,7 @@ static void expect(exchange *x, int peer, size_t bytes)
 
 static hpf_status announce(exchange *x)
 {
-    for (const hpfi_parcel *out = x->out; out < x->out + x->count; out++) {
+    for (const hpfi_outgoing_message *out = x->out; out < x->out + x->count; out++) {
         if (out->bytes == 0)
             continue;
         if (out->peer == x->group->rank)
@@ -88,14 +88,15 @@ static hpf_status find_senders(exchange *x)
 
 static int by_peer(const void *left, const void *right)
 {
-    return ((const hpfi_parcel *)left)->peer - ((const hpfi_parcel *)right)->peer;
+    return ((const hpfi_outgoing_message *)left)->peer -
+           ((const hpfi_outgoing_message *)right)->peer;
 }
 
-static hpf_status make_room(exchange *x, hpfi_delivery *delivery)
+static hpf_status make_room(exchange *x, hpfi_received_messages *delivery)
 {
     size_t moved = 0;
 
-    *delivery = (hpfi_delivery){.count = x->in.count, .parcel = x->in.items};
+    *delivery = (hpfi_received_messages){.count = x->in.count, .parcel = x->in.items};
     x->in = (hpfi_vector){0};
     if (delivery->count > 1)
         qsort(delivery->parcel, delivery->count, sizeof *delivery->parcel, by_peer);
@@ -112,7 +113,7 @@ static hpf_status make_room(exchange *x, hpfi_delivery *delivery)
 }
 
 /* Receive into `room`, or without it send the parcel. */
-static hpf_status start(exchange *x, const hpfi_parcel *parcel, char *room)
+static hpf_status start(exchange *x, const hpfi_outgoing_message *parcel, char *room)
 {
     MPI_Comm comm = x->group->comm;
 
@@ -127,13 +128,14 @@ static hpf_status start(exchange *x, const hpfi_parcel *parcel, char *room)
     return HPF_SUCCESS;
 }
 
-static hpf_status deliver(exchange *x, hpfi_delivery *delivery)
+static hpf_status deliver(exchange *x, hpfi_received_messages *delivery)
 {
     hpf_stats *stats = &x->group->stats;
-    const hpfi_parcel *own = NULL;
+    const hpfi_outgoing_message *own = NULL;
     char *room = delivery->data, *own_room = NULL;
 
-    for (hpfi_parcel *in = delivery->parcel; in < delivery->parcel + delivery->count; in++) {
+    for (hpfi_outgoing_message *in = delivery->parcel; in < delivery->parcel + delivery->count;
+         in++) {
         in->data = room;
         if (in->peer == x->group->rank)
             own_room = room;
@@ -141,7 +143,7 @@ static hpf_status deliver(exchange *x, hpfi_delivery *delivery)
             HPFI_PASS(start(x, in, room));
         room += in->bytes;
     }
-    for (const hpfi_parcel *out = x->out; out < x->out + x->count; out++) {
+    for (const hpfi_outgoing_message *out = x->out; out < x->out + x->count; out++) {
         if (out->peer == x->group->rank) {
             own = out;
             continue;
@@ -159,12 +161,13 @@ static hpf_status deliver(exchange *x, hpfi_delivery *delivery)
 }
 
 hpf_status hpfi_sparse_exchange(hpfi_group *group, hpf_status local, size_t count,
-                                const hpfi_parcel parcels[], hpfi_delivery *delivery)
+                                const hpfi_outgoing_message parcels[],
+                                hpfi_received_messages *delivery)
 {
     exchange x = {.group = group, .count = count, .out = parcels, .status = local};
     hpf_status status;
 
-    *delivery = (hpfi_delivery){0};
+    *delivery = (hpfi_received_messages){0};
     HPFI_TRY(find_senders(&x));
     HPFI_TRY(hpfi_agree(group, x.status == HPF_SUCCESS ? make_room(&x, delivery) : x.status));
     status = deliver(&x, delivery);
@@ -172,13 +175,13 @@ done:
     hpfi_vector_free(&x.in);
     free(x.request);
     if (status != HPF_SUCCESS)
-        hpfi_delivery_free(delivery);
+        hpfi_received_messages_free(delivery);
     return status;
 }
 
-void hpfi_delivery_free(hpfi_delivery *delivery)
+void hpfi_received_messages_free(hpfi_received_messages *delivery)
 {
     free(delivery->parcel);
     free(delivery->data);
-    *delivery = (hpfi_delivery){0};
+    *delivery = (hpfi_received_messages){0};
 }

@@ -10,22 +10,23 @@ typedef struct {
     int peer;
     size_t bytes;
     const void *data;
-} hpfi_parcel;
+} hpfi_outgoing_message;
 
 /* What has arrived, by ascending peer. The parcels lie end to end in `data`, which is aligned to a
  * cache line. A caller who wants to keep that block takes it and leaves NULL. */
 typedef struct {
     size_t count;
-    hpfi_parcel *parcel;
+    hpfi_outgoing_message *parcel;
     char *data;
     size_t bytes;
-} hpfi_delivery;
+} hpfi_received_messages;
 
 /* Collective. Send at most one parcel to each rank, this one included; an empty one is not
  * delivered. `local` is the caller's status so far: the ranks fail together, and then nothing
  * arrives. */
 hpf_status hpfi_sparse_exchange(hpfi_group *group, hpf_status local, size_t count,
-                                const hpfi_parcel parcels[], hpfi_delivery *delivery);
-void hpfi_delivery_free(hpfi_delivery *delivery);
+                                const hpfi_outgoing_message parcels[],
+                                hpfi_received_messages *delivery);
+void hpfi_received_messages_free(hpfi_received_messages *delivery);
 
 #endif

@@ -7,16 +7,16 @@
 enum { MOST_BLOCKS = 1 << 13, MOST_WIDE_BLOCKS = 1 << 15 };
 enum { SHORTEST_CROSSED = 8, SHORTEST_WIDENED_ROW = 256 };
 
-_Static_assert((int)HPFI_MAX_LOOPS <= (int)HPFI_TASK_LOOPS, "a task holds any shape");
+_Static_assert((int)HPFI_MAX_LOOPS <= (int)HPFI_COPY_ARGS_LOOPS, "a task holds any shape");
 
-static hpf_status add_offset(hpfi_task_draft *draft, hpfi_vector *tables, int64_t offset)
+static hpf_status add_offset(hpfi_copy_args_draft *draft, hpfi_vector *tables, int64_t offset)
 {
     draft->offset_bits |= (uint64_t)offset;
     return HPFI_PUSH(tables, &offset);
 }
 
-static hpf_status add_table(hpfi_task_draft *draft, hpfi_vector *tables, const hpfi_copy_loop *loop,
-                            const hpfi_copy_side *side)
+static hpf_status add_table(hpfi_copy_args_draft *draft, hpfi_vector *tables,
+                            const hpfi_copy_loop *loop, const hpfi_copy_side *side)
 {
     for (hpf_index r = 0; r < loop->runs; r++)
         for (hpf_index i = 0; i < (loop->lengths ? loop->lengths[r] : 1); i++)
@@ -24,7 +24,8 @@ static hpf_status add_table(hpfi_task_draft *draft, hpfi_vector *tables, const h
     return HPF_SUCCESS;
 }
 
-static hpf_status add_loop(hpfi_task_draft *draft, hpfi_vector *tables, const hpfi_copy_loop *loop)
+static hpf_status add_loop(hpfi_copy_args_draft *draft, hpfi_vector *tables,
+                           const hpfi_copy_loop *loop)
 {
     const hpfi_copy_side *const side[] = {&loop->to, &loop->from};
     const int l = draft->task.loops;
@@ -33,7 +34,7 @@ static hpf_status add_loop(hpfi_task_draft *draft, hpfi_vector *tables, const hp
     if (loop->count == 1 && !(loop->runs && (loop->to.starts || loop->from.starts)))
         return HPF_SUCCESS;
     draft->task.loop[draft->task.loops++] =
-        (hpfi_task_loop){.count = loop->count, .step = {loop->to.step, loop->from.step}};
+        (hpfi_copy_args_loop){.count = loop->count, .step = {loop->to.step, loop->from.step}};
     for (int s = 0; s < 2; s++) {
         draft->offset_bits |= (uint64_t)side[s]->step;
         if (!loop->runs || !side[s]->starts)
@@ -56,12 +57,12 @@ static int by_target(const void *left, const void *right)
     return (apart > 0) - (apart < 0);
 }
 
-static trip trip_at(const hpfi_task_draft *draft, const int64_t *tables, int64_t number)
+static trip trip_at(const hpfi_copy_args_draft *draft, const int64_t *tables, int64_t number)
 {
     trip found = {.number = number};
 
     for (int l = 0; l < draft->task.loops; l++) {
-        const hpfi_task_loop *loop = &draft->task.loop[l];
+        const hpfi_copy_args_loop *loop = &draft->task.loop[l];
         const int64_t n = number % loop->count;
         for (int s = 0; s < 2; s++)
             found.offset[s] +=
@@ -73,7 +74,7 @@ static trip trip_at(const hpfi_task_draft *draft, const int64_t *tables, int64_t
 
 /* Give each target to one thread, which takes its sources in the trips' order. That needs no atomic
  * operation, and a sum has the same bits every time. The tables from `start` on are replaced. */
-static hpf_status group_by_target(hpfi_task_draft *draft, hpfi_vector *tables, size_t start)
+static hpf_status group_by_target(hpfi_copy_args_draft *draft, hpfi_vector *tables, size_t start)
 {
     const int64_t count = draft->task.cells;
     trip *trips = NULL;
@@ -103,9 +104,9 @@ done:
     return status;
 }
 
-static void swap_loops(hpfi_task_draft *draft, int a, int b)
+static void swap_loops(hpfi_copy_args_draft *draft, int a, int b)
 {
-    const hpfi_task_loop loop = draft->task.loop[a];
+    const hpfi_copy_args_loop loop = draft->task.loop[a];
 
     draft->task.loop[a] = draft->task.loop[b];
     draft->task.loop[b] = loop;
@@ -116,15 +117,15 @@ static void swap_loops(hpfi_task_draft *draft, int a, int b)
     }
 }
 
-static bool is_even(const hpfi_task_draft *draft, int l)
+static bool is_even(const hpfi_copy_args_draft *draft, int l)
 {
     return !draft->table[l][0] && !draft->table[l][1];
 }
 
 /* Neighbouring threads then store to neighbouring cells, with few divisions to find them. */
-static void sort_and_merge(hpfi_task_draft *draft)
+static void sort_and_merge(hpfi_copy_args_draft *draft)
 {
-    hpfi_task_loop *loop = draft->task.loop;
+    hpfi_copy_args_loop *loop = draft->task.loop;
     int kept = 0;
 
     for (int l = 1; l < draft->task.loops; l++)
@@ -132,7 +133,7 @@ static void sort_and_merge(hpfi_task_draft *draft)
              at--)
             swap_loops(draft, at, at - 1);
     for (int l = 0; l < draft->task.loops; l++) {
-        hpfi_task_loop *last = &loop[kept > 0 ? kept - 1 : 0];
+        hpfi_copy_args_loop *last = &loop[kept > 0 ? kept - 1 : 0];
         if (kept > 0 && is_even(draft, kept - 1) && is_even(draft, l) &&
             loop[l].step[0] == last->step[0] * last->count &&
             loop[l].step[1] == last->step[1] * last->count)
@@ -143,9 +144,9 @@ static void sort_and_merge(hpfi_task_draft *draft)
     draft->task.loops = kept;
 }
 
-static void find_crossing(hpfi_task_draft *draft)
+static void find_crossing(hpfi_copy_args_draft *draft)
 {
-    const hpfi_task_loop *loop = draft->task.loop;
+    const hpfi_copy_args_loop *loop = draft->task.loop;
     const int64_t cell = draft->task.cell_bytes;
 
     if (!is_even(draft, 0) || loop->count < SHORTEST_CROSSED || hpfi_abs(loop->step[1]) <= cell)
@@ -158,18 +159,18 @@ static void find_crossing(hpfi_task_draft *draft)
         }
 }
 
-hpf_status hpfi_task_describe(const hpfi_copy_shape *shape, hpfi_vector *tables,
-                              hpfi_task_draft *draft)
+hpf_status hpfi_copy_args_describe(const hpfi_copy_shape *shape, hpfi_vector *tables,
+                                   hpfi_copy_args_draft *draft)
 {
     const size_t start = tables->count;
 
-    *draft =
-        (hpfi_task_draft){.task = {.cells = 1,
-                                   .cell_bytes = (int64_t)shape->to.size,
-                                   .type = {shape->to.type, shape->from.type},
-                                   .op = shape->op},
-                          .offset_bits = shape->to.size,
-                          .plain = shape->op == HPF_COPY && shape->to.type == shape->from.type};
+    *draft = (hpfi_copy_args_draft){.task = {.cells = 1,
+                                             .cell_bytes = (int64_t)shape->to.size,
+                                             .type = {shape->to.type, shape->from.type},
+                                             .op = shape->op},
+                                    .offset_bits = shape->to.size,
+                                    .plain = shape->op == HPF_COPY &&
+                                             shape->to.type == shape->from.type};
     for (int l = 0; l < shape->loops; l++)
         HPFI_PASS(add_loop(draft, tables, &shape->loop[l]));
     if (shape->repeats_targets && draft->task.cells > 1)
@@ -181,9 +182,9 @@ hpf_status hpfi_task_describe(const hpfi_copy_shape *shape, hpfi_vector *tables,
     return HPF_SUCCESS;
 }
 
-int64_t hpfi_task_row_bytes(const hpfi_task_draft *draft)
+int64_t hpfi_copy_args_row_bytes(const hpfi_copy_args_draft *draft)
 {
-    const hpfi_copy_task *task = &draft->task;
+    const hpfi_copy_args *task = &draft->task;
     bool plain = draft->plain && !task->negates && task->loop[0].step[0] == task->cell_bytes &&
                  task->loop[0].step[1] == task->cell_bytes;
 
@@ -194,7 +195,7 @@ int64_t hpfi_task_row_bytes(const hpfi_task_draft *draft)
 
 /* Copy rows in the widest words, if all of them begin at the same place in one. Narrow words keep
  * too few bytes in flight to use the memory's bandwidth. */
-static void widen(hpfi_copy_task *task, int64_t row_bytes)
+static void widen(hpfi_copy_args *task, int64_t row_bytes)
 {
     const int64_t lead = (int64_t)((uintptr_t)task->at[0] % HPFI_WIDEST_WORD);
     const int64_t words = hpfi_ceil_div(lead + row_bytes, HPFI_WIDEST_WORD);
@@ -215,12 +216,14 @@ static void widen(hpfi_copy_task *task, int64_t row_bytes)
     task->skipped[1] = (uint8_t) ~(0xFU >> trail / HPFI_LANE_BYTES) & 0xFU;
     task->cells = task->cells / task->loop[0].count * words;
     task->cell_bytes = task->word = HPFI_WIDEST_WORD;
-    task->loop[0] = (hpfi_task_loop){.count = words, .step = {HPFI_WIDEST_WORD, HPFI_WIDEST_WORD}};
+    task->loop[0] =
+        (hpfi_copy_args_loop){.count = words, .step = {HPFI_WIDEST_WORD, HPFI_WIDEST_WORD}};
 }
 
-void hpfi_task_settle(const hpfi_task_draft *draft, const int64_t *tables, hpfi_copy_task *task)
+void hpfi_copy_args_settle(const hpfi_copy_args_draft *draft, const int64_t *tables,
+                           hpfi_copy_args *task)
 {
-    const hpfi_task_loop *loop = task->loop;
+    const hpfi_copy_args_loop *loop = task->loop;
     uint64_t bits = draft->offset_bits | HPFI_WIDEST_WORD;
 
     *task = draft->task;
@@ -231,7 +234,7 @@ void hpfi_task_settle(const hpfi_task_draft *draft, const int64_t *tables, hpfi_
     }
     task->group = draft->group ? tables + draft->group - 1 : NULL;
     task->word = draft->plain && !task->negates ? (int)(bits & -bits) : 0;
-    widen(task, hpfi_task_row_bytes(draft));
+    widen(task, hpfi_copy_args_row_bytes(draft));
     const bool by_words = task->word == task->cell_bytes && !task->group;
     task->crossed = draft->could_cross && by_words;
     task->chunks = task->crossed ? hpfi_ceil_div(loop[0].count, HPFI_TILE_EDGE) *

@@ -5,7 +5,7 @@
 enum { SHORTEST_ROW = 1 << 10, FEWEST_BYTES_PER_CALL = 128 << 10, SHORTEST_ROW_WITHIN = 32 << 20 };
 
 /* How many of the task's loops one call of the driver takes: a row, or a rectangle. */
-static int loops_per_call(const hpfi_device *device, const hpfi_copy_task *task)
+static int loops_per_call(const hpfi_device *device, const hpfi_copy_args *task)
 {
     const int64_t row = task->loop[0].count * task->cell_bytes;
 
@@ -16,10 +16,10 @@ static int loops_per_call(const hpfi_device *device, const hpfi_copy_task *task)
     return 2;
 }
 
-bool hpfi_engines_suit(const hpfi_device *device, const hpfi_task_draft *draft, bool pinned)
+bool hpfi_dma_suit(const hpfi_device *device, const hpfi_copy_args_draft *draft, bool pinned)
 {
-    const hpfi_copy_task *task = &draft->task;
-    const int64_t row = hpfi_task_row_bytes(draft);
+    const hpfi_copy_args *task = &draft->task;
+    const int64_t row = hpfi_copy_args_row_bytes(draft);
 
     if (!pinned)
         return task->loops == 1 && row >= SHORTEST_ROW_WITHIN && !task->when_odd[0] &&
@@ -29,10 +29,10 @@ bool hpfi_engines_suit(const hpfi_device *device, const hpfi_task_draft *draft, 
                FEWEST_BYTES_PER_CALL;
 }
 
-static hpf_status copy_loops(hpfi_device *device, const hpfi_copy_task *task, int loops, char *to,
+static hpf_status copy_loops(hpfi_device *device, const hpfi_copy_args *task, int loops, char *to,
                              const char *from)
 {
-    const hpfi_task_loop *outer = &task->loop[loops - 1];
+    const hpfi_copy_args_loop *outer = &task->loop[loops - 1];
     const size_t row = (size_t)(task->loop[0].count * task->cell_bytes);
     const char *doing = "copy on the GPU's engines";
 
@@ -52,7 +52,7 @@ static hpf_status copy_loops(hpfi_device *device, const hpfi_copy_task *task, in
     return HPFI_DRIVE(device, doing, copy_rectangle(&rectangle, device->stream));
 }
 
-hpf_status hpfi_engines_copy(hpfi_device *device, const hpfi_copy_task *task)
+hpf_status hpfi_dma_copy(hpfi_device *device, const hpfi_copy_args *task)
 {
     return copy_loops(device, task, task->loops, task->at[0], task->at[1]);
 }

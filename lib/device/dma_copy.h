@@ -8,7 +8,7 @@
 #include "device/device.h"
 
 /* Whether it is a plain copy of rows that are long and many enough to pay for the calls. */
-bool hpfi_engines_suit(const hpfi_device *device, const hpfi_task_draft *draft, bool pinned);
-hpf_status hpfi_engines_copy(hpfi_device *device, const hpfi_copy_task *task);
+bool hpfi_dma_suit(const hpfi_device *device, const hpfi_copy_args_draft *draft, bool pinned);
+hpf_status hpfi_dma_copy(hpfi_device *device, const hpfi_copy_args *task);
 
 #endif

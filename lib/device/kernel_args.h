@@ -10,7 +10,7 @@ enum {
     HPFI_TILE_EDGE = 32,
     /* A block copies this many words at a time: a tile, or consecutive trips. */
     HPFI_CHUNK_CELLS = HPFI_TILE_EDGE * HPFI_TILE_EDGE,
-    HPFI_TASK_LOOPS = 2 * HPF_MAX_DIMS,
+    HPFI_COPY_ARGS_LOOPS = 2 * HPF_MAX_DIMS,
     HPFI_WIDEST_WORD = 16,
     HPFI_LANE_BYTES = 4,           /* a quarter of that */
     HPFI_SMALL_UPLOAD_BYTES = 4000 /* a kernel's arguments may take 4 KiB */
@@ -20,7 +20,7 @@ enum {
 typedef struct {
     int64_t count, step[2];
     const int64_t *table[2];
-} hpfi_task_loop;
+} hpfi_copy_args_loop;
 
 typedef struct {
     char *at[2];
@@ -39,8 +39,8 @@ typedef struct {
     /* A bit for each lane of a row's first and last widest word that is outside the row. */
     uint8_t skipped[2];
     int loops; /* at least one, as in a fold */
-    hpfi_task_loop loop[HPFI_TASK_LOOPS];
-} hpfi_copy_task;
+    hpfi_copy_args_loop loop[HPFI_COPY_ARGS_LOOPS];
+} hpfi_copy_args;
 
 /* Bytes of the host, and where on the device they go. */
 typedef struct {
@@ -63,6 +63,6 @@ typedef struct {
     struct {
         int64_t count, step[HPFI_FOLD_OPERANDS];
     } loop[HPF_MAX_DIMS];
-} hpfi_fold_task;
+} hpfi_fold_args;
 
 #endif

@@ -8,14 +8,14 @@ struct ends {
     const char *from;
 };
 
-__device__ inline ends moved(ends at, const hpfi_task_loop &loop, int64_t trip)
+__device__ inline ends moved(ends at, const hpfi_copy_args_loop &loop, int64_t trip)
 {
     return {at.to + (loop.table[0] ? loop.table[0][trip] : trip * loop.step[0]),
             at.from + (loop.table[1] ? loop.table[1][trip] : trip * loop.step[1])};
 }
 
 /* Where a cell is, by its number in the loops from `first` outwards. */
-__device__ inline ends locate(const hpfi_copy_task &task, ends at, int first, int64_t number)
+__device__ inline ends locate(const hpfi_copy_args &task, ends at, int first, int64_t number)
 {
 #pragma unroll 1
     for (int l = first; l < task.loops; l++)
@@ -37,10 +37,10 @@ __device__ inline void copy_lanes(ends at, unsigned skipped)
 /* A thread loads all its cells before it stores one, which keeps the memory busy. Cells of one long
  * row are found by stepping, which saves the divisions. */
 template <class Word>
-__device__ inline void copy_chunk(const hpfi_copy_task &task, ends origin, int64_t chunk)
+__device__ inline void copy_chunk(const hpfi_copy_args &task, ends origin, int64_t chunk)
 {
     const int64_t first = chunk * HPFI_CHUNK_CELLS + threadIdx.x;
-    const hpfi_task_loop &row = task.loop[0];
+    const hpfi_copy_args_loop &row = task.loop[0];
     Word *to[PER_THREAD] = {}, word[PER_THREAD] = {};
     int64_t trip = row.count;
     ends start = origin;
@@ -72,12 +72,12 @@ __device__ inline void copy_chunk(const hpfi_copy_task &task, ends origin, int64
 /* A warp reads a row of the tile and writes a column, so both sides are coalesced. The extra word
  * in each row spreads a column over the banks. */
 template <class Word>
-__device__ inline void copy_tile(const hpfi_copy_task &task, ends origin, int64_t chunk, void *room)
+__device__ inline void copy_tile(const hpfi_copy_args &task, ends origin, int64_t chunk, void *room)
 {
     constexpr int EDGE = HPFI_TILE_EDGE, ROWS = HPFI_BLOCK_THREADS / EDGE;
     const auto tile = static_cast<Word(*)[EDGE + 1]>(room);
     const int lane = threadIdx.x % EDGE, row = threadIdx.x / EDGE;
-    const hpfi_task_loop &x = task.loop[0], &y = task.loop[1];
+    const hpfi_copy_args_loop &x = task.loop[0], &y = task.loop[1];
     const int64_t x0 = take_trip(chunk, (x.count + EDGE - 1) / EDGE) * EDGE;
     const int64_t y0 = take_trip(chunk, (y.count + EDGE - 1) / EDGE) * EDGE;
     const ends at = locate(task, origin, 2, chunk);
@@ -101,7 +101,7 @@ __device__ inline void copy_tile(const hpfi_copy_task &task, ends origin, int64_
 }
 
 template <class Word>
-__device__ inline void copy_words(const hpfi_copy_task &task, ends origin, int64_t chunk,
+__device__ inline void copy_words(const hpfi_copy_args &task, ends origin, int64_t chunk,
                                   void *room)
 {
     for (; chunk < task.chunks; chunk += task.blocks)
@@ -111,7 +111,7 @@ __device__ inline void copy_words(const hpfi_copy_task &task, ends origin, int64
             copy_chunk<Word>(task, origin, chunk);
 }
 
-__device__ inline void store_cell(const hpfi_copy_task &task, char *to, const char *from)
+__device__ inline void store_cell(const hpfi_copy_args &task, char *to, const char *from)
 {
     if (task.word) {
         for (int64_t b = 0; b < task.cell_bytes; b++)
@@ -130,7 +130,7 @@ __device__ inline void store_cell(const hpfi_copy_task &task, char *to, const ch
 }
 
 /* All that is not a plain copy of whole words. */
-__device__ __noinline__ void store_cells(const hpfi_copy_task &task, ends origin, int64_t block)
+__device__ __noinline__ void store_cells(const hpfi_copy_args &task, ends origin, int64_t block)
 {
     for (int64_t n = block * HPFI_BLOCK_THREADS + threadIdx.x; n < task.cells;
          n += int64_t(task.blocks) * HPFI_BLOCK_THREADS) {
@@ -142,9 +142,9 @@ __device__ __noinline__ void store_cells(const hpfi_copy_task &task, ends origin
 }
 
 /* Every thread reads the task over and over, so a block keeps it in shared memory. */
-__device__ inline void run(const hpfi_copy_task *given, int odd)
+__device__ inline void run(const hpfi_copy_args *given, int odd)
 {
-    __shared__ hpfi_copy_task task;
+    __shared__ hpfi_copy_args task;
     __shared__ uint4 room[HPFI_TILE_EDGE * (HPFI_TILE_EDGE + 1)];
 
     static_assert(sizeof task <= HPFI_BLOCK_THREADS * sizeof(int), "a thread fetches one int");
@@ -174,7 +174,7 @@ __device__ inline void run(const hpfi_copy_task *given, int odd)
 /* `blocks` are to fit on a multiprocessor at once, which bounds the registers. */
 #define KERNEL(blocks) extern "C" __global__ __launch_bounds__(HPFI_BLOCK_THREADS, blocks) void
 
-KERNEL(4) hpfi_copy_many(const hpfi_copy_task *tasks, int count, int odd)
+KERNEL(4) hpfi_copy_many(const hpfi_copy_args *tasks, int count, int odd)
 {
     /* The threads look at 256 tasks at once, since each look may take as long as a small copy. */
     while (count > 1) {
@@ -187,7 +187,7 @@ KERNEL(4) hpfi_copy_many(const hpfi_copy_task *tasks, int count, int odd)
     run(tasks, odd);
 }
 
-KERNEL(4) hpfi_copy_one(const __grid_constant__ hpfi_copy_task task)
+KERNEL(4) hpfi_copy_one(const __grid_constant__ hpfi_copy_args task)
 {
     run(&task, 0);
 }
@@ -201,7 +201,7 @@ KERNEL(1) hpfi_deliver(const __grid_constant__ hpfi_small_upload upload)
 /* Take in up to PER_THREAD cells, a block's width apart along one row, loading all of them first.
  * Returns how many there were. */
 template <class T, class Total>
-__device__ inline int fold_along_row(const hpfi_fold_task &task, int64_t number, int most,
+__device__ inline int fold_along_row(const hpfi_fold_args &task, int64_t number, int most,
                                      Total &total)
 {
     const int64_t trip = take_trip(number, task.loop[0].count);
@@ -242,7 +242,7 @@ __device__ inline int fold_along_row(const hpfi_fold_task &task, int64_t number,
 
 /* The grouping depends on the cells and the blocks alone, so equal calls give equal bits. */
 template <class T, class Total>
-__device__ inline void fold(const hpfi_fold_task &task, void *partials, void *room)
+__device__ inline void fold(const hpfi_fold_args &task, void *partials, void *room)
 {
     Total *const totals = static_cast<Total *>(room);
     Total total = *reinterpret_cast<const Total *>(task.identity);
@@ -261,7 +261,7 @@ __device__ inline void fold(const hpfi_fold_task &task, void *partials, void *ro
         static_cast<Total *>(partials)[blockIdx.x] = total;
 }
 
-KERNEL(4) hpfi_fold(const __grid_constant__ hpfi_fold_task task, void *partials)
+KERNEL(4) hpfi_fold(const __grid_constant__ hpfi_fold_args task, void *partials)
 {
     __shared__ uint4 room[HPFI_BLOCK_THREADS];
 

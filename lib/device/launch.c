@@ -7,14 +7,14 @@
 enum { MOST_FOLD_BLOCKS = 1024, FEWEST_VALUE_BYTES = 256 };
 
 typedef struct {
-    hpfi_task_draft draft;
+    hpfi_copy_args_draft draft;
     int wave;
     const void *owner;
     bool by_engines;
 } listed_copy;
 
 typedef struct {
-    const hpfi_copy_task *tasks; /* on the device */
+    const hpfi_copy_args *tasks; /* on the device */
     int count;
     uint32_t blocks;
     const listed_copy *begin, *end; /* from the first to the last that the engines do */
@@ -25,7 +25,7 @@ hpf_status hpfi_launch_add(hpfi_launch_list *list, const hpfi_copy_shape *shape,
 {
     listed_copy copy = {.wave = wave, .owner = owner};
 
-    HPFI_PASS(hpfi_task_describe(shape, &list->tables, &copy.draft));
+    HPFI_PASS(hpfi_copy_args_describe(shape, &list->tables, &copy.draft));
     return copy.draft.task.cells > 0 ? HPFI_PUSH(&list->copies, &copy) : HPF_SUCCESS;
 }
 
@@ -36,7 +36,7 @@ static int by_wave(const void *left, const void *right)
 
 static size_t task_bytes(const hpfi_launch_list *list)
 {
-    return list->copies.count * sizeof(hpfi_copy_task);
+    return list->copies.count * sizeof(hpfi_copy_args);
 }
 
 hpf_status hpfi_launch_seal(hpfi_device *device, hpfi_launch_list *list)
@@ -56,9 +56,9 @@ hpf_status hpfi_launch_seal(hpfi_device *device, hpfi_launch_list *list)
 
 hpf_status hpfi_launch_aim(hpfi_device *device, hpfi_launch_list *list, hpfi_launch_aimer *aim)
 {
-    const hpfi_copy_task *placed = (const void *)list->memory.memory;
+    const hpfi_copy_args *placed = (const void *)list->memory.memory;
     listed_copy *copy = list->copies.items;
-    hpfi_copy_task *tasks = NULL;
+    hpfi_copy_args *tasks = NULL;
     size_t launched = 0;
     hpf_status status;
 
@@ -71,14 +71,14 @@ hpf_status hpfi_launch_aim(hpfi_device *device, hpfi_launch_list *list, hpfi_lau
             HPFI_TRY(HPFI_PUSH(&list->waves, &(wave_launch){.tasks = placed + launched}));
         wave_launch *wave = (wave_launch *)list->waves.items + list->waves.count - 1;
         const bool pinned = aim(copy[c].owner, &copy[c].draft.task);
-        copy[c].by_engines = hpfi_engines_suit(device, &copy[c].draft, pinned);
+        copy[c].by_engines = hpfi_dma_suit(device, &copy[c].draft, pinned);
         if (copy[c].by_engines) {
             wave->begin = wave->begin ? wave->begin : &copy[c];
             wave->end = &copy[c + 1];
             continue;
         }
-        hpfi_copy_task *task = &tasks[launched++];
-        hpfi_task_settle(&copy[c].draft, (const void *)(placed + list->copies.count), task);
+        hpfi_copy_args *task = &tasks[launched++];
+        hpfi_copy_args_settle(&copy[c].draft, (const void *)(placed + list->copies.count), task);
         task->first_block = wave->blocks;
         wave->blocks += task->blocks;
         wave->count++;
@@ -97,7 +97,7 @@ hpf_status hpfi_launch_run(hpfi_device *device, const hpfi_launch_list *list, bo
         wave_launch *wave = (wave_launch *)list->waves.items + w;
         for (const listed_copy *copy = wave->begin; copy != wave->end; copy++)
             if (copy->by_engines)
-                HPFI_PASS(hpfi_engines_copy(device, &copy->draft.task));
+                HPFI_PASS(hpfi_dma_copy(device, &copy->draft.task));
         if (wave->count > 0)
             HPFI_PASS(hpfi_device_launch(device, HPFI_COPY_MANY, wave->blocks,
                                          (void *[]){(void *)&wave->tasks, &wave->count, &parity}));
@@ -116,15 +116,15 @@ void hpfi_launch_free(hpfi_device *device, hpfi_launch_list *list)
 hpf_status hpfi_device_copy(hpfi_device *device, const hpfi_copy_shape *shape, void *to,
                             const void *from)
 {
-    hpfi_task_draft draft;
-    hpfi_copy_task task;
+    hpfi_copy_args_draft draft;
+    hpfi_copy_args task;
 
-    HPFI_PASS(hpfi_task_describe(shape, &(hpfi_vector){0}, &draft));
+    HPFI_PASS(hpfi_copy_args_describe(shape, &(hpfi_vector){0}, &draft));
     if (draft.task.cells == 0)
         return HPF_SUCCESS;
     draft.task.at[0] = to;
     draft.task.at[1] = (char *)from;
-    hpfi_task_settle(&draft, NULL, &task);
+    hpfi_copy_args_settle(&draft, NULL, &task);
     return hpfi_device_launch(device, HPFI_COPY_ONE, task.blocks, (void *[]){&task});
 }
 
@@ -147,7 +147,7 @@ hpf_status hpfi_device_value(hpfi_device *device, const void *value, size_t byte
     return hpfi_device_upload(device, device->value.memory, value, bytes);
 }
 
-hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_task *task, const char **partials,
+hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_args *task, const char **partials,
                             int *count)
 {
     if (!device->partials.memory)

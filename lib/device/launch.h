@@ -16,7 +16,7 @@ typedef struct hpfi_launch_list {
 
 /* Set the task's `at`, and its `when_odd` and `negates` if it has them. True if one end is in
  * pinned memory, so that the copy engines may take the kernel's place. */
-typedef bool hpfi_launch_aimer(const void *owner, hpfi_copy_task *task);
+typedef bool hpfi_launch_aimer(const void *owner, hpfi_copy_args *task);
 
 /* Add copies, seal the list, and aim it: again whenever the addresses change. */
 hpf_status hpfi_launch_add(hpfi_launch_list *list, const hpfi_copy_shape *shape, int wave,
@@ -37,7 +37,7 @@ hpf_status hpfi_device_value(hpfi_device *device, const void *value, size_t byte
                              const void **placed);
 
 /* Gives adjacent partial results in host memory, which last until the next fold. */
-hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_task *task, const char **partials,
+hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_args *task, const char **partials,
                             int *count);
 
 #endif

@@ -23,13 +23,13 @@ static void apply_line(const hpfi_action *action, ptrdiff_t size, char *to, ptrd
     }
 }
 
-static void apply_row(const hpfi_action *action, ptrdiff_t size, const hpfi_nest_loop *loop,
+static void apply_row(const hpfi_action *action, ptrdiff_t size, const hpfi_copy_loops_loop *loop,
                       char *to, const char *from)
 {
     if (loop->kind == HPFI_LOOP_EVEN)
         apply_line(action, size, to, loop->to.step, from, loop->from.step, loop->count);
     else if (loop->kind == HPFI_LOOP_RUNS)
-        for (const hpfi_nest_run *run = loop->run; run < loop->run + loop->count; run++)
+        for (const hpfi_copy_loops_run *run = loop->run; run < loop->run + loop->count; run++)
             apply_line(action, size, to + run->to, loop->to.step, from + run->from, loop->from.step,
                        run->length);
     else if (!action->convert)
@@ -40,8 +40,8 @@ static void apply_row(const hpfi_action *action, ptrdiff_t size, const hpfi_nest
                        from + hpfi_trip_offset(loop->from, i), 0, 1);
 }
 
-void hpfi_apply_plane(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *inner,
-                      char *to, const char *from, hpf_index rows)
+void hpfi_apply_plane(const hpfi_action *action, const hpfi_copy_loops *nest,
+                      const hpfi_copy_loops_loop *inner, char *to, const char *from, hpf_index rows)
 {
     for (hpf_index row = 0; row < rows; row++)
         apply_row(action, nest->cell, inner, to + row * nest->loop[1].to.step,

@@ -29,9 +29,9 @@ typedef void fold_fn(void *total, const char *from, ptrdiff_t step, hpf_index co
 
 /* The first loop is a scatter from a packed message. */
 #define DEFINE_LIST(name, tag, T)                                                                  \
-    static void list_##name(char *to, const char *from, const hpfi_nest_loop *list)                \
+    static void list_##name(char *to, const char *from, const hpfi_copy_loops_loop *list)          \
     {                                                                                              \
-        const hpfi_nest_loop loop = *list;                                                         \
+        const hpfi_copy_loops_loop loop = *list;                                                   \
         if (!loop.from.list && loop.to.step == sizeof(T) && loop.from.step == sizeof(T)) {         \
             hpfi_any_##tag *target = (void *)to;                                                   \
             const hpfi_any_##tag *source = (const void *)from;                                     \

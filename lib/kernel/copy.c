@@ -17,24 +17,24 @@ enum {
 
 struct hpfi_copy {
     hpfi_plane_fn *plane;
-    void (*pairs)(const hpfi_nest *nest, char *to, const char *from);
+    void (*pairs)(const hpfi_copy_loops *nest, char *to, const char *from);
     hpf_index bytes;   /* of the target; 0 if there is nothing to do */
     hpf_index weight;  /* the bytes of a plain copy that takes as long */
     hpf_index threads; /* the most that it has work for */
     bool tiled, in_order, contiguous;
     hpfi_action action;
-    hpfi_nest nest;
-    hpfi_vector tables;    /* void *, each to be freed */
-    hpfi_batches *batches; /* NULL, or instead of the nest */
+    hpfi_copy_loops nest;
+    hpfi_vector tables;       /* void *, each to be freed */
+    hpfi_index_list *batches; /* NULL, or instead of the nest */
 };
 
 /* The kernel of a crossed nest takes evenly spaced trips. */
-static void run_crossed(const hpfi_copy *copy, const hpfi_nest *nest, hpf_index count, char *to,
-                        const char *from, hpf_index rows)
+static void run_crossed(const hpfi_copy *copy, const hpfi_copy_loops *nest, hpf_index count,
+                        char *to, const char *from, hpf_index rows)
 {
-    const hpfi_nest_loop *outer = &nest->loop[1];
+    const hpfi_copy_loops_loop *outer = &nest->loop[1];
     const hpf_index side = copy->tiled ? TILE : hpfi_max(count, rows);
-    hpfi_nest_loop inner = {.to = nest->loop[0].to, .from = nest->loop[0].from};
+    hpfi_copy_loops_loop inner = {.to = nest->loop[0].to, .from = nest->loop[0].from};
 
     for (hpf_index top = 0; top < rows; top += side)
         for (hpf_index left = 0; left < count; left += side) {
@@ -45,27 +45,27 @@ static void run_crossed(const hpfi_copy *copy, const hpfi_nest *nest, hpf_index 
         }
 }
 
-static inline void run_plane(const hpfi_copy *copy, const hpfi_nest *nest, char *to,
+static inline void run_plane(const hpfi_copy *copy, const hpfi_copy_loops *nest, char *to,
                              const char *from, hpf_index rows)
 {
-    const hpfi_nest_loop *inner = &nest->loop[0];
+    const hpfi_copy_loops_loop *inner = &nest->loop[0];
 
     if (!nest->crossed)
         copy->plane(&copy->action, nest, inner, to, from, rows);
     else if (inner->kind == HPFI_LOOP_EVEN)
         run_crossed(copy, nest, inner->count, to, from, rows);
     else
-        for (const hpfi_nest_run *run = inner->run; run < inner->run + inner->count; run++)
+        for (const hpfi_copy_loops_run *run = inner->run; run < inner->run + inner->count; run++)
             run_crossed(copy, nest, run->length, to + run->to, from + run->from, rows);
 }
 
-static void run_level(const hpfi_copy *copy, const hpfi_nest *nest, int level, char *to,
+static void run_level(const hpfi_copy *copy, const hpfi_copy_loops *nest, int level, char *to,
                       const char *from);
 
-static inline void run_trips(const hpfi_copy *copy, const hpfi_nest *nest, int level, char *to,
-                             const char *from, hpf_index trips)
+static inline void run_trips(const hpfi_copy *copy, const hpfi_copy_loops *nest, int level,
+                             char *to, const char *from, hpf_index trips)
 {
-    const hpfi_nest_loop *loop = &nest->loop[level];
+    const hpfi_copy_loops_loop *loop = &nest->loop[level];
 
     if (level == 1)
         run_plane(copy, nest, to, from, trips);
@@ -74,15 +74,15 @@ static inline void run_trips(const hpfi_copy *copy, const hpfi_nest *nest, int l
             run_level(copy, nest, level - 1, to + i * loop->to.step, from + i * loop->from.step);
 }
 
-static void run_level(const hpfi_copy *copy, const hpfi_nest *nest, int level, char *to,
+static void run_level(const hpfi_copy *copy, const hpfi_copy_loops *nest, int level, char *to,
                       const char *from)
 {
-    const hpfi_nest_loop *loop = &nest->loop[level];
+    const hpfi_copy_loops_loop *loop = &nest->loop[level];
 
     if (loop->kind == HPFI_LOOP_EVEN)
         run_trips(copy, nest, level, to, from, loop->count);
     else if (loop->kind == HPFI_LOOP_RUNS)
-        for (const hpfi_nest_run *run = loop->run; run < loop->run + loop->count; run++)
+        for (const hpfi_copy_loops_run *run = loop->run; run < loop->run + loop->count; run++)
             run_trips(copy, nest, level, to + run->to, from + run->from, run->length);
     else
         for (hpf_index i = 0; i < loop->count; i++)
@@ -90,7 +90,7 @@ static void run_level(const hpfi_copy *copy, const hpfi_nest *nest, int level, c
                       from + hpfi_trip_offset(loop->from, i), 1);
 }
 
-static inline void run_nest(const hpfi_copy *copy, const hpfi_nest *nest, char *to,
+static inline void run_nest(const hpfi_copy *copy, const hpfi_copy_loops *nest, char *to,
                             const char *from)
 {
     to += nest->to_offset;
@@ -108,8 +108,8 @@ static inline void run_nest(const hpfi_copy *copy, const hpfi_nest *nest, char *
 #endif
 }
 
-static void run_threaded(const hpfi_copy *copy, const hpfi_nest *nest, hpf_index most, char *to,
-                         const char *from)
+static void run_threaded(const hpfi_copy *copy, const hpfi_copy_loops *nest, hpf_index most,
+                         char *to, const char *from)
 {
     const int threads = omp_in_parallel() ? 1 : (int)hpfi_min(most, omp_get_max_threads());
 
@@ -122,8 +122,8 @@ static void run_threaded(const hpfi_copy *copy, const hpfi_nest *nest, hpf_index
     {
         const int part = omp_get_thread_num(),
                   parts = (int)hpfi_min(threads, omp_get_num_threads());
-        hpfi_nest share;
-        if (part < parts && hpfi_nest_share(nest, part, parts, &share))
+        hpfi_copy_loops share;
+        if (part < parts && hpfi_copy_loops_share(nest, part, parts, &share))
             run_nest(copy, &share, to, from);
     }
 }
@@ -131,11 +131,11 @@ static void run_threaded(const hpfi_copy *copy, const hpfi_nest *nest, hpf_index
 static void run_batches(const hpfi_copy *copy, char *to, const char *from)
 {
     if (copy->threads <= 1 || omp_in_parallel()) {
-        hpfi_batches_run(copy->batches, to, from, 0, 1);
+        hpfi_index_list_run(copy->batches, to, from, 0, 1);
         return;
     }
 #pragma omp parallel
-    hpfi_batches_run(copy->batches, to, from, omp_get_thread_num(), omp_get_num_threads());
+    hpfi_index_list_run(copy->batches, to, from, omp_get_thread_num(), omp_get_num_threads());
 }
 
 void hpfi_copy_run(const hpfi_copy *copy, void *to, const void *from)
@@ -150,14 +150,14 @@ void hpfi_copy_run(const hpfi_copy *copy, void *to, const void *from)
 
 void hpfi_copy_run_part(const hpfi_copy *copy, void *to, const void *from, int part, int parts)
 {
-    hpfi_nest share;
+    hpfi_copy_loops share;
 
     if (parts == 1 || copy->in_order || copy->bytes == 0) {
         if (part == 0)
             hpfi_copy_run(copy, to, from);
     } else if (copy->batches) {
-        hpfi_batches_run(copy->batches, to, from, part, parts);
-    } else if (hpfi_nest_share(&copy->nest, part, parts, &share)) {
+        hpfi_index_list_run(copy->batches, to, from, part, parts);
+    } else if (hpfi_copy_loops_share(&copy->nest, part, parts, &share)) {
         run_threaded(copy, &share, copy->threads / parts, to, from);
     }
 }
@@ -179,7 +179,7 @@ bool hpfi_copy_is_contiguous(const hpfi_copy *copy)
 
 bool hpfi_copy_reads_sparsely(const hpfi_copy *copy)
 {
-    const hpfi_nest *nest = &copy->nest;
+    const hpfi_copy_loops *nest = &copy->nest;
 
     return copy->bytes > 0 && !copy->in_order && !nest->crossed && nest->cell < HPFI_CACHE_LINE &&
            (nest->loop[0].from.list || hpfi_abs(nest->loop[0].from.step) > nest->cell);
@@ -188,7 +188,7 @@ bool hpfi_copy_reads_sparsely(const hpfi_copy *copy)
 /* A large halo face: short rows that lie apart, whose lines are mostly in another core's cache. */
 static bool gains_from_prefetch(const hpfi_copy *copy)
 {
-    const hpfi_nest_loop *inner = &copy->nest.loop[0];
+    const hpfi_copy_loops_loop *inner = &copy->nest.loop[0];
     const ptrdiff_t cell = copy->nest.cell;
 
     return inner->count * copy->nest.loop[1].count * cell >= PREFETCH_BYTES &&
@@ -197,15 +197,15 @@ static bool gains_from_prefetch(const hpfi_copy *copy)
 }
 
 /* Each has a cache line to itself, as across the rows of a halo. */
-static bool has_lone_cells(const hpfi_nest *nest)
+static bool has_lone_cells(const hpfi_copy_loops *nest)
 {
-    const hpfi_nest_loop *inner = &nest->loop[0];
+    const hpfi_copy_loops_loop *inner = &nest->loop[0];
 
     return !nest->crossed && inner->kind == HPFI_LOOP_EVEN && nest->cell < HPFI_CACHE_LINE &&
            hpfi_max(hpfi_abs(inner->to.step), hpfi_abs(inner->from.step)) >= HPFI_CACHE_LINE;
 }
 
-static bool is_row_ends(const hpfi_nest *nest)
+static bool is_row_ends(const hpfi_copy_loops *nest)
 {
     for (int level = 0; level < nest->loops; level++)
         if (nest->loop[level].kind != HPFI_LOOP_EVEN)
@@ -216,8 +216,8 @@ static bool is_row_ends(const hpfi_nest *nest)
 
 static void choose_move(hpfi_copy *copy, const hpfi_kernels *kernels)
 {
-    const hpfi_nest *nest = &copy->nest;
-    const hpfi_nest_loop *inner = &nest->loop[0], *outer = &nest->loop[1];
+    const hpfi_copy_loops *nest = &copy->nest;
+    const hpfi_copy_loops_loop *inner = &nest->loop[0], *outer = &nest->loop[1];
     const ptrdiff_t cell = nest->cell;
     const bool even = inner->kind == HPFI_LOOP_EVEN;
     const bool in_vectors = inner->to.step == cell && cell <= 16 && (cell & (cell - 1)) == 0;
@@ -273,10 +273,10 @@ hpf_status hpfi_copy_create_tuned(const hpfi_copy_shape *shape, const hpfi_copy_
         goto done;
     made->in_order = shape->repeats_targets;
     made->weight = made->bytes;
-    HPFI_TRY(hpfi_batches_create(shape, &made->batches));
+    HPFI_TRY(hpfi_index_list_create(shape, &made->batches));
     if (made->batches)
         goto done;
-    HPFI_TRY(hpfi_nest_make(shape, &made->nest, &made->tables));
+    HPFI_TRY(hpfi_copy_loops_make(shape, &made->nest, &made->tables));
     made->tiled = made->nest.crossed;
     if (has_lone_cells(&made->nest))
         made->weight = made->bytes / made->nest.cell * LONE_CELL_WEIGHT;
@@ -309,7 +309,7 @@ void hpfi_copy_destroy(hpfi_copy **copy)
     for (size_t i = 0; i < (*copy)->tables.count; i++)
         free(((void **)(*copy)->tables.items)[i]);
     hpfi_vector_free(&(*copy)->tables);
-    hpfi_batches_destroy((*copy)->batches);
+    hpfi_index_list_destroy((*copy)->batches);
     free(*copy);
     *copy = NULL;
 }

@@ -11,26 +11,26 @@ enum {
     FAIR_TRIPS = 8
 };
 
-static bool is_even(const hpfi_nest_loop *loop)
+static bool is_even(const hpfi_copy_loops_loop *loop)
 {
     return loop->kind == HPFI_LOOP_EVEN;
 }
 
-static void remove_loop(hpfi_nest *nest, int level)
+static void remove_loop(hpfi_copy_loops *nest, int level)
 {
     nest->loops--;
     memmove(&nest->loop[level], &nest->loop[level + 1],
             (size_t)(nest->loops - level) * sizeof *nest->loop);
 }
 
-static void move_loop_inward(hpfi_nest *nest, int level, int place)
+static void move_loop_inward(hpfi_copy_loops *nest, int level, int place)
 {
-    const hpfi_nest_loop moved = nest->loop[level];
+    const hpfi_copy_loops_loop moved = nest->loop[level];
     memmove(&nest->loop[place + 1], &nest->loop[place], (size_t)(level - place) * sizeof moved);
     nest->loop[place] = moved;
 }
 
-static void drop_single_trips(hpfi_nest *nest)
+static void drop_single_trips(hpfi_copy_loops *nest)
 {
     for (int level = nest->loops - 1; level >= 0; level--)
         if (is_even(&nest->loop[level]) && nest->loop[level].count == 1)
@@ -38,10 +38,10 @@ static void drop_single_trips(hpfi_nest *nest)
 }
 
 /* Make the stores go up through memory. */
-static void sort_by_target(hpfi_nest *nest)
+static void sort_by_target(hpfi_copy_loops *nest)
 {
     for (int level = 0; level < nest->loops; level++) {
-        hpfi_nest_loop *loop = &nest->loop[level];
+        hpfi_copy_loops_loop *loop = &nest->loop[level];
         if (is_even(loop) && loop->to.step < 0) {
             nest->to_offset += (loop->count - 1) * loop->to.step;
             nest->from_offset += (loop->count - 1) * loop->from.step;
@@ -55,11 +55,11 @@ static void sort_by_target(hpfi_nest *nest)
     }
 }
 
-static void merge_neighbours(hpfi_nest *nest)
+static void merge_neighbours(hpfi_copy_loops *nest)
 {
     for (int level = nest->loops - 1; level > 0; level--) {
-        hpfi_nest_loop *inner = &nest->loop[level - 1];
-        const hpfi_nest_loop *outer = &nest->loop[level];
+        hpfi_copy_loops_loop *inner = &nest->loop[level - 1];
+        const hpfi_copy_loops_loop *outer = &nest->loop[level];
         if (is_even(inner) && is_even(outer) && outer->to.step == inner->count * inner->to.step &&
             outer->from.step == inner->count * inner->from.step) {
             inner->count *= outer->count;
@@ -68,9 +68,9 @@ static void merge_neighbours(hpfi_nest *nest)
     }
 }
 
-static void absorb_row(hpfi_nest *nest)
+static void absorb_row(hpfi_copy_loops *nest)
 {
-    const hpfi_nest_loop *row = &nest->loop[0];
+    const hpfi_copy_loops_loop *row = &nest->loop[0];
     if (nest->loops > 1 && is_even(row) && row->to.step == nest->cell &&
         row->from.step == nest->cell && row->count * nest->cell <= LARGEST_CELL) {
         nest->cell *= row->count;
@@ -79,14 +79,14 @@ static void absorb_row(hpfi_nest *nest)
 }
 
 /* If the source's cache lines lie along another loop than the target's, bring that one next. */
-static void find_crossing(hpfi_nest *nest)
+static void find_crossing(hpfi_copy_loops *nest)
 {
     int nearest = 0;
 
     if (nest->loops < 2 || nest->loop[0].kind == HPFI_LOOP_LIST)
         return;
     for (int level = 1; level < nest->loops; level++) {
-        const hpfi_nest_loop *loop = &nest->loop[level];
+        const hpfi_copy_loops_loop *loop = &nest->loop[level];
         if (loop->kind != HPFI_LOOP_LIST && loop->from.step != 0 &&
             hpfi_abs(loop->from.step) < hpfi_abs(nest->loop[nearest].from.step))
             nearest = level;
@@ -97,7 +97,8 @@ static void find_crossing(hpfi_nest *nest)
         move_loop_inward(nest, nearest, 1);
 }
 
-hpf_status hpfi_nest_make(const hpfi_copy_shape *shape, hpfi_nest *nest, hpfi_vector *tables)
+hpf_status hpfi_copy_loops_make(const hpfi_copy_shape *shape, hpfi_copy_loops *nest,
+                                hpfi_vector *tables)
 {
     nest->cell = (ptrdiff_t)shape->to.size;
     nest->to_offset = nest->from_offset = 0;
@@ -106,9 +107,9 @@ hpf_status hpfi_nest_make(const hpfi_copy_shape *shape, hpfi_nest *nest, hpfi_ve
     for (int level = 0; level < shape->loops; level++) {
         const hpfi_copy_loop *given = &shape->loop[level];
         if (given->runs > 0)
-            HPFI_PASS(hpfi_nest_add_table(nest, given, tables));
+            HPFI_PASS(hpfi_copy_loops_add_table(nest, given, tables));
         else
-            nest->loop[nest->loops++] = (hpfi_nest_loop){
+            nest->loop[nest->loops++] = (hpfi_copy_loops_loop){
                 .count = given->count, .to.step = given->to.step, .from.step = given->from.step};
     }
     drop_single_trips(nest);
@@ -121,12 +122,12 @@ hpf_status hpfi_nest_make(const hpfi_copy_shape *shape, hpfi_nest *nest, hpfi_ve
         find_crossing(nest);
     while (nest->loops < 2)
         nest->loop[nest->loops++] =
-            (hpfi_nest_loop){.count = 1, .to.step = nest->cell, .from.step = nest->cell};
+            (hpfi_copy_loops_loop){.count = 1, .to.step = nest->cell, .from.step = nest->cell};
     return HPF_SUCCESS;
 }
 
 /* The outermost loop that divides fairly, or else the longest. */
-static int level_to_share(const hpfi_nest *nest, int parts)
+static int level_to_share(const hpfi_copy_loops *nest, int parts)
 {
     int longest = 0;
 
@@ -140,7 +141,7 @@ static int level_to_share(const hpfi_nest *nest, int parts)
     return longest;
 }
 
-static void skip_trips(hpfi_nest_side *side, hpf_index trips, ptrdiff_t *offset)
+static void skip_trips(hpfi_copy_loops_side *side, hpf_index trips, ptrdiff_t *offset)
 {
     if (side->list)
         side->list += trips;
@@ -148,7 +149,7 @@ static void skip_trips(hpfi_nest_side *side, hpf_index trips, ptrdiff_t *offset)
         *offset += trips * side->step;
 }
 
-bool hpfi_nest_share(const hpfi_nest *nest, int part, int parts, hpfi_nest *share)
+bool hpfi_copy_loops_share(const hpfi_copy_loops *nest, int part, int parts, hpfi_copy_loops *share)
 {
     const int level = level_to_share(nest, parts);
     const hpf_index count = nest->loop[level].count;
@@ -157,11 +158,11 @@ bool hpfi_nest_share(const hpfi_nest *nest, int part, int parts, hpfi_nest *shar
     const hpf_index grains = hpfi_ceil_div(count, grain);
     const hpf_index first = grain * hpfi_share_start(grains, part, parts);
     const hpf_index end = hpfi_min(count, grain * hpfi_share_start(grains, part + 1, parts));
-    hpfi_nest_loop *loop = &share->loop[level];
+    hpfi_copy_loops_loop *loop = &share->loop[level];
 
     if (first >= end)
         return false;
-    memcpy(share, nest, offsetof(hpfi_nest, loop) + (size_t)nest->loops * sizeof *loop);
+    memcpy(share, nest, offsetof(hpfi_copy_loops, loop) + (size_t)nest->loops * sizeof *loop);
     loop->count = end - first;
     if (loop->kind == HPFI_LOOP_RUNS) {
         loop->run += first;

@@ -9,7 +9,7 @@
 typedef struct {
     ptrdiff_t to, from;
     hpf_index length;
-} hpfi_nest_run;
+} hpfi_copy_loops_run;
 
 typedef enum { HPFI_LOOP_EVEN, HPFI_LOOP_RUNS, HPFI_LOOP_LIST } hpfi_loop_kind;
 
@@ -17,14 +17,14 @@ typedef enum { HPFI_LOOP_EVEN, HPFI_LOOP_RUNS, HPFI_LOOP_LIST } hpfi_loop_kind;
 typedef struct {
     ptrdiff_t step;
     const int32_t *list;
-} hpfi_nest_side;
+} hpfi_copy_loops_side;
 
 typedef struct {
     hpfi_loop_kind kind;
     hpf_index count; /* of runs for HPFI_LOOP_RUNS, otherwise of trips */
-    hpfi_nest_side to, from;
-    const hpfi_nest_run *run;
-} hpfi_nest_loop;
+    hpfi_copy_loops_side to, from;
+    const hpfi_copy_loops_run *run;
+} hpfi_copy_loops_loop;
 
 /* A table of equal, evenly spaced runs turns into two loops. */
 enum { HPFI_NEST_LOOPS = 2 * HPFI_MAX_LOOPS };
@@ -35,10 +35,10 @@ typedef struct {
     ptrdiff_t to_offset, from_offset; /* of the first trip */
     int loops;                        /* at least 2 */
     bool crossed;                     /* the target runs along loop 0 and the source along loop 1 */
-    hpfi_nest_loop loop[HPFI_NEST_LOOPS];
-} hpfi_nest;
+    hpfi_copy_loops_loop loop[HPFI_NEST_LOOPS];
+} hpfi_copy_loops;
 
-static inline ptrdiff_t hpfi_trip_offset(hpfi_nest_side side, hpf_index trip)
+static inline ptrdiff_t hpfi_trip_offset(hpfi_copy_loops_side side, hpf_index trip)
 {
     return side.step * (side.list ? side.list[trip] : trip);
 }
@@ -51,11 +51,14 @@ static inline bool hpfi_shape_is_plain(const hpfi_copy_shape *shape)
 
 /* The shape must not be empty. The nest's tables are added to `tables`, a vector of pointers that
  * the caller frees, also after a failure. */
-hpf_status hpfi_nest_make(const hpfi_copy_shape *shape, hpfi_nest *nest, hpfi_vector *tables);
+hpf_status hpfi_copy_loops_make(const hpfi_copy_shape *shape, hpfi_copy_loops *nest,
+                                hpfi_vector *tables);
 /* One of `parts` disjoint shares; false if it is empty. */
-bool hpfi_nest_share(const hpfi_nest *nest, int part, int parts, hpfi_nest *share);
+bool hpfi_copy_loops_share(const hpfi_copy_loops *nest, int part, int parts,
+                           hpfi_copy_loops *share);
 
 /* Append the one or two loops that `given` comes to, in the cheapest form that holds it. */
-hpf_status hpfi_nest_add_table(hpfi_nest *nest, const hpfi_copy_loop *given, hpfi_vector *tables);
+hpf_status hpfi_copy_loops_add_table(hpfi_copy_loops *nest, const hpfi_copy_loop *given,
+                                     hpfi_vector *tables);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     hpf_index runs; /* or more than that, once it is clear that they are short */
-    hpfi_nest_run first;
+    hpfi_copy_loops_run first;
     ptrdiff_t to_gap, from_gap; /* between the first two runs */
     bool regular;               /* all runs have that gap and one length */
 } table_survey;
@@ -39,16 +39,16 @@ static inline ptrdiff_t next_start(const run_reader *reader, const hpfi_copy_sid
     return side->starts ? side->starts[reader->next] * side->unit : reader->trip * side->step;
 }
 
-static inline bool read_run(run_reader *reader, hpfi_nest_run *run)
+static inline bool read_run(run_reader *reader, hpfi_copy_loops_run *run)
 {
     const hpfi_copy_loop *loop = reader->loop;
 
-    *run = (hpfi_nest_run){0};
+    *run = (hpfi_copy_loops_run){0};
     for (; reader->next < loop->runs; reader->next++) {
         const hpf_index length = loop->lengths ? loop->lengths[reader->next] : 1;
         const ptrdiff_t to = next_start(reader, &loop->to), from = next_start(reader, &loop->from);
         if (run->length == 0)
-            *run = (hpfi_nest_run){to, from, 0};
+            *run = (hpfi_copy_loops_run){to, from, 0};
         else if (to != run->to + run->length * reader->to_step ||
                  from != run->from + run->length * reader->from_step)
             break;
@@ -63,7 +63,7 @@ static table_survey survey_table(const hpfi_copy_loop *loop)
     run_reader reader = start_reading(loop);
     table_survey survey = {.regular = true};
 
-    for (hpfi_nest_run run, last = {0}; read_run(&reader, &run); last = run, survey.runs++) {
+    for (hpfi_copy_loops_run run, last = {0}; read_run(&reader, &run); last = run, survey.runs++) {
         if (survey.runs == 0) {
             survey.first = run;
             continue;
@@ -92,21 +92,21 @@ static void *new_table(hpfi_vector *tables, hpf_index count, size_t size)
 }
 
 static hpf_status make_runs(const hpfi_copy_loop *given, hpf_index runs, hpfi_vector *tables,
-                            hpfi_nest_loop *loop)
+                            hpfi_copy_loops_loop *loop)
 {
     const hpf_index longest = hpfi_max(SHORTEST_CUT, hpfi_round_up(given->count / RUN_CUTS, 16));
-    hpfi_nest_run *table = new_table(tables, runs + given->count / longest, sizeof *table);
+    hpfi_copy_loops_run *table = new_table(tables, runs + given->count / longest, sizeof *table);
     run_reader reader = start_reading(given);
     hpf_index count = 0;
 
     if (!table)
         return HPF_ERR_NOMEM;
-    for (hpfi_nest_run run; read_run(&reader, &run);)
+    for (hpfi_copy_loops_run run; read_run(&reader, &run);)
         for (hpf_index done = 0; done < run.length; done += longest)
-            table[count++] =
-                (hpfi_nest_run){run.to + done * reader.to_step, run.from + done * reader.from_step,
-                                hpfi_min(longest, run.length - done)};
-    *loop = (hpfi_nest_loop){
+            table[count++] = (hpfi_copy_loops_run){run.to + done * reader.to_step,
+                                                   run.from + done * reader.from_step,
+                                                   hpfi_min(longest, run.length - done)};
+    *loop = (hpfi_copy_loops_loop){
         HPFI_LOOP_RUNS, count, {reader.to_step, NULL}, {reader.from_step, NULL}, table};
     return HPF_SUCCESS;
 }
@@ -131,43 +131,44 @@ static bool fits_list(const hpfi_copy_loop *loop, const hpfi_copy_side *side)
 }
 
 static hpf_status make_list(const hpfi_copy_loop *loop, const hpfi_copy_side *side,
-                            hpfi_vector *tables, hpfi_nest_side *made)
+                            hpfi_vector *tables, hpfi_copy_loops_side *made)
 {
     const ptrdiff_t unit = list_unit(loop, side);
     const hpf_index scale = side->unit / unit, step = step_in_run(loop, side) / unit;
 
-    *made = (hpfi_nest_side){side->step, NULL};
+    *made = (hpfi_copy_loops_side){side->step, NULL};
     if (!side->starts)
         return HPF_SUCCESS;
     int32_t *list = new_table(tables, loop->count, sizeof *list);
     if (!list)
         return HPF_ERR_NOMEM;
-    *made = (hpfi_nest_side){unit, list};
+    *made = (hpfi_copy_loops_side){unit, list};
     for (hpf_index r = 0; r < loop->runs; r++)
         for (hpf_index i = 0; i < (loop->lengths ? loop->lengths[r] : 1); i++)
             *list++ = (int32_t)(side->starts[r] * scale + i * step);
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_nest_add_table(hpfi_nest *nest, const hpfi_copy_loop *given, hpfi_vector *tables)
+hpf_status hpfi_copy_loops_add_table(hpfi_copy_loops *nest, const hpfi_copy_loop *given,
+                                     hpfi_vector *tables)
 {
     const table_survey survey = survey_table(given);
-    hpfi_nest_loop *loop = &nest->loop[nest->loops++];
+    hpfi_copy_loops_loop *loop = &nest->loop[nest->loops++];
 
     if (survey.regular) {
         const run_reader reader = start_reading(given);
         nest->to_offset += survey.first.to;
         nest->from_offset += survey.first.from;
-        *loop = (hpfi_nest_loop){
+        *loop = (hpfi_copy_loops_loop){
             .count = survey.first.length, .to.step = reader.to_step, .from.step = reader.from_step};
-        nest->loop[nest->loops++] = (hpfi_nest_loop){
+        nest->loop[nest->loops++] = (hpfi_copy_loops_loop){
             .count = survey.runs, .to.step = survey.to_gap, .from.step = survey.from_gap};
         return HPF_SUCCESS;
     }
     if (given->count / survey.runs >= SHORT_RUN || !fits_list(given, &given->to) ||
         !fits_list(given, &given->from))
         return make_runs(given, survey.runs, tables, loop);
-    *loop = (hpfi_nest_loop){.kind = HPFI_LOOP_LIST, .count = given->count};
+    *loop = (hpfi_copy_loops_loop){.kind = HPFI_LOOP_LIST, .count = given->count};
     HPFI_PASS(make_list(given, &given->to, tables, &loop->to));
     return make_list(given, &given->from, tables, &loop->from);
 }

@@ -36,7 +36,7 @@ typedef struct {
 
 typedef enum { MOVE_4, MOVE_8, MOVE_16, ADD_INT32, ADD_INT64, ADD_FLOAT, ADD_DOUBLE, NONE } action;
 
-struct hpfi_batches {
+struct hpfi_index_list {
     action action;
     hpf_index count;
     batch *batch;
@@ -135,7 +135,8 @@ ACTIONS(DEFINE_KERNEL)
 #define KERNEL_ENTRY(what) [what] = run_##what,
 static batch_fn *const kernels[] = {ACTIONS(KERNEL_ENTRY)};
 
-void hpfi_batches_run(const hpfi_batches *batches, char *to, const char *from, int part, int parts)
+void hpfi_index_list_run(const hpfi_index_list *batches, char *to, const char *from, int part,
+                         int parts)
 {
     const hpf_index end = hpfi_share_start(batches->count, part + 1, parts);
 
@@ -205,7 +206,7 @@ static void write_list(batch_side *side, const hpf_index *starts, hpf_index firs
 }
 
 /* Leaves `lists` NULL if batches do not suit the loop. */
-static hpf_status fill(hpfi_batches *made, const hpfi_copy_loop *loop)
+static hpf_status fill(hpfi_index_list *made, const hpfi_copy_loop *loop)
 {
     hpf_index to_joins = 0, from_joins = 0;
     size_t bytes = 0;
@@ -232,10 +233,10 @@ static hpf_status fill(hpfi_batches *made, const hpfi_copy_loop *loop)
     return next ? HPF_SUCCESS : HPF_ERR_NOMEM;
 }
 
-hpf_status hpfi_batches_create(const hpfi_copy_shape *shape, hpfi_batches **batches)
+hpf_status hpfi_index_list_create(const hpfi_copy_shape *shape, hpfi_index_list **batches)
 {
     const hpfi_copy_loop *loop = shape->loop;
-    hpfi_batches *made = NULL;
+    hpfi_index_list *made = NULL;
 
     *batches = NULL;
     if (shape->loops != 1 || loop->runs < TRIPS || loop->lengths || action_for(shape) == NONE ||
@@ -243,17 +244,18 @@ hpf_status hpfi_batches_create(const hpfi_copy_shape *shape, hpfi_batches **batc
         !counts_elements(&loop->from, shape->to.size))
         return HPF_SUCCESS;
     HPFI_PASS(HPFI_ALLOC(made, 1));
-    *made = (hpfi_batches){.action = action_for(shape), .count = hpfi_ceil_div(loop->count, TRIPS)};
+    *made =
+        (hpfi_index_list){.action = action_for(shape), .count = hpfi_ceil_div(loop->count, TRIPS)};
 
     const hpf_status status = fill(made, loop);
     if (made->lists)
         *batches = made;
     else
-        hpfi_batches_destroy(made);
+        hpfi_index_list_destroy(made);
     return status;
 }
 
-void hpfi_batches_destroy(hpfi_batches *batches)
+void hpfi_index_list_destroy(hpfi_index_list *batches)
 {
     if (!batches)
         return;

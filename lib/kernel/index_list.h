@@ -6,14 +6,15 @@
 
 #include "kernel/copy.h"
 
-typedef struct hpfi_batches hpfi_batches;
+typedef struct hpfi_index_list hpfi_index_list;
 
 /* NULL, and no failure, if the shape is not of this kind or has no kernel here. Release with
- * hpfi_batches_destroy(), which accepts NULL. */
-hpf_status hpfi_batches_create(const hpfi_copy_shape *shape, hpfi_batches **batches);
-void hpfi_batches_destroy(hpfi_batches *batches);
+ * hpfi_index_list_destroy(), which accepts NULL. */
+hpf_status hpfi_index_list_create(const hpfi_copy_shape *shape, hpfi_index_list **batches);
+void hpfi_index_list_destroy(hpfi_index_list *batches);
 
 /* One of `parts` disjoint shares, with its trips in order. */
-void hpfi_batches_run(const hpfi_batches *batches, char *to, const char *from, int part, int parts);
+void hpfi_index_list_run(const hpfi_index_list *batches, char *to, const char *from, int part,
+                         int parts);
 
 #endif

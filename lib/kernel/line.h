@@ -12,7 +12,7 @@ HPFI_DECLARE_UNALIGNED(BOOL, uint8_t)
 /* Steps are in bytes. Both kinds take their trips in order, so targets may repeat. */
 typedef void hpfi_line_fn(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,
                           hpf_index count);
-typedef void hpfi_list_fn(char *to, const char *from, const hpfi_nest_loop *list);
+typedef void hpfi_list_fn(char *to, const char *from, const hpfi_copy_loops_loop *list);
 
 /* For any op that the type admits but HPF_COPY. */
 hpfi_line_fn *hpfi_line_combiner(hpf_op op, hpf_type type);

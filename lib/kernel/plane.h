@@ -13,8 +13,9 @@ typedef struct {
 } hpfi_action;
 
 /* Run `inner` for `rows` evenly spaced trips of the nest's loop 1. It is loop 0, or part of it. */
-typedef void hpfi_plane_fn(const hpfi_action *action, const hpfi_nest *nest,
-                           const hpfi_nest_loop *inner, char *to, const char *from, hpf_index rows);
+typedef void hpfi_plane_fn(const hpfi_action *action, const hpfi_copy_loops *nest,
+                           const hpfi_copy_loops_loop *inner, char *to, const char *from,
+                           hpf_index rows);
 
 /* The kernels that are compiled once for each vector width. */
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     hpfi_plane_fn *fill;       /* adjacent cells of 1, 2, 4, 8 or 16 bytes, from one */
     hpfi_plane_fn *transpose;  /* cells of 4, 8 or 16 bytes, adjacent on both sides */
     /* A whole nest of the two ends of rows, which are too short to pay for a call per plane. */
-    void (*move_pairs)(const hpfi_nest *nest, char *to, const char *from);
+    void (*move_pairs)(const hpfi_copy_loops *nest, char *to, const char *from);
     hpfi_plane_fn *add_floats, *add_doubles; /* evenly spaced, with no conversion */
 } hpfi_kernels;
 

@@ -28,8 +28,8 @@ INLINE void make_pattern(char pattern[2 * LINE], const char *from, ptrdiff_t cel
                 move_fixed(pattern + at, from, size);
 }
 
-KERNEL void fill(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                 char *to, const char *from, hpf_index rows)
+KERNEL void fill(const hpfi_action *action, const hpfi_copy_loops *nest,
+                 const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const ptrdiff_t cell = nest->cell, bytes = loop->count * cell;
     char pattern[2 * LINE];

@@ -19,8 +19,9 @@
         for (; row.count > 0; row.count--, to += row.to, from += row.from)                         \
             *(hpfi_any_##tag *)to += *(const hpfi_any_##tag *)from;                                \
     }                                                                                              \
-    KERNEL void add_##tag(const hpfi_action *action, const hpfi_nest *nest,                        \
-                          const hpfi_nest_loop *loop, char *to, const char *from, hpf_index rows)  \
+    KERNEL void add_##tag(const hpfi_action *action, const hpfi_copy_loops *nest,                  \
+                          const hpfi_copy_loops_loop *loop, char *to, const char *from,            \
+                          hpf_index rows)                                                          \
     {                                                                                              \
         const stride row = {loop->count, loop->to.step, loop->from.step};                          \
         const ptrdiff_t to_step = nest->loop[1].to.step, from_step = nest->loop[1].from.step;      \

@@ -100,8 +100,8 @@ INLINE void move_grid_as(char *to, const char *from, ptrdiff_t cell, stride inne
             move_cell(to + i * inner.to, from + i * inner.from, cell, how);
 }
 
-KERNEL void move_even(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                      char *to, const char *from, hpf_index rows)
+KERNEL void move_even(const hpfi_action *action, const hpfi_copy_loops *nest,
+                      const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const stride outer = {rows, nest->loop[1].to.step, nest->loop[1].from.step};
     stride inner = {loop->count, loop->to.step, loop->from.step};
@@ -146,8 +146,8 @@ INLINE void move_ahead_as(char *to, const char *from, ptrdiff_t cell, stride inn
     }
 }
 
-KERNEL void move_ahead(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                       char *to, const char *from, hpf_index rows)
+KERNEL void move_ahead(const hpfi_action *action, const hpfi_copy_loops *nest,
+                       const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const stride outer = {rows, nest->loop[1].to.step, nest->loop[1].from.step};
     const stride inner = {loop->count, loop->to.step, loop->from.step};
@@ -158,9 +158,9 @@ KERNEL void move_ahead(const hpfi_action *action, const hpfi_nest *nest, const h
     FOR_CELL_SIZE(cell, MOVE_AHEAD);
 }
 
-INLINE void move_pairs_as(const hpfi_nest *nest, char *to, const char *from, int how)
+INLINE void move_pairs_as(const hpfi_copy_loops *nest, char *to, const char *from, int how)
 {
-    const hpfi_nest_loop *loop = nest->loop;
+    const hpfi_copy_loops_loop *loop = nest->loop;
     const ptrdiff_t cell = nest->cell, to_other = loop[0].to.step, from_other = loop[0].from.step;
     const stride rows = {loop[1].count, loop[1].to.step, loop[1].from.step};
     const ptrdiff_t to_ahead = ROWS_AHEAD * rows.to, from_ahead = ROWS_AHEAD * rows.from;
@@ -183,7 +183,7 @@ INLINE void move_pairs_as(const hpfi_nest *nest, char *to, const char *from, int
     }
 }
 
-KERNEL void move_pairs(const hpfi_nest *nest, char *to, const char *from)
+KERNEL void move_pairs(const hpfi_copy_loops *nest, char *to, const char *from)
 {
     if (nest->cell == 4)
         move_pairs_as(nest, to, from, 4);
@@ -195,7 +195,8 @@ KERNEL void move_pairs(const hpfi_nest *nest, char *to, const char *from)
         move_pairs_as(nest, to, from, -16);
 }
 
-INLINE void move_list_as(char *to, const char *from, ptrdiff_t cell, hpfi_nest_loop loop, int how)
+INLINE void move_list_as(char *to, const char *from, ptrdiff_t cell, hpfi_copy_loops_loop loop,
+                         int how)
 {
     const ptrdiff_t to_step = loop.to.step, from_step = loop.from.step;
 
@@ -211,8 +212,8 @@ INLINE void move_list_as(char *to, const char *from, ptrdiff_t cell, hpfi_nest_l
                       how);
 }
 
-KERNEL void move_list(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                      char *to, const char *from, hpf_index rows)
+KERNEL void move_list(const hpfi_action *action, const hpfi_copy_loops *nest,
+                      const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const ptrdiff_t cell = nest->cell;
 

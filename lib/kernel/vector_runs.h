@@ -4,16 +4,16 @@
 
 #include "kernel/vector_stream.h"
 
-KERNEL void move_runs(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                      char *to, const char *from, hpf_index rows)
+KERNEL void move_runs(const hpfi_action *action, const hpfi_copy_loops *nest,
+                      const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const ptrdiff_t cell = nest->cell;
     const bool adjacent = loop->to.step == cell && loop->from.step == cell;
-    const hpfi_nest_run *const end = loop->run + loop->count;
-    hpfi_nest_loop line = {.to = loop->to, .from = loop->from};
+    const hpfi_copy_loops_run *const end = loop->run + loop->count;
+    hpfi_copy_loops_loop line = {.to = loop->to, .from = loop->from};
 
     for (; rows > 0; rows--, to += nest->loop[1].to.step, from += nest->loop[1].from.step)
-        for (const hpfi_nest_run *run = loop->run; run < end; run++) {
+        for (const hpfi_copy_loops_run *run = loop->run; run < end; run++) {
             const ptrdiff_t bytes = run->length * cell;
             line.count = run->length;
             if (adjacent && action->streams && bytes >= SHORTEST_STREAM) {

@@ -68,8 +68,9 @@ INLINE void stream_staged(char *to, const char *from, ptrdiff_t cell, stride inn
     move_short(to, stage, held);
 }
 
-KERNEL void stream_even(const hpfi_action *action, const hpfi_nest *nest,
-                        const hpfi_nest_loop *loop, char *to, const char *from, hpf_index rows)
+KERNEL void stream_even(const hpfi_action *action, const hpfi_copy_loops *nest,
+                        const hpfi_copy_loops_loop *loop, char *to, const char *from,
+                        hpf_index rows)
 {
     const stride outer = {rows, nest->loop[1].to.step, nest->loop[1].from.step};
     stride inner = {loop->count, loop->to.step, loop->from.step};

@@ -80,15 +80,15 @@ INLINE void transpose_tiles(char *to, ptrdiff_t to_step, const char *from, ptrdi
         }
 }
 
-KERNEL void transpose(const hpfi_action *action, const hpfi_nest *nest, const hpfi_nest_loop *loop,
-                      char *to, const char *from, hpf_index rows)
+KERNEL void transpose(const hpfi_action *action, const hpfi_copy_loops *nest,
+                      const hpfi_copy_loops_loop *loop, char *to, const char *from, hpf_index rows)
 {
     const ptrdiff_t cell = nest->cell, to_step = nest->loop[1].to.step, from_step = loop->from.step;
     const bool streams = action->streams && to_step % LINE == 0 && bytes_to_boundary(to, cell) == 0;
     const hpf_index left = streams ? hpfi_min(loop->count, bytes_to_boundary(to, LINE) / cell) : 0;
     const hpf_index count = (loop->count - left) & -(LINE / cell), right = left + count;
     const hpf_index bottom = rows & -(VECTOR_BYTES / cell);
-    hpfi_nest_loop edge = *loop;
+    hpfi_copy_loops_loop edge = *loop;
 
 #define TILES(size, streaming)                                                                     \
     transpose_tiles(to + left * cell, to_step, from + left * from_step, from_step, count, bottom,  \

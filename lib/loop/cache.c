@@ -15,7 +15,7 @@ typedef struct {
     size_t key_words;
     /* One of the two. */
     hpfi_loop *loop;
-    hpfi_needs *ghosts;
+    hpfi_halo_requests *ghosts;
 } entry;
 
 struct hpfi_loop_cache {
@@ -32,7 +32,7 @@ static void entry_destroy(entry *gone)
     hpfi_list_remove(&gone->in_bucket);
     hpfi_loop_destroy(&gone->loop);
     if (gone->ghosts)
-        hpfi_needs_free(gone->ghosts);
+        hpfi_halo_requests_free(gone->ghosts);
     free(gone->ghosts);
     free(gone->key);
     free(gone);
@@ -194,14 +194,14 @@ static hpf_status describe_fill(entry *made, hpfi_group *group, const void *argu
         for (int earlier = 0; earlier < i; earlier++)
             repeated |= fill->arrays[earlier] == fill->arrays[i];
         if (!repeated)
-            HPFI_PASS(hpfi_needs_add_beyond(made->ghosts, fill->arrays[i], fill->width));
+            HPFI_PASS(hpfi_halo_requests_add_beyond(made->ghosts, fill->arrays[i], fill->width));
     }
     return HPF_SUCCESS;
 }
 
 static hpf_status prepare_fill(entry *made, hpfi_group *group)
 {
-    return hpfi_needs_settle(made->ghosts, group);
+    return hpfi_halo_requests_settle(made->ghosts, group);
 }
 
 hpf_status hpfi_cached_boundary_fill(hpfi_loop_cache **cache, hpfi_runtime *runtime,
@@ -223,5 +223,5 @@ hpf_status hpfi_cached_boundary_fill(hpfi_loop_cache **cache, hpfi_runtime *runt
     }
     hpfi_key_add_bytes(&key, width, (size_t)ndims * sizeof *width);
     HPFI_PASS(look_up(cache, runtime, local, &key, &how, &found));
-    return hpfi_needs_meet(found->ghosts, 0);
+    return hpfi_halo_requests_meet(found->ghosts, 0);
 }

@@ -4,7 +4,7 @@
 
 /* A box under construction, one dimension after another. */
 typedef struct {
-    const hpfi_sweep *sweep;
+    const hpfi_kernel_caller *sweep;
     const hpfi_cells *cells;
     hpf_box box;
     hpf_index unwrap[HPF_MAX_DIMS]; /* the coordinate less the index that the kernel sees */
@@ -119,7 +119,7 @@ static void descend(cursor *c, int d)
         visit(c, d, c->cells->span[d]);
 }
 
-static __attribute__((noinline)) void run_in_pieces(const hpfi_sweep *sweep,
+static __attribute__((noinline)) void run_in_pieces(const hpfi_kernel_caller *sweep,
                                                     const hpfi_cells *cells, const hpf_box *box)
 {
     cursor c;
@@ -132,8 +132,8 @@ static __attribute__((noinline)) void run_in_pieces(const hpfi_sweep *sweep,
     descend(&c, box->ndims - 1);
 }
 
-void hpfi_sweep_run(const hpfi_sweep *sweep, const hpfi_cells *cells, int thread,
-                    struct hpf_partials *partials)
+void hpfi_call_kernel(const hpfi_kernel_caller *sweep, const hpfi_cells *cells, int thread,
+                      struct hpf_partials *partials)
 {
     hpf_box box = sweep->box;
     bool whole = sweep->solid;

@@ -15,13 +15,13 @@ typedef struct {
     uint32_t unshifted;       /* a bit for each field that is not shifted at a wrap */
     unsigned wraps; /* a bit for each dimension in which cells past a bound stand for iterations */
     bool solid;     /* maps are contiguous and steps are 1, so cells are boxes as they are */
-} hpfi_sweep;
+} hpfi_kernel_caller;
 
 /* Describe an array's storage of the moment. */
 void hpfi_field_of(const hpf_array *array, hpf_field *field);
 
 /* Run the iterations of some cells, which may be none, on the calling thread. */
-void hpfi_sweep_run(const hpfi_sweep *sweep, const hpfi_cells *cells, int thread,
-                    struct hpf_partials *partials);
+void hpfi_call_kernel(const hpfi_kernel_caller *sweep, const hpfi_cells *cells, int thread,
+                      struct hpf_partials *partials);
 
 #endif

@@ -98,7 +98,7 @@ static hpf_status allow_fresh_cells(subject *s)
     return hpfi_subtract_covered(array, 0, HPFI_TRUST_ALL, &s->forbidden);
 }
 
-static hpf_status find_forbidden(const hpfi_shape *shape, subject *s)
+static hpf_status find_forbidden(const hpfi_declaration *shape, subject *s)
 {
     const int rank = s->array->group->rank, ndims = s->array->map->ndims;
     const hpfi_cells stored = hpfi_stored_cells(s->array, rank);
@@ -113,7 +113,7 @@ static hpf_status find_forbidden(const hpfi_shape *shape, subject *s)
             continue;
         s->written |= shape->use[u].access != HPF_READ;
         if (!shape->use[u].anywhere)
-            HPFI_TRY(hpfi_shape_touched(shape, u, rank, &allowed));
+            HPFI_TRY(hpfi_declaration_touched(shape, u, rank, &allowed));
         else if (shape->use[u].access == HPF_READ)
             HPFI_TRY(allow_fresh_cells(s));
         else
@@ -142,7 +142,7 @@ static hpf_status add_subject(trial *t, hpf_array *array)
 
 static hpf_status open_trial(trial *t)
 {
-    const hpfi_shape *shape = &t->loop->shape;
+    const hpfi_declaration *shape = &t->loop->shape;
 
     for (int u = 0; u < shape->uses; u++)
         if (hpfi_use_is_first(shape, u))
@@ -174,7 +174,7 @@ static void restore(const trial *t, bool all)
 
 static hpf_status plan_refetch(const hpfi_loop *loop, hpf_plan **plan)
 {
-    const hpfi_need *need = loop->needs.needs.items;
+    const hpfi_halo_request *need = loop->needs.needs.items;
     hpf_status status = hpfi_plan_create(hpfi_runtime_of(need->array), plan);
 
     for (size_t i = 0; status == HPF_SUCCESS && i < loop->needs.needs.count; i++) {
@@ -313,7 +313,7 @@ static hpf_status check_kernel(const trial *t)
 }
 
 /* Peers may be copying to an array in flight, and arrays that share memory would be misjudged. */
-static bool can_be_tried(const hpfi_shape *shape)
+static bool can_be_tried(const hpfi_declaration *shape)
 {
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_footprint mine = hpfi_array_footprint(shape->array[u]);
@@ -335,7 +335,7 @@ hpf_status hpfi_loop_run_checked(hpfi_loop *loop, hpf_index step)
     trial t = {.loop = loop};
     hpf_status status;
 
-    HPFI_PASS(hpfi_needs_meet(&loop->needs, step));
+    HPFI_PASS(hpfi_halo_requests_meet(&loop->needs, step));
     HPFI_PASS(hpfi_any_rank(loop->group, &exempt, 1));
     if (exempt)
         return run(&t, 0, 0);

@@ -22,7 +22,8 @@ static hpf_status owns_all(const hpfi_dim *dim, int part, const hpfi_dim *from, 
     return status;
 }
 
-static hpf_status check_scattered(const hpfi_shape *shape, int use, int d, const hpfi_cells *share)
+static hpf_status check_scattered(const hpfi_declaration *shape, int use, int d,
+                                  const hpfi_cells *share)
 {
     const hpf_array *array = shape->array[use];
     const hpfi_span reach = shape->use[use].reach.span[d];
@@ -71,12 +72,12 @@ static hpf_status check_box_is_stored(const hpfi_map *home, const hpf_array *arr
     return HPF_SUCCESS;
 }
 
-static hpf_status check_stored(const hpfi_shape *shape, int use)
+static hpf_status check_stored(const hpfi_declaration *shape, int use)
 {
     const hpf_array *array = shape->array[use];
     hpfi_vector touched = {0};
     hpfi_cells hull = {0};
-    const hpf_status status = hpfi_shape_touched(shape, use, array->group->rank, &touched);
+    const hpf_status status = hpfi_declaration_touched(shape, use, array->group->rank, &touched);
 
     HPFI_FOR_CELLS(box, &touched)
         hpfi_cells_enclose(&hull, shape->ndims, box);
@@ -88,7 +89,7 @@ static hpf_status check_stored(const hpfi_shape *shape, int use)
 
 /* Along one dimension and at one offset: whether the loop stores to any element that this rank
  * owns, and whether this rank's `share` of the iterations does all of that. */
-static hpf_status compare_stores(const hpfi_shape *shape, const hpf_array *array, int d,
+static hpf_status compare_stores(const hpfi_declaration *shape, const hpf_array *array, int d,
                                  hpf_index offset, hpfi_span share, bool *any, bool *all)
 {
     const hpfi_dim *dim = &array->map->dim[d], *home = &shape->home->dim[d];
@@ -113,7 +114,7 @@ static hpf_status compare_stores(const hpfi_shape *shape, const hpf_array *array
     return status;
 }
 
-static hpf_status check_stores_at(const hpfi_shape *shape, const hpf_array *array,
+static hpf_status check_stores_at(const hpfi_declaration *shape, const hpf_array *array,
                                   const hpfi_cells *offsets, const hpfi_cells *share)
 {
     bool all = !hpfi_cells_are_empty(share, shape->ndims);
@@ -134,7 +135,7 @@ static hpf_status check_stores_at(const hpfi_shape *shape, const hpf_array *arra
     return HPF_SUCCESS;
 }
 
-static hpf_status check_stores(const hpfi_shape *shape, int use, const hpfi_cells *share)
+static hpf_status check_stores(const hpfi_declaration *shape, int use, const hpfi_cells *share)
 {
     const hpf_array *array = shape->array[use];
     hpfi_cells zero;
@@ -156,14 +157,14 @@ static hpf_status check_stores(const hpfi_shape *shape, int use, const hpfi_cell
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_use_check_fit(const hpfi_shape *shape, int use)
+hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
 {
     const hpf_array *array = shape->array[use];
     hpfi_cells share, expanded;
 
     if (shape->use[use].anywhere)
         return HPF_SUCCESS;
-    hpfi_shape_share(shape, array->group->rank, &share, &expanded);
+    hpfi_declaration_share(shape, array->group->rank, &share, &expanded);
     /* A shrunken loop and its margin store to the share between them. */
     for (int d = 0; d < shape->ndims; d++)
         if (expanded.span[d].count > 0)

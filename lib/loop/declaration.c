@@ -67,7 +67,7 @@ void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *
     hpfi_key_add(key, reserved);
 }
 
-static hpf_status take_dimension(hpfi_shape *shape, const hpf_loop *loop, int d)
+static hpf_status take_dimension(hpfi_declaration *shape, const hpf_loop *loop, int d)
 {
     const hpf_width expand = loop->expand[d];
 
@@ -91,10 +91,10 @@ static hpf_status take_dimension(hpfi_shape *shape, const hpf_loop *loop, int d)
     return HPF_SUCCESS;
 }
 
-static hpf_status take_use(hpfi_shape *shape, const hpf_use *declared)
+static hpf_status take_use(hpfi_declaration *shape, const hpf_use *declared)
 {
     const hpf_array *array = shape->array[shape->uses] = declared->array;
-    hpfi_shape_use *use = &shape->use[shape->uses++];
+    hpfi_declared_use *use = &shape->use[shape->uses++];
 
     HPFI_PASS(HPFI_CHECK_RESERVED(declared, "a use"));
     if ((unsigned)declared->access > HPF_UPDATE)
@@ -113,12 +113,13 @@ static hpf_status take_use(hpfi_shape *shape, const hpf_use *declared)
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_shape_init(hpfi_shape *shape, const hpf_loop *loop, const hpfi_map *home)
+hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
+                                 const hpfi_map *home)
 {
     const int uses = count_uses(loop);
 
-    *shape =
-        (hpfi_shape){.home = hpfi_map_retain(home), .ndims = home->ndims, .margin = loop->margin};
+    *shape = (hpfi_declaration){
+        .home = hpfi_map_retain(home), .ndims = home->ndims, .margin = loop->margin};
     HPFI_PASS(HPFI_CHECK_RESERVED(loop, "the loop"));
     HPFI_PASS(hpfi_map_section(home, loop->section, "the home", shape->section));
     for (int d = 0; d < shape->ndims; d++)
@@ -134,14 +135,14 @@ hpf_status hpfi_shape_init(hpfi_shape *shape, const hpf_loop *loop, const hpfi_m
     return HPF_SUCCESS;
 }
 
-void hpfi_shape_free(hpfi_shape *shape)
+void hpfi_declaration_free(hpfi_declaration *shape)
 {
     for (int u = 0; u < shape->uses; u++)
         hpfi_vector_free(&shape->use[u].offsets);
     hpfi_map_release(&shape->home);
 }
 
-bool hpfi_shape_expands(const hpfi_shape *shape)
+bool hpfi_declaration_expands(const hpfi_declaration *shape)
 {
     for (int d = 0; d < shape->ndims; d++)
         if (shape->expand[d].lo > 0 || shape->expand[d].hi > 0)
@@ -149,7 +150,7 @@ bool hpfi_shape_expands(const hpfi_shape *shape)
     return false;
 }
 
-bool hpfi_use_is_pointwise(const hpfi_shape *shape, int use)
+bool hpfi_use_is_pointwise(const hpfi_declaration *shape, int use)
 {
     for (int d = 0; d < shape->ndims; d++)
         if (shape->use[use].reach.span[d].first != 0 || shape->use[use].reach.span[d].count != 1)
@@ -157,7 +158,7 @@ bool hpfi_use_is_pointwise(const hpfi_shape *shape, int use)
     return true;
 }
 
-bool hpfi_use_is_first(const hpfi_shape *shape, int use)
+bool hpfi_use_is_first(const hpfi_declaration *shape, int use)
 {
     for (int u = 0; u < use; u++)
         if (shape->array[u] == shape->array[use])
@@ -176,7 +177,8 @@ static hpfi_span scattered_share(const hpfi_dim *dim, int part, hpfi_span sectio
                              first + hpfi_dim_below(dim, part, hpfi_span_last(section) + 1) - 1);
 }
 
-void hpfi_shape_share(const hpfi_shape *shape, int rank, hpfi_cells *plain, hpfi_cells *expanded)
+void hpfi_declaration_share(const hpfi_declaration *shape, int rank, hpfi_cells *plain,
+                            hpfi_cells *expanded)
 {
     const hpfi_place place = hpfi_map_place(shape->home, rank);
 
@@ -197,13 +199,13 @@ void hpfi_shape_share(const hpfi_shape *shape, int rank, hpfi_cells *plain, hpfi
                                hpfi_span_last(plain->span[d]) + shape->expand[d].hi);
 }
 
-hpf_status hpfi_shape_iterations(const hpfi_shape *shape, int rank, hpfi_vector *region)
+hpf_status hpfi_declaration_iterations(const hpfi_declaration *shape, int rank, hpfi_vector *region)
 {
     hpfi_cells share[2];
     hpfi_vector frame = {0};
     hpf_status status;
 
-    hpfi_shape_share(shape, rank, &share[0], &share[1]);
+    hpfi_declaration_share(shape, rank, &share[0], &share[1]);
     if (!shape->margin)
         return hpfi_region_add(region, shape->ndims, &share[1]);
     for (int i = 0; i < 2; i++) {
@@ -217,7 +219,8 @@ done:
     return status;
 }
 
-hpf_status hpfi_shape_touched(const hpfi_shape *shape, int use, int rank, hpfi_vector *region)
+hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
+                                    hpfi_vector *region)
 {
     const hpfi_map *map = shape->array[use]->map;
     const hpfi_place place = hpfi_map_place(shape->home, rank);
@@ -225,7 +228,7 @@ hpf_status hpfi_shape_touched(const hpfi_shape *shape, int use, int rank, hpfi_v
     hpfi_vector iterations = {0};
     hpf_status status;
 
-    HPFI_TRY(hpfi_shape_iterations(shape, rank, &iterations));
+    HPFI_TRY(hpfi_declaration_iterations(shape, rank, &iterations));
     HPFI_FOR_CELLS(box, &iterations) {
         hpfi_cells cells = *box;
         for (int d = 0; d < shape->ndims; d++) {
@@ -248,7 +251,7 @@ done:
     return status;
 }
 
-uint64_t hpfi_shape_fingerprint(const hpfi_shape *shape, int use)
+uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
 {
     const size_t ndims = (size_t)shape->ndims;
     uint64_t hash = hpfi_hash_word(shape->home->fingerprint, shape->margin);

@@ -12,7 +12,7 @@ typedef struct {
     bool anywhere;       /* the offsets are `*`, and the next two are empty */
     hpfi_vector offsets; /* solid hpfi_cells */
     hpfi_cells reach;    /* their hull */
-} hpfi_shape_use;
+} hpfi_declared_use;
 
 typedef struct {
     hpfi_map *home;
@@ -23,8 +23,8 @@ typedef struct {
     bool unbound[HPF_MAX_DIMS], whole[HPF_MAX_DIMS], margin;
     int uses;
     hpf_array *array[HPF_MAX_USES];
-    hpfi_shape_use use[HPF_MAX_USES];
-} hpfi_shape;
+    hpfi_declared_use use[HPF_MAX_USES];
+} hpfi_declaration;
 
 /* The home of a loop that names none; NULL if it has no array either. */
 const hpfi_map *hpfi_default_home(const hpf_loop *loop);
@@ -33,25 +33,29 @@ const hpfi_map *hpfi_default_home(const hpf_loop *loop);
 void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key);
 
 /* Free the shape afterwards, even if this fails. */
-hpf_status hpfi_shape_init(hpfi_shape *shape, const hpf_loop *loop, const hpfi_map *home);
-void hpfi_shape_free(hpfi_shape *shape);
+hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
+                                 const hpfi_map *home);
+void hpfi_declaration_free(hpfi_declaration *shape);
 
 /* Whether some iteration runs on more ranks than its owners. */
-bool hpfi_shape_expands(const hpfi_shape *shape);
+bool hpfi_declaration_expands(const hpfi_declaration *shape);
 /* Whether a use touches nothing but the iteration's own cell. */
-bool hpfi_use_is_pointwise(const hpfi_shape *shape, int use);
+bool hpfi_use_is_pointwise(const hpfi_declaration *shape, int use);
 /* Whether no earlier use names the same array. */
-bool hpfi_use_is_first(const hpfi_shape *shape, int use);
+bool hpfi_use_is_first(const hpfi_declaration *shape, int use);
 
 /* A rank's share of the section, and that share expanded. Either may be empty. */
-void hpfi_shape_share(const hpfi_shape *shape, int rank, hpfi_cells *plain, hpfi_cells *expanded);
+void hpfi_declaration_share(const hpfi_declaration *shape, int rank, hpfi_cells *plain,
+                            hpfi_cells *expanded);
 /* Append a rank's iterations, as disjoint boxes of the home's cells. */
-hpf_status hpfi_shape_iterations(const hpfi_shape *shape, int rank, hpfi_vector *region);
+hpf_status hpfi_declaration_iterations(const hpfi_declaration *shape, int rank,
+                                       hpfi_vector *region);
 /* Append the cells that a use touches on a rank. Where the array is not contiguous, they are all
  * that the rank owns. */
-hpf_status hpfi_shape_touched(const hpfi_shape *shape, int use, int rank, hpfi_vector *region);
+hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
+                                    hpfi_vector *region);
 
 /* Of the iterations and of one use's offsets. */
-uint64_t hpfi_shape_fingerprint(const hpfi_shape *shape, int use);
+uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use);
 
 #endif

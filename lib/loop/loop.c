@@ -22,19 +22,19 @@ hpf_status hpfi_loop_blame(const char *name, hpf_status status)
 
 static void set_up_sweep(hpfi_loop *loop)
 {
-    const hpfi_shape *shape = &loop->shape;
-    hpfi_sweep *sweep = &loop->sweep;
+    const hpfi_declaration *shape = &loop->shape;
+    hpfi_kernel_caller *sweep = &loop->sweep;
 
-    *sweep = (hpfi_sweep){.box = {.ndims = shape->ndims,
-                                  .fields = shape->uses,
-                                  .field = loop->field,
-                                  .by_terms = loop->totals.by_terms,
-                                  .device = loop->on_device ? loop->group->device : NULL},
-                          .home = shape->home,
-                          .place = &loop->place,
-                          .section = shape->section,
-                          .array = shape->array,
-                          .solid = true};
+    *sweep = (hpfi_kernel_caller){.box = {.ndims = shape->ndims,
+                                          .fields = shape->uses,
+                                          .field = loop->field,
+                                          .by_terms = loop->totals.by_terms,
+                                          .device = loop->on_device ? loop->group->device : NULL},
+                                  .home = shape->home,
+                                  .place = &loop->place,
+                                  .section = shape->section,
+                                  .array = shape->array,
+                                  .solid = true};
     for (int d = 0; d < shape->ndims; d++)
         sweep->solid &= shape->home->dim[d].contiguous && shape->section[d].step == 1;
     for (int u = 0; u < shape->uses; u++) {
@@ -69,16 +69,16 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     HPFI_TRY(HPFI_ALLOC(made, 1));
     made->group = group;
     made->place = hpfi_map_place(home, group->rank);
-    HPFI_TRY(hpfi_shape_init(&made->shape, declared, home));
+    HPFI_TRY(hpfi_declaration_init(&made->shape, declared, home));
     HPFI_TRY(find_memory(made));
     HPFI_TRY(hpfi_totals_init(&made->totals, declared->reduction,
                               declared->reproducible || group->settings.reproducible));
-    if (!made->totals.repeatable && hpfi_shape_expands(&made->shape))
+    if (!made->totals.repeatable && hpfi_declaration_expands(&made->shape))
         HPFI_TRY(HPFI_FAIL(HPF_ERR_ARG, "an expanded loop repeats iterations, so it cannot have a "
                                         "sum, product or parity"));
     for (int u = 0; u < made->shape.uses; u++)
-        HPFI_TRY(hpfi_use_check_fit(&made->shape, u));
-    HPFI_TRY(hpfi_shape_iterations(&made->shape, group->rank, &made->iterations));
+        HPFI_TRY(hpfi_use_check_conformance(&made->shape, u));
+    HPFI_TRY(hpfi_declaration_iterations(&made->shape, group->rank, &made->iterations));
     HPFI_TRY(HPFI_ALLOC(made->field, made->shape.uses));
     set_up_sweep(made);
 done:
@@ -90,9 +90,9 @@ done:
 
 static void unprepare(hpfi_loop *loop)
 {
-    hpfi_needs_free(&loop->needs);
+    hpfi_halo_requests_free(&loop->needs);
     for (int u = 0; u < loop->shape.uses; u++)
-        hpfi_cover_release(&loop->stored[u]);
+        hpfi_halo_region_release(&loop->stored[u]);
     hpfi_vector_free(&loop->rim);
     loop->overlaps = false;
 }
@@ -104,7 +104,7 @@ void hpfi_loop_destroy(hpfi_loop **loop)
     if (!gone)
         return;
     unprepare(gone);
-    hpfi_shape_free(&gone->shape);
+    hpfi_declaration_free(&gone->shape);
     hpfi_totals_free(&gone->totals);
     hpfi_vector_free(&gone->iterations);
     free(gone->field);
@@ -112,7 +112,7 @@ void hpfi_loop_destroy(hpfi_loop **loop)
     *loop = NULL;
 }
 
-static bool reads(const hpfi_shape *shape, int use, const hpf_array *array)
+static bool reads(const hpfi_declaration *shape, int use, const hpf_array *array)
 {
     return shape->array[use] == array && shape->use[use].access != HPF_WRITE &&
            !shape->use[use].anywhere;
@@ -120,32 +120,33 @@ static bool reads(const hpfi_shape *shape, int use, const hpf_array *array)
 
 static hpf_status cells_read(const hpf_array *array, int rank, void *argument, hpfi_vector *region)
 {
-    const hpfi_shape *shape = argument;
+    const hpfi_declaration *shape = argument;
 
     for (int u = 0; u < shape->uses; u++)
         if (reads(shape, u, array))
-            HPFI_PASS(hpfi_shape_touched(shape, u, rank, region));
+            HPFI_PASS(hpfi_declaration_touched(shape, u, rank, region));
     return HPF_SUCCESS;
 }
 
 static hpf_status add_need(hpfi_loop *loop, hpf_array *array)
 {
-    hpfi_shape *shape = &loop->shape;
-    const bool at_home = !hpfi_shape_expands(shape) && hpfi_map_equal(shape->home, array->map);
+    hpfi_declaration *shape = &loop->shape;
+    const bool at_home =
+        !hpfi_declaration_expands(shape) && hpfi_map_equal(shape->home, array->map);
     uint64_t fingerprint = 0;
     bool leaves_home = false;
 
     for (int u = 0; u < shape->uses; u++)
         if (reads(shape, u, array)) {
-            fingerprint = hpfi_hash_word(fingerprint, hpfi_shape_fingerprint(shape, u));
+            fingerprint = hpfi_hash_word(fingerprint, hpfi_declaration_fingerprint(shape, u));
             leaves_home |= !at_home || !hpfi_use_is_pointwise(shape, u);
         }
-    return leaves_home ? hpfi_needs_add(&loop->needs, array, fingerprint, cells_read, shape)
+    return leaves_home ? hpfi_halo_requests_add(&loop->needs, array, fingerprint, cells_read, shape)
                        : HPF_SUCCESS;
 }
 
 typedef struct {
-    const hpfi_shape *shape;
+    const hpfi_declaration *shape;
     int use;
 } storing_use;
 
@@ -154,7 +155,7 @@ static hpf_status cells_stored(const hpf_array *array, int rank, void *argument,
                                hpfi_vector *region)
 {
     const storing_use *storing = argument;
-    const hpfi_shape *shape = storing->shape;
+    const hpfi_declaration *shape = storing->shape;
     hpfi_vector touched = {0};
     hpfi_cells limits;
     hpf_status status;
@@ -167,7 +168,7 @@ static hpf_status cells_stored(const hpf_array *array, int rank, void *argument,
         limits.span[d] = hpfi_span_between(lo <= dim->lo ? -HPFI_FAR : lo,
                                            hi >= hpfi_dim_hi(dim) ? HPFI_FAR : hi);
     }
-    HPFI_TRY(hpfi_shape_touched(shape, storing->use, rank, &touched));
+    HPFI_TRY(hpfi_declaration_touched(shape, storing->use, rank, &touched));
     HPFI_FOR_CELLS(box, &touched) {
         hpfi_cells cells = *box;
         if (hpfi_cells_clip(&cells, shape->ndims, &limits))
@@ -179,13 +180,13 @@ done:
 }
 
 /* Whether the loop stores to shadow cells, and to exactly the boxes that the use touches. */
-static bool refreshes_shadow(const hpfi_shape *shape, int u)
+static bool refreshes_shadow(const hpfi_declaration *shape, int u)
 {
-    const hpfi_shape_use *use = &shape->use[u];
+    const hpfi_declared_use *use = &shape->use[u];
     bool exact =
         use->access == HPF_WRITE || (use->access == HPF_UPDATE && hpfi_use_is_pointwise(shape, u));
 
-    if (use->anywhere || !hpfi_shape_expands(shape))
+    if (use->anywhere || !hpfi_declaration_expands(shape))
         return false;
     for (int d = 0; d < shape->ndims; d++)
         exact &= shape->home->dim[d].contiguous && shape->array[u]->map->dim[d].contiguous;
@@ -194,15 +195,16 @@ static bool refreshes_shadow(const hpfi_shape *shape, int u)
 
 static hpf_status add_needs(hpfi_loop *loop)
 {
-    const hpfi_shape *shape = &loop->shape;
+    const hpfi_declaration *shape = &loop->shape;
 
     for (int u = 0; u < shape->uses; u++) {
         if (hpfi_use_is_first(shape, u))
             HPFI_PASS(add_need(loop, shape->array[u]));
         if (!refreshes_shadow(shape, u))
             continue;
-        HPFI_PASS(hpfi_cover_create(shape->array[u], ~hpfi_shape_fingerprint(shape, u),
-                                    cells_stored, &(storing_use){shape, u}, &loop->stored[u]));
+        HPFI_PASS(hpfi_halo_region_create(shape->array[u], ~hpfi_declaration_fingerprint(shape, u),
+                                          cells_stored, &(storing_use){shape, u},
+                                          &loop->stored[u]));
         loop->stored[u]->computed = true;
     }
     return HPF_SUCCESS;
@@ -210,7 +212,7 @@ static hpf_status add_needs(hpfi_loop *loop)
 
 /* Shrink the interior to the iterations that read only an array's core. False if the loop stores
  * to the array, whose elements may be on their way out. */
-static bool avoid_travelling_cells(const hpfi_shape *shape, const hpf_array *array,
+static bool avoid_travelling_cells(const hpfi_declaration *shape, const hpf_array *array,
                                    hpfi_cells *interior)
 {
     const hpfi_cells core = hpfi_core_cells(array);
@@ -232,7 +234,7 @@ static bool avoid_travelling_cells(const hpfi_shape *shape, const hpf_array *arr
 /* Overlap pays if the interior is most of the work and keeps its rows whole. */
 static hpf_status find_interior(hpfi_loop *loop)
 {
-    const hpfi_shape *shape = &loop->shape;
+    const hpfi_declaration *shape = &loop->shape;
     const hpfi_cells *all = loop->iterations.items;
 
     if (loop->iterations.count != 1 || !loop->sweep.solid || loop->group->size == 1 ||
@@ -240,7 +242,8 @@ static hpf_status find_interior(hpfi_loop *loop)
         return HPF_SUCCESS;
     loop->interior = *all;
     for (size_t i = 0; i < loop->needs.needs.count; i++)
-        if (!avoid_travelling_cells(shape, ((const hpfi_need *)loop->needs.needs.items)[i].array,
+        if (!avoid_travelling_cells(shape,
+                                    ((const hpfi_halo_request *)loop->needs.needs.items)[i].array,
                                     &loop->interior))
             return HPF_SUCCESS;
     for (int d = 0; d < shape->ndims; d++)
@@ -262,7 +265,7 @@ hpf_status hpfi_loop_prepare(hpfi_loop *loop)
     HPFI_PASS(hpfi_agree(loop->group, add_needs(loop)));
     if (loop->needs.needs.count == 0)
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_needs_settle(&loop->needs, loop->group));
+    HPFI_PASS(hpfi_halo_requests_settle(&loop->needs, loop->group));
     /* Without the memory for it, this rank does not overlap. */
     (void)find_interior(loop);
     return HPF_SUCCESS;
@@ -283,7 +286,7 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
 
 /* The slowest dimension that gives every thread a share, or else the longest; -1 if all are whole.
  */
-static int dimension_to_split(const hpfi_shape *shape, const hpfi_cells *box, int threads)
+static int dimension_to_split(const hpfi_declaration *shape, const hpfi_cells *box, int threads)
 {
     int best = -1;
 
@@ -299,16 +302,16 @@ static int dimension_to_split(const hpfi_shape *shape, const hpfi_cells *box, in
     return best;
 }
 
-static void work_as(const hpfi_loop *loop, const hpfi_sweep *sweep, const hpfi_cells boxes[],
-                    size_t count, int thread, int threads)
+static void work_as(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
+                    const hpfi_cells boxes[], size_t count, int thread, int threads)
 {
     for (size_t i = 0; i < count; i++) {
         const int d = threads > 1 ? dimension_to_split(&loop->shape, &boxes[i], threads) : -1;
         if (d >= 0) {
             const hpfi_cells share = hpfi_cells_share(&boxes[i], d, thread, threads);
-            hpfi_sweep_run(sweep, &share, thread, &loop->totals.of_thread[thread]);
+            hpfi_call_kernel(sweep, &share, thread, &loop->totals.of_thread[thread]);
         } else if (thread == 0) {
-            hpfi_sweep_run(sweep, &boxes[i], 0, &loop->totals.of_thread[0]);
+            hpfi_call_kernel(sweep, &boxes[i], 0, &loop->totals.of_thread[0]);
         }
     }
 }
@@ -324,8 +327,8 @@ static double weight_of_iteration(const hpfi_loop *loop)
     return (double)widest / WIDEST_NUMBER;
 }
 
-void hpfi_loop_work(const hpfi_loop *loop, const hpfi_sweep *sweep, const hpfi_cells boxes[],
-                    size_t count)
+void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
+                    const hpfi_cells boxes[], size_t count)
 {
     double iterations = 0;
 
@@ -353,11 +356,11 @@ hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call)
 
 static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
 {
-    const hpfi_supply *supply = NULL;
+    const hpfi_halo_update *supply = NULL;
 
-    HPFI_PASS(hpfi_needs_begin(&loop->needs, &supply));
+    HPFI_PASS(hpfi_halo_requests_begin(&loop->needs, &supply));
     if (hpfi_loop_try_slabs(loop, supply, step))
-        return hpfi_needs_end(&loop->needs, step, supply);
+        return hpfi_halo_requests_end(&loop->needs, step, supply);
     if (supply)
         hpfi_fills_run(&supply->early, step);
     /* The bits of a sum depend on the boxes, which so must not depend on what is stale. */
@@ -366,7 +369,7 @@ static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
 
     if (overlap)
         hpfi_loop_work(loop, &loop->sweep, &loop->interior, 1);
-    HPFI_PASS(hpfi_needs_end(&loop->needs, step, supply));
+    HPFI_PASS(hpfi_halo_requests_end(&loop->needs, step, supply));
     hpfi_loop_work(loop, &loop->sweep, rest->items, rest->count);
     return HPF_SUCCESS;
 }
@@ -381,6 +384,6 @@ hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
     hpfi_loop_mark_written(loop);
     for (int u = 0; u < loop->shape.uses; u++)
         if (loop->stored[u])
-            hpfi_fresh_add_cover(loop->shape.array[u], loop->stored[u]);
+            hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);
     return hpfi_loop_reduce(loop, call);
 }

@@ -17,18 +17,18 @@ typedef struct {
 
 typedef struct {
     hpfi_group *group;
-    hpfi_shape shape;
+    hpfi_declaration shape;
     hpfi_place place; /* in the home */
     hpfi_totals totals;
-    hpfi_sweep sweep;
+    hpfi_kernel_caller sweep;
     hpf_field *field;
     bool on_device; /* its arrays are, so its kernel launches the work, from one thread */
     /* These depend on the arrays' boundary rules. */
-    hpfi_needs needs;
-    hpfi_cover *stored[HPF_MAX_USES]; /* shadow cells that a use leaves fresh, or NULL */
-    hpfi_vector iterations;           /* hpfi_cells */
-    bool overlaps;                    /* the next two divide the iterations */
-    hpfi_cells interior;              /* reads no cell that travels */
+    hpfi_halo_requests needs;
+    hpfi_halo_region *stored[HPF_MAX_USES]; /* shadow cells that a use leaves fresh, or NULL */
+    hpfi_vector iterations;                 /* hpfi_cells */
+    bool overlaps;                          /* the next two divide the iterations */
+    hpfi_cells interior;                    /* reads no cell that travels */
     hpfi_vector rim;
 } hpfi_loop;
 
@@ -46,8 +46,8 @@ hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 /* The parts of a run, for those who order the work otherwise. Starting sets up the sweep and the
  * partials, work shares boxes among the threads, and reducing is collective. */
 hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index step);
-void hpfi_loop_work(const hpfi_loop *loop, const hpfi_sweep *sweep, const hpfi_cells boxes[],
-                    size_t count);
+void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
+                    const hpfi_cells boxes[], size_t count);
 void hpfi_loop_mark_written(const hpfi_loop *loop);
 hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call);
 

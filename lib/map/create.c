@@ -28,7 +28,7 @@ static hpf_status lay_axes(hpfi_map *map)
     if (map->axes == 0) {
         map->copies = root->members.count;
         map->axis[map->axes++] =
-            (hpfi_axis){map->copies, 1, -1, false, hpfi_roster_spaced(0, map->copies, 1)};
+            (hpfi_axis){map->copies, 1, -1, false, hpfi_rank_list_spaced(0, map->copies, 1)};
     }
     return HPF_SUCCESS;
 }
@@ -51,7 +51,7 @@ static void measure(hpfi_map *map)
         map->bytes += hpfi_dim_bytes(dim);
     }
     for (int a = 0; a < map->axes; a++)
-        map->bytes += hpfi_roster_bytes(&map->axis[a].holders);
+        map->bytes += hpfi_rank_list_bytes(&map->axis[a].holders);
 }
 
 hpf_status hpfi_map_on_template(const hpfi_template *root, int ndims, const hpf_bounds bounds[],
@@ -161,7 +161,7 @@ void hpfi_map_release(hpfi_map **map)
     for (int d = 0; d < old->ndims; d++)
         hpfi_dim_free(&old->dim[d]);
     for (int a = 0; a < old->axes; a++)
-        hpfi_roster_free(&old->axis[a].holders);
+        hpfi_rank_list_free(&old->axis[a].holders);
     hpfi_template_release(&old->root);
     free(old);
 }

@@ -179,7 +179,7 @@ size_t hpfi_dim_bytes(const hpfi_dim *dim)
 }
 
 /* A rule's owners are evenly spaced if it skips no block, or always the same number. */
-static bool spaced_holders(const hpfi_dim *dim, hpfi_roster *holders)
+static bool spaced_holders(const hpfi_dim *dim, hpfi_rank_list *holders)
 {
     const hpfi_rule *rule = &dim->rule;
     const bool skips =
@@ -189,18 +189,18 @@ static bool spaced_holders(const hpfi_dim *dim, hpfi_roster *holders)
         return false;
     if (dim->contiguous) {
         const int last = hpfi_dim_owner(dim, hpfi_dim_hi(dim));
-        *holders = skips ? hpfi_roster_spaced(rule->first, (int)dim->extent, (int)rule->stride)
-                         : hpfi_roster_spaced(rule->first, last - rule->first + 1, 1);
+        *holders = skips ? hpfi_rank_list_spaced(rule->first, (int)dim->extent, (int)rule->stride)
+                         : hpfi_rank_list_spaced(rule->first, last - rule->first + 1, 1);
         return !skips || (rule->block == 1 && rule->leading == 0);
     }
     const int step = skips ? (int)hpfi_gcd(rule->stride, dim->parts) : 1;
-    *holders = hpfi_roster_spaced(rule->first % step, dim->parts / step, step);
+    *holders = hpfi_rank_list_spaced(rule->first % step, dim->parts / step, step);
     if (skips)
         return rule->block == 1 && dim->extent >= holders->count;
     return (rule->stride * (dim->extent - 1) + rule->offset) / rule->block >= dim->parts - 1;
 }
 
-static hpf_status listed_holders(const hpfi_dim *dim, hpfi_roster *holders)
+static hpf_status listed_holders(const hpfi_dim *dim, hpfi_rank_list *holders)
 {
     int *parts = NULL, count = 0;
 
@@ -208,17 +208,18 @@ static hpf_status listed_holders(const hpfi_dim *dim, hpfi_roster *holders)
     for (int p = 0; p < dim->parts; p++)
         if (hpfi_dim_count(dim, p) > 0)
             parts[count++] = p;
-    const hpf_status status = hpfi_roster_make(parts, count, holders);
+    const hpf_status status = hpfi_rank_list_make(parts, count, holders);
     free(parts);
     return status;
 }
 
-hpf_status hpfi_dim_holders(const hpfi_template_dim *source, hpfi_span cells, hpfi_roster *holders)
+hpf_status hpfi_dim_holders(const hpfi_template_dim *source, hpfi_span cells,
+                            hpfi_rank_list *holders)
 {
     hpfi_dim dim;
     bool mirrored;
 
-    *holders = hpfi_roster_spaced(0, source->parts, 1);
+    *holders = hpfi_rank_list_spaced(0, source->parts, 1);
     if (cells.count == 0)
         return HPF_SUCCESS;
     hpf_status status = hpfi_dim_derive(source, hpfi_span_ascending(cells), 0, &dim, &mirrored);

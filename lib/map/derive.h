@@ -16,6 +16,7 @@ void hpfi_dim_free(hpfi_dim *dim);
 size_t hpfi_dim_bytes(const hpfi_dim *dim);
 
 /* The grid coordinates that own any of `cells`, ascending; all of them if there are no cells. */
-hpf_status hpfi_dim_holders(const hpfi_template_dim *source, hpfi_span cells, hpfi_roster *holders);
+hpf_status hpfi_dim_holders(const hpfi_template_dim *source, hpfi_span cells,
+                            hpfi_rank_list *holders);
 
 #endif

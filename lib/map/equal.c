@@ -97,7 +97,7 @@ static bool same_axes(const hpfi_map *a, const hpfi_map *b)
     for (; i < a->axes && j < b->axes; i = next_real_axis(a, i + 1), j = next_real_axis(b, j + 1)) {
         const hpfi_axis *x = &a->axis[i], *y = &b->axis[j];
         if (x->size != y->size || x->dim != y->dim || x->mirrored != y->mirrored ||
-            !hpfi_roster_equal(&x->holders, &y->holders))
+            !hpfi_rank_list_equal(&x->holders, &y->holders))
             return false;
     }
     return i == a->axes && j == b->axes;
@@ -107,7 +107,7 @@ static bool same_ranks(const hpfi_map *a, const hpfi_map *b)
 {
     hpfi_place place = {.holds = true};
 
-    if (same_axes(a, b) && hpfi_roster_equal(&a->root->members, &b->root->members))
+    if (same_axes(a, b) && hpfi_rank_list_equal(&a->root->members, &b->root->members))
         return true;
     do {
         if (hpfi_map_rank(a, &place) != hpfi_map_rank(b, &place))

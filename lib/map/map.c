@@ -19,7 +19,7 @@ void hpfi_map_bounds(const hpfi_map *map, hpf_bounds bounds[])
 
 bool hpfi_map_coordinates(const hpfi_map *map, int rank, int coordinates[])
 {
-    const int position = hpfi_roster_find(&map->root->members, rank);
+    const int position = hpfi_rank_list_find(&map->root->members, rank);
 
     for (int a = 0; a < map->axes; a++)
         coordinates[a] = position < 0 ? -1 : position / map->axis[a].stride % map->axis[a].size;
@@ -45,7 +45,7 @@ hpfi_place hpfi_map_place(const hpfi_map *map, int rank)
             place.part[axis->dim] = across(axis, coordinates[a]);
             continue;
         }
-        const int holder = hpfi_roster_find(&axis->holders, coordinates[a]);
+        const int holder = hpfi_rank_list_find(&axis->holders, coordinates[a]);
         if (holder < 0)
             return (hpfi_place){0};
         place.copy += holder * copies;
@@ -63,11 +63,12 @@ int hpfi_map_rank(const hpfi_map *map, const hpfi_place *place)
         if (axis->dim >= 0) {
             position += axis->stride * across(axis, place->part[axis->dim]);
         } else {
-            position += axis->stride * hpfi_roster_at(&axis->holders, copy % axis->holders.count);
+            position +=
+                axis->stride * hpfi_rank_list_at(&axis->holders, copy % axis->holders.count);
             copy /= axis->holders.count;
         }
     }
-    return hpfi_roster_at(&map->root->members, position);
+    return hpfi_rank_list_at(&map->root->members, position);
 }
 
 bool hpfi_map_next_place(const hpfi_map *map, hpfi_place *place)

@@ -11,7 +11,7 @@ typedef struct {
     int dim;          /* whose parts lie along it, or -1 */
     bool mirrored;    /* part p is at coordinate size - 1 - p */
     /* With no dimension: the coordinates that hold a copy. */
-    hpfi_roster holders;
+    hpfi_rank_list holders;
 } hpfi_axis;
 
 typedef struct hpfi_map {

@@ -12,7 +12,7 @@ typedef struct {
     hpf_distribution result;
     hpfi_vector tables[HPF_MAX_DIMS]; /* sizes or owners */
     int axes, dim_of_axis[HPF_MAX_DIMS];
-    hpfi_vector triplets; /* hpfi_roster */
+    hpfi_vector triplets; /* hpfi_rank_list */
     hpf_index listed;     /* ranks in all of those */
     int *members;
 } reading;
@@ -158,7 +158,7 @@ static hpf_status read_triplet(hpfi_scanner *scanner, hpf_index before, void *ar
     if (state->listed > state->ranks)
         return HPFI_SCAN_FAIL(scanner, start, HPF_ERR_ARG,
                               "a rank is listed twice, as there are only %d", state->ranks);
-    const hpfi_roster triplet = hpfi_roster_spaced(lo, (int)count, step);
+    const hpfi_rank_list triplet = hpfi_rank_list_spaced(lo, (int)count, step);
     return HPFI_PUSH(&state->triplets, &triplet);
 }
 
@@ -193,13 +193,13 @@ static hpf_status read_text(hpfi_scanner *scanner, reading *state)
 
 static hpf_status list_members(reading *state)
 {
-    const hpfi_roster *triplets = state->triplets.items;
+    const hpfi_rank_list *triplets = state->triplets.items;
 
     HPFI_PASS(HPFI_ALLOC(state->members, state->listed));
     state->result.ranks = state->members;
     for (size_t t = 0; t < state->triplets.count; t++)
         for (int i = 0; i < triplets[t].count; i++)
-            state->members[state->result.rank_count++] = hpfi_roster_at(&triplets[t], i);
+            state->members[state->result.rank_count++] = hpfi_rank_list_at(&triplets[t], i);
     return HPF_SUCCESS;
 }
 

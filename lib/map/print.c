@@ -30,14 +30,14 @@ static void print_format(FILE *out, const hpfi_template_dim *dim)
     fputc(')', out);
 }
 
-static void print_ranks(FILE *out, const hpfi_roster *members)
+static void print_ranks(FILE *out, const hpfi_rank_list *members)
 {
     fputs(" RANKS ", out);
     if (members->table || members->count == 1) {
         for (int i = 0; i < members->count; i++)
-            fprintf(out, "%s%d", separator(i, ","), hpfi_roster_at(members, i));
+            fprintf(out, "%s%d", separator(i, ","), hpfi_rank_list_at(members, i));
     } else {
-        fprintf(out, "(%d:%d", members->first, hpfi_roster_at(members, members->count - 1));
+        fprintf(out, "(%d:%d", members->first, hpfi_rank_list_at(members, members->count - 1));
         if (members->step != 1)
             fprintf(out, ":%d", members->step);
     }
@@ -46,7 +46,7 @@ static void print_ranks(FILE *out, const hpfi_roster *members)
 
 static void print_distribution(FILE *out, const hpfi_template *root)
 {
-    const hpfi_roster everyone = hpfi_roster_spaced(0, root->ranks, 1);
+    const hpfi_rank_list everyone = hpfi_rank_list_spaced(0, root->ranks, 1);
     int axes = 0;
 
     for (int t = 0; t < root->ndims; t++) {
@@ -59,7 +59,7 @@ static void print_distribution(FILE *out, const hpfi_template *root)
             fprintf(out, "%s%d", axes++ > 0 ? ", " : " ONTO (", root->dim[t].parts);
     if (axes > 0)
         fputc(')', out);
-    if (!hpfi_roster_equal(&root->members, &everyone))
+    if (!hpfi_rank_list_equal(&root->members, &everyone))
         print_ranks(out, &root->members);
 }
 

@@ -16,9 +16,9 @@ static int by_member(const void *a, const void *b, void *table)
     return members[*(const int *)a] - members[*(const int *)b];
 }
 
-hpf_status hpfi_roster_make(const int members[], int count, hpfi_roster *roster)
+hpf_status hpfi_rank_list_make(const int members[], int count, hpfi_rank_list *roster)
 {
-    *roster = hpfi_roster_spaced(members[0], count, count > 1 ? members[1] - members[0] : 1);
+    *roster = hpfi_rank_list_spaced(members[0], count, count > 1 ? members[1] - members[0] : 1);
     if (evenly_spaced(members, count))
         return HPF_SUCCESS;
 
@@ -32,20 +32,20 @@ hpf_status hpfi_roster_make(const int members[], int count, hpfi_roster *roster)
     for (int i = 1; i < count; i++) {
         const int member = members[order[i]];
         if (member == members[order[i - 1]]) {
-            hpfi_roster_free(roster);
+            hpfi_rank_list_free(roster);
             return HPFI_FAIL(HPF_ERR_ARG, "rank %d is listed twice", member);
         }
     }
     return HPF_SUCCESS;
 }
 
-void hpfi_roster_free(hpfi_roster *roster)
+void hpfi_rank_list_free(hpfi_rank_list *roster)
 {
     free(roster->table);
-    *roster = (hpfi_roster){0};
+    *roster = (hpfi_rank_list){0};
 }
 
-int hpfi_roster_find(const hpfi_roster *roster, int member)
+int hpfi_rank_list_find(const hpfi_rank_list *roster, int member)
 {
     if (member < 0)
         return -1;
@@ -67,7 +67,7 @@ int hpfi_roster_find(const hpfi_roster *roster, int member)
     return roster->table[order[lo]] == member ? order[lo] : -1;
 }
 
-bool hpfi_roster_equal(const hpfi_roster *a, const hpfi_roster *b)
+bool hpfi_rank_list_equal(const hpfi_rank_list *a, const hpfi_rank_list *b)
 {
     if (a->count != b->count || a->first != b->first || a->step != b->step)
         return false;
@@ -76,7 +76,7 @@ bool hpfi_roster_equal(const hpfi_roster *a, const hpfi_roster *b)
     return memcmp(a->table, b->table, (size_t)a->count * sizeof *a->table) == 0;
 }
 
-size_t hpfi_roster_bytes(const hpfi_roster *roster)
+size_t hpfi_rank_list_bytes(const hpfi_rank_list *roster)
 {
     return roster->table ? 2 * (size_t)roster->count * sizeof *roster->table : 0;
 }

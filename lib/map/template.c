@@ -172,7 +172,7 @@ static hpf_status take_ranks(hpfi_template *root, const hpf_distribution *distri
     const int count = distribution->rank_count;
 
     if (!distribution->ranks && count == 0) {
-        root->members = hpfi_roster_spaced(0, root->ranks, 1);
+        root->members = hpfi_rank_list_spaced(0, root->ranks, 1);
         return HPF_SUCCESS;
     }
     if (!distribution->ranks || count < 1)
@@ -182,7 +182,7 @@ static hpf_status take_ranks(hpfi_template *root, const hpf_distribution *distri
         if (distribution->ranks[i] < 0 || distribution->ranks[i] >= root->ranks)
             return HPFI_FAIL(HPF_ERR_ARG, "rank %d is listed, but ranks run from 0 to %d",
                              distribution->ranks[i], root->ranks - 1);
-    return hpfi_roster_make(distribution->ranks, count, &root->members);
+    return hpfi_rank_list_make(distribution->ranks, count, &root->members);
 }
 
 static hpf_status take_formats(hpfi_template *root, const hpf_distribution *distribution)
@@ -218,7 +218,7 @@ static void measure(hpfi_template *root)
 
     root->bytes = sizeof *root;
     root->fingerprint = hpfi_hash_bytes(0, grid, sizeof grid);
-    add_table(root, root->members.table, hpfi_roster_bytes(&root->members));
+    add_table(root, root->members.table, hpfi_rank_list_bytes(&root->members));
     for (int d = 0; d < root->ndims; d++) {
         const hpfi_template_dim *dim = &root->dim[d];
         const hpf_index words[] = {dim->format, dim->lo,    dim->extent,
@@ -230,7 +230,7 @@ static void measure(hpfi_template *root)
 }
 
 hpf_status hpfi_template_create(int ranks, int ndims, const hpf_bounds bounds[],
-                                const hpf_distribution *distribution, const hpfi_roster *spaced,
+                                const hpf_distribution *distribution, const hpfi_rank_list *spaced,
                                 hpfi_template **made)
 {
     hpfi_template *root = NULL;
@@ -272,7 +272,7 @@ hpf_status hpfi_template_of_directory(hpf_index lo, const hpfi_directory *direct
                              .dim = {{HPF_INDIRECT, lo, directory->extent, directory->parts, 1,
                                       .directory = hpfi_directory_retain(directory)}},
                              .ranks = directory->parts,
-                             .members = hpfi_roster_spaced(0, directory->parts, 1)};
+                             .members = hpfi_rank_list_spaced(0, directory->parts, 1)};
     measure(*made);
     (*made)->fingerprint = hpfi_hash_word((*made)->fingerprint, directory->fingerprint);
     (*made)->bytes += (size_t)words * sizeof(hpf_index);
@@ -298,6 +298,6 @@ void hpfi_template_release(hpfi_template **root)
         free(old->dim[d].owners);
         hpfi_directory_release(&old->dim[d].directory);
     }
-    hpfi_roster_free(&old->members);
+    hpfi_rank_list_free(&old->members);
     free(old);
 }

@@ -22,8 +22,8 @@ typedef struct hpfi_template {
     int references;
     int ndims;
     hpfi_template_dim dim[HPF_MAX_DIMS];
-    int ranks;           /* in the whole job */
-    hpfi_roster members; /* the grid's ranks, first axis fastest */
+    int ranks;              /* in the whole job */
+    hpfi_rank_list members; /* the grid's ranks, first axis fastest */
     uint64_t fingerprint;
     size_t bytes;
 } hpfi_template;
@@ -36,7 +36,7 @@ hpf_index hpfi_bounds_extent(hpf_bounds bounds);
 
 /* `spaced`, if not NULL, is a checked roster without a table that replaces the rank list. */
 hpf_status hpfi_template_create(int ranks, int ndims, const hpf_bounds bounds[],
-                                const hpf_distribution *distribution, const hpfi_roster *spaced,
+                                const hpf_distribution *distribution, const hpfi_rank_list *spaced,
                                 hpfi_template **made);
 hpf_status hpfi_template_parse(int ranks, int ndims, const hpf_bounds bounds[], const char *text,
                                hpfi_template **made);

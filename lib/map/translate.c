@@ -1,13 +1,13 @@
 #include "map/translate.h"
 
-static hpf_status translate_members(const hpfi_roster *members, const hpfi_roster *ranks,
+static hpf_status translate_members(const hpfi_rank_list *members, const hpfi_rank_list *ranks,
                                     const char *owner, int translated[])
 {
     for (int m = 0; m < members->count; m++) {
-        translated[m] = hpfi_roster_find(ranks, hpfi_roster_at(members, m));
+        translated[m] = hpfi_rank_list_find(ranks, hpfi_rank_list_at(members, m));
         if (translated[m] < 0)
             return HPFI_FAIL(HPF_ERR_ARG, "%s is mapped onto rank %d, which is outside the task",
-                             owner, hpfi_roster_at(members, m));
+                             owner, hpfi_rank_list_at(members, m));
     }
     return HPF_SUCCESS;
 }
@@ -24,7 +24,7 @@ static hpf_dim_format format_of(const hpfi_template_dim *dim)
                             .owners = dim->owners};
 }
 
-hpf_status hpfi_map_translate(const hpfi_map *map, const hpfi_roster *ranks, const char *owner,
+hpf_status hpfi_map_translate(const hpfi_map *map, const hpfi_rank_list *ranks, const char *owner,
                               hpfi_map **translated)
 {
     const hpfi_template *old = map->root;

@@ -7,7 +7,7 @@
  * whose cache lines last until all of its lines have been through. */
 enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, SHORT_LINE = 16, LINES_PER_TASK = 512 };
 
-static void advance(hpfi_strip *strip, const hpfi_frame_loop *loop, hpf_index by)
+static void advance(hpfi_iterator_row *strip, const hpfi_iterator_loop *loop, hpf_index by)
 {
     for (int role = 0; role < HPFI_ROLES; role++)
         if (strip->at[role])
@@ -15,9 +15,10 @@ static void advance(hpfi_strip *strip, const hpfi_frame_loop *loop, hpf_index by
     strip->nth[loop->dim] += by;
 }
 
-hpfi_strip hpfi_strip_slice(const hpfi_strip *strip, hpf_index begin, hpf_index count)
+hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_index begin,
+                                          hpf_index count)
 {
-    hpfi_strip slice = *strip;
+    hpfi_iterator_row slice = *strip;
 
     advance(&slice, &strip->loop, begin);
     slice.number += begin;
@@ -25,7 +26,7 @@ hpfi_strip hpfi_strip_slice(const hpfi_strip *strip, hpf_index begin, hpf_index 
     return slice;
 }
 
-hpf_index hpfi_strip_number(const hpfi_strip *strip, hpf_index i, int skipped)
+hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *strip, hpf_index i, int skipped)
 {
     const hpfi_operand *source = strip->source;
     hpf_index number = 0;
@@ -37,14 +38,14 @@ hpf_index hpfi_strip_number(const hpfi_strip *strip, hpf_index i, int skipped)
     return number;
 }
 
-static void add_role(hpfi_frame *frame, hpfi_role role, const hpfi_operand *operand)
+static void add_role(hpfi_iterator *frame, hpfi_role role, const hpfi_operand *operand)
 {
     const hpf_array *array = operand->array;
     const ptrdiff_t size = (ptrdiff_t)array->element.size;
     ptrdiff_t offset = 0;
     bool empty = false;
 
-    for (hpfi_frame_loop *loop = frame->loop; loop < frame->loop + frame->loops; loop++) {
+    for (hpfi_iterator_loop *loop = frame->loop; loop < frame->loop + frame->loops; loop++) {
         const hpfi_span share = hpfi_operand_share(operand, loop->dim);
         if (role == HPFI_SOURCE)
             frame->elements *= loop->count = share.count;
@@ -55,7 +56,7 @@ static void add_role(hpfi_frame *frame, hpfi_role role, const hpfi_operand *oper
     frame->at[role] = empty ? NULL : (char *)array->view.data + offset;
 }
 
-void hpfi_frame_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_frame *frame)
+void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *frame)
 {
     const hpfi_operand *source = operand[HPFI_SOURCE];
 
@@ -65,7 +66,8 @@ void hpfi_frame_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_frame *
     /* Dimensions of one index go outermost, so that strips are long. */
     for (int speed = 0, inner = 0, outer = source->ndims; speed < source->ndims; speed++) {
         const int d = hpfi_array_dim_by_speed(source->array, speed);
-        frame->loop[source->span[d].count == 1 ? --outer : inner++] = (hpfi_frame_loop){.dim = d};
+        frame->loop[source->span[d].count == 1 ? --outer : inner++] =
+            (hpfi_iterator_loop){.dim = d};
     }
     for (hpfi_role role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
         frame->at[role] = NULL;
@@ -74,12 +76,12 @@ void hpfi_frame_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_frame *
     }
 }
 
-void hpfi_frame_merge(hpfi_frame *frame)
+void hpfi_iterator_merge(hpfi_iterator *frame)
 {
-    hpfi_frame_loop *last = frame->loop;
+    hpfi_iterator_loop *last = frame->loop;
 
     for (int l = 1; l < frame->loops; l++) {
-        const hpfi_frame_loop *next = &frame->loop[l];
+        const hpfi_iterator_loop *next = &frame->loop[l];
         bool continues = true;
         for (int role = 0; role < HPFI_ROLES; role++)
             continues &= next->step[role] == last->count * last->step[role];
@@ -93,29 +95,29 @@ void hpfi_frame_merge(hpfi_frame *frame)
     frame->loops = (int)(last - frame->loop) + 1;
 }
 
-hpfi_frame_loop hpfi_frame_take(hpfi_frame *frame, int dim)
+hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *frame, int dim)
 {
     int l = 0;
 
     while (frame->loop[l].dim != dim)
         l++;
-    const hpfi_frame_loop taken = frame->loop[l];
+    const hpfi_iterator_loop taken = frame->loop[l];
     memmove(&frame->loop[l], &frame->loop[l + 1], (size_t)(frame->loops - 1 - l) * sizeof taken);
-    frame->loop[frame->loops - 1] = (hpfi_frame_loop){.count = 1, .dim = dim};
+    frame->loop[frame->loops - 1] = (hpfi_iterator_loop){.count = 1, .dim = dim};
     frame->elements = 1;
     for (l = 0; l < frame->loops; l++)
         frame->elements *= frame->loop[l].count;
     return taken;
 }
 
-void hpfi_frame_walk(const hpfi_frame *frame, int share, int shares, hpfi_strip_visitor *visit,
-                     void *argument)
+void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
+                        hpfi_iterator_row_visitor *visit, void *argument)
 {
-    const hpfi_frame_loop *inner = frame->loop, *outermost = inner + frame->loops - 1;
+    const hpfi_iterator_loop *inner = frame->loop, *outermost = inner + frame->loops - 1;
     const hpf_index begin = share > 0 ? hpfi_share_start(frame->elements, share, shares) : 0;
     const hpf_index end =
         share < shares - 1 ? hpfi_share_start(frame->elements, share + 1, shares) : frame->elements;
-    hpfi_strip strip = {.loop = *inner, .number = begin, .source = frame->source};
+    hpfi_iterator_row strip = {.loop = *inner, .number = begin, .source = frame->source};
 
     if (begin == end)
         return;
@@ -127,7 +129,7 @@ void hpfi_frame_walk(const hpfi_frame *frame, int share, int shares, hpfi_strip_
         visit(&strip, argument);
         if ((strip.number += strip.loop.count) == end)
             return;
-        const hpfi_frame_loop *loop = inner;
+        const hpfi_iterator_loop *loop = inner;
         do {
             advance(&strip, loop, -strip.nth[loop->dim]);
             loop++;
@@ -136,7 +138,7 @@ void hpfi_frame_walk(const hpfi_frame *frame, int share, int shares, hpfi_strip_
     }
 }
 
-void hpfi_run_tasks(int count, hpfi_task *task, void *argument)
+void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument)
 {
     if (count == 1 || omp_get_max_threads() == 1) {
         for (int number = 0; number < count; number++)
@@ -148,7 +150,7 @@ void hpfi_run_tasks(int count, hpfi_task *task, void *argument)
         task(number, argument);
 }
 
-int hpfi_crossing_pieces(const hpfi_crossing *crossing, int tasks)
+int hpfi_line_reduction_pieces(const hpfi_line_reduction *crossing, int tasks)
 {
     const hpf_index lines = crossing->lines.elements;
     const bool apart = hpfi_abs(crossing->along.step[HPFI_SOURCE]) <
@@ -161,18 +163,19 @@ int hpfi_crossing_pieces(const hpfi_crossing *crossing, int tasks)
 }
 
 typedef struct {
-    const hpfi_crossing *crossing;
+    const hpfi_line_reduction *crossing;
     int shares; /* of the lines */
     char *states;
     hpf_index begin, end; /* along the lines */
 } crossing_task;
 
-static void cross_rows(const crossing_task *task, const hpfi_strip *starts)
+static void cross_rows(const crossing_task *task, const hpfi_iterator_row *starts)
 {
-    const hpfi_crossing *crossing = task->crossing;
+    const hpfi_line_reduction *crossing = task->crossing;
 
     for (hpf_index first = 0; first < starts->loop.count; first += ROW) {
-        hpfi_strip row = hpfi_strip_slice(starts, first, hpfi_min(starts->loop.count - first, ROW));
+        hpfi_iterator_row row =
+            hpfi_iterator_row_slice(starts, first, hpfi_min(starts->loop.count - first, ROW));
         for (hpf_index k = task->begin; k < task->end; k++) {
             advance(&row, &crossing->along, k - row.nth[crossing->along.dim]);
             crossing->visit_across(task->states + (size_t)row.number * crossing->state_size, &row,
@@ -181,14 +184,15 @@ static void cross_rows(const crossing_task *task, const hpfi_strip *starts)
     }
 }
 
-static void cross_tiles(const crossing_task *task, const hpfi_strip *starts, hpf_index length)
+static void cross_tiles(const crossing_task *task, const hpfi_iterator_row *starts,
+                        hpf_index length)
 {
-    const hpfi_crossing *crossing = task->crossing;
+    const hpfi_line_reduction *crossing = task->crossing;
 
     for (hpf_index first = 0; first < starts->loop.count; first += TILE_LINES)
         for (hpf_index k = task->begin; k < task->end; k += length)
             for (hpf_index i = first; i < hpfi_min(first + TILE_LINES, starts->loop.count); i++) {
-                hpfi_strip line = hpfi_strip_slice(starts, i, 1);
+                hpfi_iterator_row line = hpfi_iterator_row_slice(starts, i, 1);
                 advance(&line, &crossing->along, k);
                 line.loop = crossing->along;
                 line.loop.count = hpfi_min(task->end - k, length);
@@ -197,10 +201,10 @@ static void cross_tiles(const crossing_task *task, const hpfi_strip *starts, hpf
             }
 }
 
-static void cross_lines(const hpfi_strip *starts, void *argument)
+static void cross_lines(const hpfi_iterator_row *starts, void *argument)
 {
     const crossing_task *task = argument;
-    const hpfi_crossing *crossing = task->crossing;
+    const hpfi_line_reduction *crossing = task->crossing;
     const hpf_index length = task->end - task->begin;
     const bool interleaved =
         starts->loop.count > 1 &&
@@ -216,22 +220,22 @@ static void cross_lines(const hpfi_strip *starts, void *argument)
 static void run_crossing_task(int number, void *argument)
 {
     crossing_task task = *(const crossing_task *)argument;
-    const hpfi_crossing *crossing = task.crossing;
+    const hpfi_line_reduction *crossing = task.crossing;
     const int piece = number / task.shares;
 
     task.states =
         crossing->states + (size_t)(piece * crossing->lines.elements) * crossing->state_size;
     task.begin = hpfi_share_start(crossing->along.count, piece, crossing->pieces);
     task.end = hpfi_share_start(crossing->along.count, piece + 1, crossing->pieces);
-    hpfi_frame_walk(&crossing->lines, number % task.shares, task.shares, cross_lines, &task);
+    hpfi_iterator_walk(&crossing->lines, number % task.shares, task.shares, cross_lines, &task);
 }
 
-void hpfi_crossing_run(const hpfi_crossing *crossing)
+void hpfi_line_reduction_run(const hpfi_line_reduction *crossing)
 {
     const hpf_index tasks = hpfi_min(
         hpfi_shares_of(crossing->lines.elements * crossing->along.count), omp_get_max_threads());
     crossing_task task = {.crossing = crossing,
                           .shares = (int)hpfi_ceil_div(tasks, crossing->pieces)};
 
-    hpfi_run_tasks(task.shares * crossing->pieces, run_crossing_task, &task);
+    hpfi_run_thread_work(task.shares * crossing->pieces, run_crossing_task, &task);
 }

@@ -14,48 +14,51 @@ typedef struct {
     hpf_index count;
     ptrdiff_t step[HPFI_ROLES]; /* in bytes; 0 for an absent operand */
     int dim;
-} hpfi_frame_loop;
+} hpfi_iterator_loop;
 
 typedef struct {
     const hpfi_operand *source;
     char *at[HPFI_ROLES]; /* the first element; NULL for an absent or empty share */
     hpf_index elements;
     int loops;
-    hpfi_frame_loop loop[HPF_MAX_DIMS]; /* in the source's storage order, the same on all ranks */
-} hpfi_frame;
+    hpfi_iterator_loop
+        loop[HPF_MAX_DIMS]; /* in the source's storage order, the same on all ranks */
+} hpfi_iterator;
 
 /* Elements along one dimension, by ascending position. */
 typedef struct {
     char *at[HPFI_ROLES];
-    hpfi_frame_loop loop;
+    hpfi_iterator_loop loop;
     hpf_index number;            /* of the first, in the walk's order */
     hpf_index nth[HPF_MAX_DIMS]; /* where that is in the source's shares, unless loops are merged */
     const hpfi_operand *source;
-} hpfi_strip;
+} hpfi_iterator_row;
 
-static inline char *hpfi_strip_at(const hpfi_strip *strip, hpfi_role role, hpf_index i)
+static inline char *hpfi_iterator_row_at(const hpfi_iterator_row *strip, hpfi_role role,
+                                         hpf_index i)
 {
     return strip->at[role] ? strip->at[role] + i * strip->loop.step[role] : NULL;
 }
 
 /* `count` of its elements, from number `begin`. */
-hpfi_strip hpfi_strip_slice(const hpfi_strip *strip, hpf_index begin, hpf_index count);
+hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_index begin,
+                                          hpf_index count);
 /* The number of its element `i` in the source's element order. Dimension `skipped`, unless it is
  * -1, is left out, which numbers the lines along it. */
-hpf_index hpfi_strip_number(const hpfi_strip *strip, hpf_index i, int skipped);
+hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *strip, hpf_index i, int skipped);
 
 /* The operands are regular, and all but the source may be NULL or absent. */
-void hpfi_frame_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_frame *frame);
+void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *frame);
 /* Join loops that continue one another. */
-void hpfi_frame_merge(hpfi_frame *frame);
+void hpfi_iterator_merge(hpfi_iterator *frame);
 /* Take out a dimension's loop, which leaves a frame of the lines along it. */
-hpfi_frame_loop hpfi_frame_take(hpfi_frame *frame, int dim);
+hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *frame, int dim);
 
-typedef void hpfi_strip_visitor(const hpfi_strip *strip, void *argument);
+typedef void hpfi_iterator_row_visitor(const hpfi_iterator_row *strip, void *argument);
 
 /* Visit share number `share` of `shares` of the elements, in order. */
-void hpfi_frame_walk(const hpfi_frame *frame, int share, int shares, hpfi_strip_visitor *visit,
-                     void *argument);
+void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
+                        hpfi_iterator_row_visitor *visit, void *argument);
 
 /* Into how many shares to cut this many elements, whatever the threads. */
 static inline int hpfi_shares_of(hpf_index elements)
@@ -64,26 +67,26 @@ static inline int hpfi_shares_of(hpf_index elements)
 }
 
 /* Run `task` for each of `count` numbers, on threads if there are several. */
-typedef void hpfi_task(int number, void *argument);
-void hpfi_run_tasks(int count, hpfi_task *task, void *argument);
+typedef void hpfi_thread_work(int number, void *argument);
+void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument);
 
 /* A pass along all lines of a frame. Each line is cut into `pieces`, which threads may take at the
  * same time, and each piece has a state: those of the first piece of every line, and so on. */
 typedef struct {
-    hpfi_frame lines;
-    hpfi_frame_loop along;
+    hpfi_iterator lines;
+    hpfi_iterator_loop along;
     int pieces;
     char *states;
     size_t state_size;
     /* Given the next elements of a piece. */
-    void (*visit_along)(void *state, const hpfi_strip *strip, const void *argument);
+    void (*visit_along)(void *state, const hpfi_iterator_row *strip, const void *argument);
     /* Given the next element of each of several. May be NULL. */
-    void (*visit_across)(void *states, const hpfi_strip *strip, const void *argument);
+    void (*visit_across)(void *states, const hpfi_iterator_row *strip, const void *argument);
     const void *argument;
-} hpfi_crossing;
+} hpfi_line_reduction;
 
 /* The pieces that give `tasks` tasks work enough. */
-int hpfi_crossing_pieces(const hpfi_crossing *crossing, int tasks);
-void hpfi_crossing_run(const hpfi_crossing *crossing);
+int hpfi_line_reduction_pieces(const hpfi_line_reduction *crossing, int tasks);
+void hpfi_line_reduction_run(const hpfi_line_reduction *crossing);
 
 #endif

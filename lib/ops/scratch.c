@@ -11,19 +11,19 @@
 /* What a context keeps between calls; the bytes are a rank's average. */
 enum { SPARE_ARRAYS = 16, SPARE_BYTES = 256 << 20 };
 
-typedef struct hpfi_work_buffer {
-    struct hpfi_work_buffer *next;
+typedef struct hpfi_scratch_buffer {
+    struct hpfi_scratch_buffer *next;
     size_t mapped; /* bytes, if it did not come from malloc() */
     alignas(HPFI_CACHE_LINE) char data[];
 } buffer;
 
-void hpfi_work_open(hpfi_work *work, hpfi_group *group)
+void hpfi_scratch_open(hpfi_scratch *work, hpfi_group *group)
 {
-    *work = (hpfi_work){.group = group};
+    *work = (hpfi_scratch){.group = group};
     hpfi_list_init(&work->arrays);
 }
 
-static hpfi_link *spares_of(const hpfi_work *work)
+static hpfi_link *spares_of(const hpfi_scratch *work)
 {
     return &HPFI_MEMBER(work->group, hpfi_runtime, group)->spares;
 }
@@ -38,7 +38,7 @@ static double average_bytes(const hpf_array *array)
     return bytes;
 }
 
-static void return_arrays(hpfi_work *work)
+static void return_arrays(hpfi_scratch *work)
 {
     hpfi_link *spares = spares_of(work);
     double bytes = 0;
@@ -61,7 +61,7 @@ static void return_arrays(hpfi_work *work)
     }
 }
 
-hpf_status hpfi_work_close(hpfi_work *work, hpf_status status)
+hpf_status hpfi_scratch_close(hpfi_scratch *work, hpf_status status)
 {
     if (!hpfi_list_is_empty(&work->arrays))
         return_arrays(work);
@@ -76,7 +76,7 @@ hpf_status hpfi_work_close(hpfi_work *work, hpf_status status)
     return status;
 }
 
-void *hpfi_work_buffer(hpfi_work *work, hpf_index count, size_t size)
+void *hpfi_scratch_buffer(hpfi_scratch *work, hpf_index count, size_t size)
 {
     hpf_index bytes = 0;
     buffer *made = NULL;
@@ -97,8 +97,8 @@ void *hpfi_work_buffer(hpfi_work *work, hpf_index count, size_t size)
     return made->data;
 }
 
-hpf_status hpfi_work_array(hpfi_work *work, hpfi_map *map, hpfi_element element, hpf_order order,
-                           hpfi_operand *made)
+hpf_status hpfi_scratch_array(hpfi_scratch *work, hpfi_map *map, hpfi_element element,
+                              hpf_order order, hpfi_operand *made)
 {
     const hpf_array_options options = {
         .name = "a work array", .order = order, .element_size = element.size, .dense = true};
@@ -123,8 +123,9 @@ done:
     return status;
 }
 
-hpf_status hpfi_work_place(hpfi_work *work, const hpfi_operand *given, const hpfi_operand *leader,
-                           hpfi_element element, hpfi_use use, hpfi_operand *placed)
+hpf_status hpfi_scratch_place(hpfi_scratch *work, const hpfi_operand *given,
+                              const hpfi_operand *leader, hpfi_element element, hpfi_intent use,
+                              hpfi_operand *placed)
 {
     const hpfi_operand *model = leader ? leader : given;
     hpfi_operand made;
@@ -132,8 +133,8 @@ hpf_status hpfi_work_place(hpfi_work *work, const hpfi_operand *given, const hpf
     if (given->array &&
         (use == HPFI_REPLACE || given->array->element.type != element.type ||
          !hpfi_operand_is_regular(given) || (leader && !hpfi_operands_colocated(given, leader)))) {
-        HPFI_PASS(hpfi_work_array(work, hpfi_work_map_like(work, model), element,
-                                  model->array->options.order, &made));
+        HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_map_like(work, model), element,
+                                     model->array->options.order, &made));
         if (use == HPFI_READ)
             HPFI_PASS(hpfi_operand_assign(&made, given));
         *placed = made;
@@ -143,14 +144,14 @@ hpf_status hpfi_work_place(hpfi_work *work, const hpfi_operand *given, const hpf
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_work_fetch(hpfi_work *work, hpfi_operand *operand, const hpfi_operand *leader)
+hpf_status hpfi_scratch_fetch(hpfi_scratch *work, hpfi_operand *operand, const hpfi_operand *leader)
 {
     if (!operand->array)
         return HPF_SUCCESS;
-    return hpfi_work_place(work, operand, leader, operand->array->element, HPFI_READ, operand);
+    return hpfi_scratch_place(work, operand, leader, operand->array->element, HPFI_READ, operand);
 }
 
-hpf_status hpfi_work_store(const hpfi_operand *given, const hpfi_operand *placed)
+hpf_status hpfi_scratch_store(const hpfi_operand *given, const hpfi_operand *placed)
 {
     if (placed->array != given->array)
         return hpfi_operand_assign(given, placed);
@@ -159,7 +160,7 @@ hpf_status hpfi_work_store(const hpfi_operand *given, const hpfi_operand *placed
 }
 
 /* A dimension is divided only if each later one has a part per index. */
-hpfi_map *hpfi_work_ordered_map(const hpfi_work *work, const hpfi_operand *shape)
+hpfi_map *hpfi_scratch_ordered_map(const hpfi_scratch *work, const hpfi_operand *shape)
 {
     hpf_bounds bounds[HPF_MAX_DIMS];
     hpf_distribution distribution = {0};
@@ -173,7 +174,7 @@ hpfi_map *hpfi_work_ordered_map(const hpfi_work *work, const hpfi_operand *shape
         distribution.dim[d] = (hpf_dim_format){.format = HPF_BALANCED, .parts = parts};
         used *= parts;
     }
-    const hpfi_roster ranks = hpfi_roster_spaced(0, used, 1);
+    const hpfi_rank_list ranks = hpfi_rank_list_spaced(0, used, 1);
     if (hpfi_template_create(work->group->size, shape->ndims, bounds, &distribution, &ranks,
                              &root) == HPF_SUCCESS)
         hpfi_map_of_template(root, &map);
@@ -181,28 +182,28 @@ hpfi_map *hpfi_work_ordered_map(const hpfi_work *work, const hpfi_operand *shape
     return map;
 }
 
-hpfi_map *hpfi_work_map_like(const hpfi_work *work, const hpfi_operand *operand)
+hpfi_map *hpfi_scratch_map_like(const hpfi_scratch *work, const hpfi_operand *operand)
 {
     return hpfi_operand_has_map(operand) ? hpfi_operand_map(operand, -1, 0)
-                                         : hpfi_work_ordered_map(work, operand);
+                                         : hpfi_scratch_ordered_map(work, operand);
 }
 
-hpf_status hpfi_work_order(hpfi_work *work, hpfi_operand *operand)
+hpf_status hpfi_scratch_order(hpfi_scratch *work, hpfi_operand *operand)
 {
     const hpfi_operand given = *operand;
 
-    HPFI_PASS(hpfi_work_array(work, hpfi_work_ordered_map(work, &given), given.array->element,
-                              HPF_FIRST_FASTEST, operand));
+    HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_ordered_map(work, &given), given.array->element,
+                                 HPF_FIRST_FASTEST, operand));
     return hpfi_operand_assign(operand, &given);
 }
 
-hpf_status hpfi_work_fill(hpfi_work *work, const hpfi_operand *target, hpfi_element element,
-                          const void *value)
+hpf_status hpfi_scratch_fill(hpfi_scratch *work, const hpfi_operand *target, hpfi_element element,
+                             const void *value)
 {
     hpfi_operand single = hpfi_shape_of(1, &(hpf_index){1});
 
-    HPFI_PASS(hpfi_work_array(work, hpfi_work_ordered_map(work, &single), element,
-                              HPF_FIRST_FASTEST, &single));
+    HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_ordered_map(work, &single), element,
+                                 HPF_FIRST_FASTEST, &single));
     HPFI_PASS(hpfi_agree(single.array->group, hpfi_fill(single.array, NULL, value)));
     return hpfi_operand_assign(target, &single);
 }
@@ -210,12 +211,12 @@ hpf_status hpfi_work_fill(hpfi_work *work, const hpfi_operand *target, hpfi_elem
 static void larger_use(void *earlier, const void *later, const void *argument)
 {
     (void)argument;
-    if (*(const hpfi_use *)later == HPFI_REPLACE)
-        *(hpfi_use *)earlier = HPFI_REPLACE;
+    if (*(const hpfi_intent *)later == HPFI_REPLACE)
+        *(hpfi_intent *)earlier = HPFI_REPLACE;
 }
 
-hpf_status hpfi_work_use_of(hpfi_work *work, const hpf_array *target, int count,
-                            const hpf_array *const sources[], hpfi_use *use)
+hpf_status hpfi_scratch_intent_of(hpfi_scratch *work, const hpf_array *target, int count,
+                                  const hpf_array *const sources[], hpfi_intent *use)
 {
     const hpfi_footprint written = hpfi_array_footprint(target);
 
@@ -229,7 +230,7 @@ hpf_status hpfi_work_use_of(hpfi_work *work, const hpf_array *target, int count,
     return hpfi_allreduce(work->group, use, sizeof *use, larger_use, NULL);
 }
 
-hpfi_team hpfi_work_team(hpfi_work *work, const hpfi_operand *operand, int dim)
+hpfi_team hpfi_scratch_team(hpfi_scratch *work, const hpfi_operand *operand, int dim)
 {
     const hpfi_map *map = operand->array->map;
     hpfi_place place = operand->array->place;
@@ -237,7 +238,7 @@ hpfi_team hpfi_work_team(hpfi_work *work, const hpfi_operand *operand, int dim)
 
     if (!place.holds)
         return team;
-    int *ranks = hpfi_work_buffer(work, map->dim[dim].parts, sizeof *ranks);
+    int *ranks = hpfi_scratch_buffer(work, map->dim[dim].parts, sizeof *ranks);
     team = (hpfi_team){work->group, map->dim[dim].parts, place.part[dim], ranks, false};
     for (place.part[dim] = 0; ranks && place.part[dim] < team.size; place.part[dim]++)
         ranks[place.part[dim]] = hpfi_map_rank(map, &place);

@@ -35,7 +35,7 @@ static hpf_status merge_reflects(const hpf_plan *plan, const hpfi_entry *first,
         if (entry->array[HPFI_TO] == array && is_reflect(entry))
             HPFI_TRY(hpfi_vector_append(&requests, entry->schedule->request,
                                         (size_t)entry->schedule->requests,
-                                        sizeof(hpfi_halo_request)));
+                                        sizeof(hpfi_reflect_request)));
     if (requests.count == (size_t)first->schedule->requests)
         *merged = hpfi_schedule_retain(first->schedule);
     else

@@ -61,7 +61,7 @@ static hpf_status prepare(const hpf_plan *plan, hpfi_exchange **made)
     exchange->hazards = hpfi_exchange_hazards(exchange);
     HPFI_PASS(hpfi_exchange_lay_out(exchange));
     HPFI_PASS(hpfi_device_exchange_prepare(exchange));
-    return hpfi_exchange_prepare_greetings(exchange);
+    return hpfi_exchange_prepare_handshake(exchange);
 }
 
 static void note_addresses(const hpfi_exchange *exchange)

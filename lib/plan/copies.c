@@ -9,7 +9,7 @@ static bool stays(const hpfi_line_side *side)
     return side->step == 0 && !side->starts;
 }
 
-size_t hpfi_packed_bytes(const hpfi_segment *segment)
+size_t hpfi_packed_bytes(const hpfi_message_part *segment)
 {
     const hpfi_piece *piece = segment->piece;
     hpf_index elements = 1;
@@ -33,7 +33,7 @@ static bool is_slower(const hpf_array *source, const hpfi_line *a, const hpfi_li
     return hpfi_abs(x->step) > hpfi_abs(y->step);
 }
 
-static void order_lines(const hpfi_segment *segment, const hpfi_line *ordered[])
+static void order_lines(const hpfi_message_part *segment, const hpfi_line *ordered[])
 {
     const hpf_array *source = segment->entry->array[HPFI_FROM];
 
@@ -55,8 +55,8 @@ static hpfi_copy_side in_array(const hpfi_line_side *side, const hpfi_placement 
     return (hpfi_copy_side){.step = side->step * unit, .unit = unit, .starts = side->starts};
 }
 
-hpf_status hpfi_segment_make_copy(const hpfi_segment *segment, const hpfi_copy_shape *shape,
-                                  hpfi_copy **copy)
+hpf_status hpfi_message_part_make_copy(const hpfi_message_part *segment,
+                                       const hpfi_copy_shape *shape, hpfi_copy **copy)
 {
     if (!segment->launches)
         return hpfi_copy_create(shape, copy);
@@ -64,7 +64,8 @@ hpf_status hpfi_segment_make_copy(const hpfi_segment *segment, const hpfi_copy_s
                            segment);
 }
 
-hpf_status hpfi_segment_bind(hpfi_segment *segment, const hpfi_placement *const placement[2])
+hpf_status hpfi_message_part_bind(hpfi_message_part *segment,
+                                  const hpfi_placement *const placement[2])
 {
     const hpfi_entry *entry = segment->entry;
     const hpfi_element source = entry->array[HPFI_FROM]->element;
@@ -93,11 +94,11 @@ hpf_status hpfi_segment_bind(hpfi_segment *segment, const hpfi_placement *const 
                                  (to->starts || (to->step == 0 && line->count > 1));
         packed_step *= stays(from) ? 1 : line->count;
     }
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         hpf_index cells = 0;
         for (int d = 0; placement[side] && d < entry->array[side]->map->ndims; d++)
             cells += segment->piece->origin[side][d] * placement[side]->stride[d];
         segment->offset[side] = cells * (ptrdiff_t)entry->array[side]->element.size;
     }
-    return hpfi_segment_make_copy(segment, &shape, &segment->copy);
+    return hpfi_message_part_make_copy(segment, &shape, &segment->copy);
 }

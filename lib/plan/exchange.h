@@ -22,26 +22,26 @@ typedef struct {
     /* Each array's end of the copy is at *origin + offset, which follows a rebind. */
     void *const *origin[2];
     ptrdiff_t offset[2];
-    bool takes_turns; /* so hpfi_turns_run() does its copy */
+    bool takes_turns; /* so hpfi_interleaving_run() does its copy */
     /* If its array is on a device: the launches that take the place of `copy` and `combine`. */
     int wave;
     struct hpfi_launch_list *launches;
-} hpfi_segment;
+} hpfi_message_part;
 
 /* Consecutive segments that MPI carries together, in one or more requests. */
 typedef struct {
-    hpfi_segment *segment;
+    hpfi_message_part *segment;
     size_t segments;
     size_t bytes, piece_bytes;
     MPI_Request *request;
     int requests;
     bool in_place; /* it is contiguous in its array, and needs no copy */
-} hpfi_batch;
+} hpfi_mpi_batch;
 
 /* All that one rank sends to another in an exchange. */
 typedef struct hpfi_plan_message {
     hpfi_transport route; /* HPFI_MAILBOX to this rank itself goes through `buffer` */
-    hpfi_segment *segment;
+    hpfi_message_part *segment;
     size_t segments;
     size_t bytes, payload; /* with and without the gaps that align the segments */
     char *buffer;          /* the packed message: this rank's own, or the current mailbox slot */
@@ -51,7 +51,7 @@ typedef struct hpfi_plan_message {
     uint64_t direct_runs;
     bool has_both_routes; /* direct and mailbox, while they are on trial */
     MPI_Request *request; /* of all its batches */
-    hpfi_batch *batch;
+    hpfi_mpi_batch *batch;
     size_t batches, batches_done;
     bool done;
 } hpfi_plan_message;
@@ -66,23 +66,23 @@ typedef struct {
 typedef struct {
     int64_t allows_direct, beacon;
     hpfi_placement placement[]; /* one for each of the plan's usages */
-} hpfi_greeting;
+} hpfi_handshake;
 
 /* What the receiver of a message decides. */
 typedef struct {
     int64_t inbox;       /* its offset in the heap, or -1 */
     int64_t route;       /* hpfi_transport */
     int64_t allows_both; /* the route may change from run to run */
-} hpfi_terms;
+} hpfi_route_reply;
 
 typedef struct {
     int rank;
     hpfi_plan_message message[2]; /* from it on the HPFI_TO side, and to it on the other */
     hpfi_channel *channel;
-    hpfi_greeting *greeting; /* theirs, or NULL if no memory is shared */
-    void **data;             /* their arrays' view data in this address space, by usage */
-    hpfi_terms terms[2];     /* of the two messages, set by the receiver of each */
-    hpfi_choice choice;      /* for both, and the same at their other end */
+    hpfi_handshake *greeting;  /* theirs, or NULL if no memory is shared */
+    void **data;               /* their arrays' view data in this address space, by usage */
+    hpfi_route_reply terms[2]; /* of the two messages, set by the receiver of each */
+    hpfi_choice choice;        /* for both, and the same at their other end */
 } hpfi_peer;
 
 typedef struct {
@@ -92,10 +92,10 @@ typedef struct {
 
 /* The copies of a start that take turns. */
 typedef struct {
-    hpfi_segment **segment;
+    hpfi_message_part **segment;
     size_t segments;
     int shares;
-} hpfi_turns;
+} hpfi_interleaving;
 
 typedef struct hpfi_exchange {
     hpfi_group *group;
@@ -108,16 +108,16 @@ typedef struct hpfi_exchange {
     hpfi_peer *peer; /* the other ranks, ascending */
     size_t peers;
     hpfi_peer self;
-    hpfi_segment *segment[2]; /* all of each side, by peer */
+    hpfi_message_part *segment[2]; /* all of each side, by peer */
     size_t segments[2];
-    hpfi_segment **store_order; /* the HPFI_TO side's, by entry and then by peer */
-    hpfi_greeting *greeting;    /* this rank's */
+    hpfi_message_part **store_order; /* the HPFI_TO side's, by entry and then by peer */
+    hpfi_handshake *greeting;        /* this rank's */
     MPI_Request *greeting_requests;
 
     hpfi_arena arena; /* all of the above */
     hpfi_arena bound; /* the batches and their requests */
     hpfi_storage buffers;
-    hpfi_turns turns;
+    hpfi_interleaving turns;
     struct hpfi_device_exchange *on_device; /* NULL if all arrays are on the host */
     struct hpfi_trial *trial;               /* NULL unless it is being tuned */
     bool tries_routes, tries_batches;       /* so it is bound for each of them */
@@ -136,7 +136,7 @@ bool hpfi_arrays_overlap(const hpf_array *x, const hpf_array *y);
 /* messages.c: set the peers and their segments. */
 hpf_status hpfi_exchange_lay_out(hpfi_exchange *exchange);
 /* connect.c: all that can fail on one rank, and then what talks to peers and sets the routes. */
-hpf_status hpfi_exchange_prepare_greetings(hpfi_exchange *exchange);
+hpf_status hpfi_exchange_prepare_handshake(hpfi_exchange *exchange);
 hpf_status hpfi_exchange_connect(hpfi_exchange *exchange);
 /* bind.c: make the copies, batches and buffers. Local, and may be done again. */
 hpf_status hpfi_exchange_bind(hpfi_exchange *exchange);
@@ -149,8 +149,8 @@ void hpfi_exchange_drop_spares(hpfi_exchange *exchange);
 void hpfi_exchange_count_traffic(hpfi_exchange *exchange);
 
 /* turns.c: the first copies of a start. */
-void hpfi_turns_choose(hpfi_exchange *exchange);
-void hpfi_turns_run(hpfi_exchange *exchange);
+void hpfi_interleaving_choose(hpfi_exchange *exchange);
+void hpfi_interleaving_run(hpfi_exchange *exchange);
 
 /* transfer.c */
 hpf_status hpfi_exchange_start(hpfi_exchange *exchange);
@@ -160,26 +160,26 @@ hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block);
 /* The position of an array among the usages. */
 size_t hpfi_exchange_usage_of(const hpfi_exchange *exchange, const hpf_array *array);
 
-static inline char *hpfi_segment_address(const hpfi_segment *segment, hpfi_side side)
+static inline char *hpfi_message_part_address(const hpfi_message_part *segment, hpfi_endpoint side)
 {
     return (char *)*segment->origin[side] + segment->offset[side];
 }
 
-static inline void hpfi_pack(const hpfi_segment *segment, size_t count)
+static inline void hpfi_message_pack(const hpfi_message_part *segment, size_t count)
 {
-    for (const hpfi_segment *end = segment + count; segment < end; segment++) {
+    for (const hpfi_message_part *end = segment + count; segment < end; segment++) {
         char *packed = segment->message->buffer + segment->at;
         if (!segment->takes_turns)
-            hpfi_copy_run(segment->copy, packed, hpfi_segment_address(segment, HPFI_FROM));
+            hpfi_copy_run(segment->copy, packed, hpfi_message_part_address(segment, HPFI_FROM));
         if (segment->combine)
-            hpfi_copy_run(segment->combine, packed, hpfi_segment_address(segment, HPFI_FROM));
+            hpfi_copy_run(segment->combine, packed, hpfi_message_part_address(segment, HPFI_FROM));
     }
 }
 
-static inline void hpfi_unpack(const hpfi_segment *segment, size_t count)
+static inline void hpfi_message_unpack(const hpfi_message_part *segment, size_t count)
 {
-    for (const hpfi_segment *end = segment + count; segment < end; segment++)
-        hpfi_copy_run(segment->copy, hpfi_segment_address(segment, HPFI_TO),
+    for (const hpfi_message_part *end = segment + count; segment < end; segment++)
+        hpfi_copy_run(segment->copy, hpfi_message_part_address(segment, HPFI_TO),
                       segment->message->buffer + segment->at);
 }
 

@@ -9,7 +9,8 @@ bool hpfi_arrays_overlap(const hpf_array *x, const hpf_array *y)
     return of_x.begin < of_y.end && of_y.begin < of_x.end;
 }
 
-static bool may_meet(const hpfi_entry *a, hpfi_side side_a, const hpfi_entry *b, hpfi_side side_b)
+static bool may_meet(const hpfi_entry *a, hpfi_endpoint side_a, const hpfi_entry *b,
+                     hpfi_endpoint side_b)
 {
     const hpf_array *x = a->array[side_a], *y = b->array[side_b];
 

@@ -49,8 +49,9 @@ static hpf_index list_offsets(const hpfi_points *points, const hpfi_placement *p
     return count;
 }
 
-static hpf_status make_copy(const hpfi_segment *segment, const hpfi_placement *const placement[2],
-                            const selection *chosen, hpfi_copy **copy)
+static hpf_status make_copy(const hpfi_message_part *segment,
+                            const hpfi_placement *const placement[2], const selection *chosen,
+                            hpfi_copy **copy)
 {
     hpf_array *const *array = segment->entry->array;
     hpfi_copy_shape shape = {.to = array[HPFI_TO]->element,
@@ -62,9 +63,9 @@ static hpf_status make_copy(const hpfi_segment *segment, const hpfi_placement *c
     hpf_index *offsets[2] = {NULL, NULL};
     hpf_status status;
 
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_points *points =
-            segment->piece->points[placement[side] ? side : hpfi_other_side(side)];
+            segment->piece->points[placement[side] ? side : hpfi_other_endpoint(side)];
         const ptrdiff_t size = (ptrdiff_t)(side == HPFI_TO ? shape.to : shape.from).size;
         const int ndims = array[side]->map->ndims;
         hpfi_copy_side *listed = side == HPFI_TO ? &loop->to : &loop->from;
@@ -77,7 +78,7 @@ static hpf_status make_copy(const hpfi_segment *segment, const hpfi_placement *c
             list_offsets(points, placement[side], ndims, chosen, offsets[side]);
         listed->starts = offsets[side];
     }
-    status = hpfi_segment_make_copy(segment, &shape, copy);
+    status = hpfi_message_part_make_copy(segment, &shape, copy);
 done:
     free(offsets[HPFI_TO]);
     free(offsets[HPFI_FROM]);
@@ -85,7 +86,7 @@ done:
 }
 
 /* The first value for each slot is stored there, and the others are combined with it. */
-static hpf_status bind_combining_pack(hpfi_segment *segment,
+static hpf_status bind_combining_pack(hpfi_message_part *segment,
                                       const hpfi_placement *const placement[2])
 {
     const hpfi_points *points = segment->piece->points[HPFI_FROM];
@@ -107,7 +108,8 @@ done:
     return status;
 }
 
-hpf_status hpfi_segment_bind_points(hpfi_segment *segment, const hpfi_placement *const placement[2])
+hpf_status hpfi_message_part_bind_points(hpfi_message_part *segment,
+                                         const hpfi_placement *const placement[2])
 {
     const hpfi_entry *entry = segment->entry;
     const hpfi_piece *piece = segment->piece;

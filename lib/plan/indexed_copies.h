@@ -4,8 +4,8 @@
 
 #include "plan/exchange.h"
 
-/* As hpfi_segment_bind(). The placements that are given must be this rank's. */
-hpf_status hpfi_segment_bind_points(hpfi_segment *segment,
-                                    const hpfi_placement *const placement[2]);
+/* As hpfi_message_part_bind(). The placements that are given must be this rank's. */
+hpf_status hpfi_message_part_bind_points(hpfi_message_part *segment,
+                                         const hpfi_placement *const placement[2]);
 
 #endif

@@ -5,24 +5,25 @@
 
 static bool takes_part(const hpfi_entry *entry, const hpfi_piece *piece)
 {
-    const hpfi_side shadowed = entry->schedule->side[HPFI_TO].in_shadow ? HPFI_TO : HPFI_FROM;
+    const hpfi_endpoint shadowed = entry->schedule->side[HPFI_TO].in_shadow ? HPFI_TO : HPFI_FROM;
     return !piece->shadow_of_empty || entry->array[shadowed]->options.shadow_when_empty;
 }
 
 static int by_entry(const void *left, const void *right)
 {
-    const hpfi_segment *a = *(hpfi_segment *const *)left, *b = *(hpfi_segment *const *)right;
+    const hpfi_message_part *a = *(hpfi_message_part *const *)left,
+                            *b = *(hpfi_message_part *const *)right;
     return (a->number > b->number) - (a->number < b->number);
 }
 
 static int by_peer(const void *left, const void *right)
 {
-    const hpfi_segment *a = left, *b = right;
+    const hpfi_message_part *a = left, *b = right;
     return a->piece->peer != b->piece->peer ? a->piece->peer - b->piece->peer : by_entry(&a, &b);
 }
 
 /* An entry's pieces are by peer already. */
-static hpf_status list_entry(hpfi_exchange *exchange, hpfi_side side, const hpfi_entry *entry)
+static hpf_status list_entry(hpfi_exchange *exchange, hpfi_endpoint side, const hpfi_entry *entry)
 {
     const hpfi_piece *pieces = entry->schedule->side[side].pieces.items;
     const size_t count = entry->schedule->side[side].pieces.count;
@@ -34,14 +35,14 @@ static hpf_status list_entry(hpfi_exchange *exchange, hpfi_side side, const hpfi
         if (p + 1 < count && entry->schedule->side[HPFI_TO].in_shadow)
             HPFI_PASS(hpfi_pair_pieces(entry, &pieces[p], &pieces[p + 1], &exchange->arena, &pair));
         const size_t number = exchange->segments[side]++;
-        exchange->segment[side][number] =
-            (hpfi_segment){.entry = entry, .piece = pair ? pair : &pieces[p], .number = number};
+        exchange->segment[side][number] = (hpfi_message_part){
+            .entry = entry, .piece = pair ? pair : &pieces[p], .number = number};
         p += pair != NULL;
     }
     return HPF_SUCCESS;
 }
 
-static hpf_status list_segments(hpfi_exchange *exchange, hpfi_side side)
+static hpf_status list_segments(hpfi_exchange *exchange, hpfi_endpoint side)
 {
     const hpfi_entry *end = exchange->entry + exchange->entries;
     size_t most = 0;
@@ -51,23 +52,23 @@ static hpf_status list_segments(hpfi_exchange *exchange, hpfi_side side)
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->segment[side], most));
     for (const hpfi_entry *entry = exchange->entry; entry < end; entry++)
         HPFI_PASS(list_entry(exchange, side, entry));
-    qsort(exchange->segment[side], exchange->segments[side], sizeof(hpfi_segment), by_peer);
+    qsort(exchange->segment[side], exchange->segments[side], sizeof(hpfi_message_part), by_peer);
     return HPF_SUCCESS;
 }
 
-static int peer_at(const hpfi_exchange *exchange, hpfi_side side, size_t at)
+static int peer_at(const hpfi_exchange *exchange, hpfi_endpoint side, size_t at)
 {
     return at < exchange->segments[side] ? exchange->segment[side][at].piece->peer
                                          : exchange->group->size;
 }
 
 /* Take the segments of one rank from `*at` on. */
-static void fill_message(hpfi_exchange *exchange, hpfi_side side, int rank, size_t *at,
+static void fill_message(hpfi_exchange *exchange, hpfi_endpoint side, int rank, size_t *at,
                          hpfi_plan_message *message)
 {
     *message = (hpfi_plan_message){.route = HPFI_MPI, .segment = &exchange->segment[side][*at]};
     for (; peer_at(exchange, side, *at) == rank; ++*at) {
-        hpfi_segment *segment = &message->segment[message->segments++];
+        hpfi_message_part *segment = &message->segment[message->segments++];
         segment->message = message;
         segment->bytes = hpfi_packed_bytes(segment);
         segment->at = (size_t)hpfi_round_up((hpf_index)message->bytes, HPFI_LARGEST_SCALAR);
@@ -76,7 +77,7 @@ static void fill_message(hpfi_exchange *exchange, hpfi_side side, int rank, size
     }
 }
 
-static size_t count_peers(const hpfi_exchange *exchange, hpfi_side side)
+static size_t count_peers(const hpfi_exchange *exchange, hpfi_endpoint side)
 {
     size_t peers = 0;
 
@@ -101,7 +102,7 @@ hpf_status hpfi_exchange_lay_out(hpfi_exchange *exchange)
         hpfi_peer *peer =
             rank == exchange->self.rank ? &exchange->self : &exchange->peer[exchange->peers++];
         peer->rank = rank;
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             fill_message(exchange, side, rank, &at[side], &peer->message[side]);
     }
 

@@ -41,7 +41,8 @@ static bool has_ghosts_of(const hpf_array_options *options, const hpfi_schedule 
            options->irregular_dim == schedule->ghost_dim;
 }
 
-static hpf_status check_side(const hpfi_schedule *schedule, hpfi_side side, const hpf_array *array)
+static hpf_status check_side(const hpfi_schedule *schedule, hpfi_endpoint side,
+                             const hpf_array *array)
 {
     if (!hpfi_map_equal(array->map, schedule->side[side].map))
         return HPFI_FAIL(HPF_ERR_SHAPE, "%s is not mapped as the schedule's %s is", array->label,

@@ -80,7 +80,7 @@ static double back_to_back(const hpfi_summary *summary, const hpfi_summary_row *
 static double imbalance(const hpfi_summary *summary, const hpfi_summary_row *row,
                         char finding[FINDING_SIZE])
 {
-    const hpfi_spread *computing = &row->figure[HPFI_TIME_COMPUTING];
+    const hpfi_rank_statistics *computing = &row->figure[HPFI_TIME_COMPUTING];
     const double mean = hpfi_mean(row, HPFI_TIME_COMPUTING), longest = (double)computing->max;
     const double share = share_of_run(summary, longest - mean);
 

@@ -61,7 +61,7 @@ static void put_bar(FILE *out, const hpfi_summary *summary, const hpfi_summary_r
 static void put_cell(FILE *out, const hpfi_column *column, const hpfi_summary_row *row)
 {
     const hpfi_figure figure = column->figure;
-    const hpfi_spread *spread = &row->figure[figure];
+    const hpfi_rank_statistics *spread = &row->figure[figure];
 
     if (spread->max == 0)
         fputs("<td class=zero>", out);

@@ -37,7 +37,7 @@ static const char *comma(int *members)
 
 static void put_figure(FILE *out, const char *key, const hpfi_summary_row *row, hpfi_figure figure)
 {
-    const hpfi_spread *spread = &row->figure[figure];
+    const hpfi_rank_statistics *spread = &row->figure[figure];
 
     hpfi_put_json(out, key);
     fprintf(out,

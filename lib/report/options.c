@@ -15,7 +15,7 @@ static const char *value_of(const char *variable, uint64_t *fingerprint)
     return value;
 }
 
-static hpf_status read_report(const char *value, hpfi_wishes *wishes)
+static hpf_status read_report(const char *value, hpfi_report_options *wishes)
 {
     static const char *const names[] = {
         [HPFI_TEXT] = "text", [HPFI_JSON] = "json", [HPFI_HTML] = "html"};
@@ -63,9 +63,9 @@ static hpf_status read_counters(const char *value, hpfi_counter_names *counters)
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_wishes_read(hpfi_wishes *wishes)
+hpf_status hpfi_report_options_read(hpfi_report_options *wishes)
 {
-    *wishes = (hpfi_wishes){0};
+    *wishes = (hpfi_report_options){0};
     wishes->trace_path = value_of("HPFRT_TRACE", &wishes->fingerprint);
     HPFI_PASS(read_report(value_of("HPFRT_REPORT", &wishes->fingerprint), wishes));
     HPFI_PASS(read_counters(value_of("HPFRT_COUNTERS", &wishes->fingerprint), &wishes->counters));

@@ -19,8 +19,8 @@ typedef struct {
     const char *report_path, *trace_path;
     hpfi_counter_names counters;
     uint64_t fingerprint;
-} hpfi_wishes;
+} hpfi_report_options;
 
-hpf_status hpfi_wishes_read(hpfi_wishes *wishes);
+hpf_status hpfi_report_options_read(hpfi_report_options *wishes);
 
 #endif

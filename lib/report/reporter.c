@@ -49,7 +49,7 @@ static void make_tag(char tag[32], int earlier_contexts)
         snprintf(tag + length, 16, ".%d", earlier_contexts + 1);
 }
 
-static hpf_status choose_destinations(hpfi_reporter *reporter, const hpfi_wishes *wishes)
+static hpf_status choose_destinations(hpfi_reporter *reporter, const hpfi_report_options *wishes)
 {
     const char *unasked = wishes->format == HPFI_JSON   ? "hpfrt-report.json"
                           : wishes->format == HPFI_HTML ? "hpfrt-report.html"
@@ -67,7 +67,8 @@ static hpf_status choose_destinations(hpfi_reporter *reporter, const hpfi_wishes
     return HPF_SUCCESS;
 }
 
-static hpf_status prepare(hpfi_runtime *runtime, const hpfi_wishes *wishes, hpfi_reporter **made)
+static hpf_status prepare(hpfi_runtime *runtime, const hpfi_report_options *wishes,
+                          hpfi_reporter **made)
 {
     const int ranks = runtime->group.size;
 
@@ -90,8 +91,8 @@ static hpf_status prepare(hpfi_runtime *runtime, const hpfi_wishes *wishes, hpfi
 hpf_status hpfi_reporter_open(hpfi_runtime *runtime, hpfi_reporter **reporter)
 {
     hpfi_group *group = &runtime->group;
-    hpfi_wishes wishes;
-    const hpf_status read = hpfi_wishes_read(&wishes);
+    hpfi_report_options wishes;
+    const hpf_status read = hpfi_report_options_read(&wishes);
 
     *reporter = NULL;
     HPFI_PASS(hpfi_agree_on(group, read, wishes.fingerprint, "HPFRT_ environment variables"));
@@ -108,21 +109,21 @@ hpf_status hpfi_reporter_open(hpfi_runtime *runtime, hpfi_reporter **reporter)
 }
 
 static hpf_status share(hpfi_runtime *runtime, const hpfi_recorder *parent,
-                        const hpfi_roster *ranks, hpfi_reporter **made)
+                        const hpfi_rank_list *ranks, hpfi_reporter **made)
 {
     HPFI_PASS(create(runtime, made));
     hpfi_recorder *recorder = &(*made)->recorder;
     recorder->profile = parent->profile;
     HPFI_PASS(HPFI_ALLOC(recorder->profile_rank, runtime->group.size));
     for (int r = 0; r < runtime->group.size; r++) {
-        const int rank = hpfi_roster_at(ranks, r);
+        const int rank = hpfi_rank_list_at(ranks, r);
         recorder->profile_rank[r] = parent->profile_rank ? parent->profile_rank[rank] : rank;
     }
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_reporter_join(hpfi_runtime *runtime, const hpfi_group *parent,
-                              const hpfi_roster *ranks, hpfi_reporter **reporter)
+                              const hpfi_rank_list *ranks, hpfi_reporter **reporter)
 {
     int threads = MPI_THREAD_SINGLE;
 

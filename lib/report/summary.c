@@ -81,7 +81,7 @@ static void spread_and_clear(hpfi_summary_row *merged, hpfi_row *row, int rank)
     merged->name = row->name;
     merged->note = row->note;
     for (int f = 0; f < HPFI_FIGURES; f++) {
-        hpfi_spread *spread = &merged->figure[f];
+        hpfi_rank_statistics *spread = &merged->figure[f];
         const int64_t value = row->figure[f];
         if (merged->ranks == 0 || value < spread->min)
             spread->min = value;

@@ -14,13 +14,13 @@ typedef struct {
     int64_t min, max;
     double sum;
     int max_rank;
-} hpfi_spread;
+} hpfi_rank_statistics;
 
 typedef struct {
     hpfi_row_kind kind;
     int ranks;
     const char *name, *note;
-    hpfi_spread figure[HPFI_FIGURES];
+    hpfi_rank_statistics figure[HPFI_FIGURES];
 } hpfi_summary_row;
 
 typedef struct {

@@ -140,7 +140,7 @@ bool hpfi_table_shows(const hpfi_summary *summary, const hpfi_table *table,
 
 hpfi_amount hpfi_table_cell(const hpfi_column *column, const hpfi_summary_row *row)
 {
-    const hpfi_spread *spread = &row->figure[column->figure];
+    const hpfi_rank_statistics *spread = &row->figure[column->figure];
     const double value[] = {[HPFI_MIN] = (double)spread->min,
                             [HPFI_MEAN] = hpfi_mean(row, column->figure),
                             [HPFI_MAX] = (double)spread->max,

@@ -6,7 +6,7 @@ static int rank_of_copy(const hpfi_map *map, hpfi_place place, int copy)
     return hpfi_map_rank(map, &place);
 }
 
-static hpf_status add_slice(hpfi_schedule *schedule, hpfi_side side, const hpfi_place *place,
+static hpf_status add_slice(hpfi_schedule *schedule, hpfi_endpoint side, const hpfi_place *place,
                             int peer_copy, int slice)
 {
     const hpfi_map *map = schedule->side[side].map;

@@ -73,7 +73,7 @@ typedef struct {
     int dim;
 } ghost_request;
 
-static hpf_status add_list(hpfi_schedule *schedule, hpfi_side side, const hpfi_ghost_list *list,
+static hpf_status add_list(hpfi_schedule *schedule, hpfi_endpoint side, const hpfi_ghost_list *list,
                            int dim)
 {
     const hpfi_map *map = schedule->side[side].map;
@@ -102,7 +102,7 @@ static hpf_status build(hpfi_schedule *schedule, const void *argument)
     schedule->ghost_dim = request->dim;
     schedule->side[HPFI_TO].in_shadow = true;
     schedule->side[HPFI_FROM].repeats = true;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_vector *lists = &request->halo->lists[side];
         for (size_t l = 0; l < lists->count; l++)
             HPFI_PASS(

@@ -8,7 +8,7 @@
 
 typedef struct {
     int count;
-    const hpfi_halo_request *request;
+    const hpfi_reflect_request *request;
 } request_list;
 
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
 
 /* Push a box, cut down to the section along the dimensions from `dim` on that are not contiguous.
  */
-static hpf_status push_box(halo_builder *builder, const hpfi_halo_request *request, hpfi_cells box,
-                           int dim)
+static hpf_status push_box(halo_builder *builder, const hpfi_reflect_request *request,
+                           hpfi_cells box, int dim)
 {
     const hpfi_map *map = builder->map;
     hpfi_vector stretches = {0};
@@ -44,7 +44,7 @@ done:
 }
 
 /* Push what `wanted`, moved by `offset`, has in common with `available`. */
-static hpf_status push_common(halo_builder *builder, const hpfi_halo_request *request,
+static hpf_status push_common(halo_builder *builder, const hpfi_reflect_request *request,
                               const hpfi_cells *wanted, const hpf_index offset[],
                               const hpfi_cells *available)
 {
@@ -60,7 +60,7 @@ static hpf_status push_common(halo_builder *builder, const hpfi_halo_request *re
 }
 
 /* The cells of `within` that stand for the section's elements in the given image. */
-static hpfi_span in_section(const halo_builder *builder, const hpfi_halo_request *request, int d,
+static hpfi_span in_section(const halo_builder *builder, const hpfi_reflect_request *request, int d,
                             hpf_index image, hpfi_span within)
 {
     const hpfi_dim *dim = &builder->map->dim[d];
@@ -72,7 +72,7 @@ static hpfi_span in_section(const halo_builder *builder, const hpfi_halo_request
     return dim->contiguous ? hpfi_span_intersect(section, within) : within;
 }
 
-static hpf_status push_stencil(halo_builder *builder, const hpfi_halo_request *request)
+static hpf_status push_stencil(halo_builder *builder, const hpfi_reflect_request *request)
 {
     const int ndims = builder->map->ndims;
     hpfi_cells visited = {0}, available = {0};
@@ -96,7 +96,7 @@ static hpfi_span grown(const hpfi_dim *dim, const hpfi_neighbour *neighbour, hpf
 }
 
 /* The ring is two slabs per dimension, which never overlap. */
-static hpf_status push_ring(halo_builder *builder, const hpfi_halo_request *request)
+static hpf_status push_ring(halo_builder *builder, const hpfi_reflect_request *request)
 {
     const hpfi_map *map = builder->map;
     hpfi_cells slab = {0}, available = {0};
@@ -139,7 +139,7 @@ static hpf_status collect_boxes(halo_builder *builder)
 
     builder->boxes.count = 0;
     for (int r = 0; r < schedule->requests; r++) {
-        const hpfi_halo_request *request = &schedule->request[r];
+        const hpfi_reflect_request *request = &schedule->request[r];
         bool applies = true;
         for (int d = 0; d < builder->map->ndims; d++)
             applies &= builder->region[d]->image == 0 || request->periodic[d];
@@ -152,7 +152,7 @@ static hpf_status collect_boxes(halo_builder *builder)
     return hpfi_cells_make_disjoint(&builder->boxes, builder->map->ndims);
 }
 
-static hpf_status add_region(halo_builder *builder, hpfi_side side)
+static hpf_status add_region(halo_builder *builder, hpfi_endpoint side)
 {
     const int ndims = builder->map->ndims;
     hpfi_place peer = builder->place;
@@ -162,7 +162,7 @@ static hpf_status add_region(halo_builder *builder, hpfi_side side)
 
     for (int d = 0; d < ndims; d++) {
         const hpfi_neighbour *neighbour = builder->region[d];
-        peer.part[d] = neighbour->part[hpfi_other_side(side)];
+        peer.part[d] = neighbour->part[hpfi_other_endpoint(side)];
         owned &= neighbour->image == 0 && peer.part[d] == builder->place.part[d];
         piece.shadow_of_empty |= neighbour->count == 0;
     }
@@ -183,8 +183,8 @@ static hpf_status add_region(halo_builder *builder, hpfi_side side)
     return HPF_SUCCESS;
 }
 
-static hpf_status add_regions(halo_builder *builder, hpfi_side side, const hpfi_vector neighbours[],
-                              int dim)
+static hpf_status add_regions(halo_builder *builder, hpfi_endpoint side,
+                              const hpfi_vector neighbours[], int dim)
 {
     if (dim < 0)
         return add_region(builder, side);
@@ -219,7 +219,7 @@ static hpfi_reach reach_of(const hpfi_schedule *schedule, int d)
 static hpf_status keep_requests(hpfi_schedule *schedule, const request_list *list)
 {
     const int ndims = schedule->side[HPFI_TO].map->ndims;
-    hpfi_halo_request *kept =
+    hpfi_reflect_request *kept =
         hpfi_arena_copy(&schedule->arena, list->request, (size_t)list->count * sizeof *kept);
 
     if (!kept)
@@ -249,7 +249,7 @@ static hpf_status build(hpfi_schedule *schedule, const void *argument)
     schedule->side[HPFI_TO].in_shadow = true;
     schedule->side[HPFI_FROM].repeats = true;
     HPFI_TRY(keep_requests(schedule, argument));
-    for (hpfi_side side = HPFI_TO; builder.place.holds && side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; builder.place.holds && side <= HPFI_FROM; side++) {
         for (int d = 0; d < map->ndims; d++) {
             neighbours[d].count = 0;
             HPFI_TRY(hpfi_neighbours(&map->dim[d], reach_of(schedule, d), side,
@@ -265,7 +265,7 @@ done:
 }
 
 hpf_status hpfi_schedule_halo(hpfi_schedule_cache *cache, const hpfi_map *map, int count,
-                              const hpfi_halo_request requests[], hpfi_schedule **schedule)
+                              const hpfi_reflect_request requests[], hpfi_schedule **schedule)
 {
     hpfi_key key;
 

@@ -7,6 +7,6 @@
 
 /* Every cell that some request asks for travels once, and no other does. */
 hpf_status hpfi_schedule_halo(hpfi_schedule_cache *cache, const hpfi_map *map, int count,
-                              const hpfi_halo_request requests[], hpfi_schedule **schedule);
+                              const hpfi_reflect_request requests[], hpfi_schedule **schedule);
 
 #endif

@@ -46,7 +46,7 @@ int hpfi_nearest_copy(const hpfi_map *map, hpfi_place place, int reader)
         return rank_of_copy(map, place, own.copy);
 
     /* Without a table, ranks rise or fall with the copy, which leaves two candidates. */
-    const hpfi_roster *members = &map->root->members;
+    const hpfi_rank_list *members = &map->root->members;
     int lo = 0, hi = map->copies - 1;
     while (!members->table && hi - lo > 1) {
         const int middle = lo + (hi - lo) / 2;
@@ -62,7 +62,7 @@ int hpfi_nearest_copy(const hpfi_map *map, hpfi_place place, int reader)
     return best;
 }
 
-static void pair_side(mover *state, const hpfi_move *move, hpfi_side side, int d)
+static void pair_side(mover *state, const hpfi_move *move, hpfi_endpoint side, int d)
 {
     hpfi_pairing *pairing = &state->pairing[state->pairings];
 
@@ -100,9 +100,9 @@ static void pair_dimensions(mover *state, const hpfi_move *move)
     }
 }
 
-static const hpfi_segment *segment_at(const overlap_cursor *cursor, size_t at)
+static const hpfi_overlap_part *segment_at(const overlap_cursor *cursor, size_t at)
 {
-    return (const hpfi_segment *)cursor->segments.items + at;
+    return (const hpfi_overlap_part *)cursor->segments.items + at;
 }
 
 static void select_part(overlap_cursor *cursor, size_t first)
@@ -126,7 +126,7 @@ static bool next_parts(mover *state)
     return false;
 }
 
-static hpfi_place place_at_hand(const mover *state, hpfi_side side)
+static hpfi_place place_at_hand(const mover *state, hpfi_endpoint side)
 {
     hpfi_place place = {.holds = true};
 
@@ -138,7 +138,7 @@ static hpfi_place place_at_hand(const mover *state, hpfi_side side)
 }
 
 /* One piece for each combination of the segments at hand. */
-static hpf_status add_pieces(const mover *state, hpfi_side list, int peer)
+static hpf_status add_pieces(const mover *state, hpfi_endpoint list, int peer)
 {
     size_t at[MOST_PAIRINGS] = {0};
 
@@ -146,9 +146,9 @@ static hpf_status add_pieces(const mover *state, hpfi_side list, int peer)
         hpfi_line lines[HPFI_MAX_LINES];
         hpfi_piece piece = {.peer = peer, .line = lines};
         for (int p = 0; p < state->pairings; p++) {
-            const hpfi_segment *segment =
+            const hpfi_overlap_part *segment =
                 segment_at(&state->cursor[p], state->cursor[p].first + at[p]);
-            for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+            for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
                 if (state->pairing[p].dim[side])
                     piece.origin[side][state->pairing[p].dim_number[side]] = segment->origin[side];
             for (int l = 0; l < segment->lines; l++)
@@ -163,7 +163,7 @@ static hpf_status add_pieces(const mover *state, hpfi_side list, int peer)
 }
 
 /* Overlap a rank's part on one side with the other side, unless it has no element of the move. */
-static hpf_status find_overlaps(mover *state, hpfi_side side, int rank, bool *any)
+static hpf_status find_overlaps(mover *state, hpfi_endpoint side, int rank, bool *any)
 {
     const hpfi_place place = hpfi_map_place(state->map[side], rank);
 
@@ -184,7 +184,7 @@ static hpf_status find_overlaps(mover *state, hpfi_side side, int rank, bool *an
 }
 
 /* What `reader` receives: all of it for the list of receives, or just what this rank sends it. */
-static hpf_status add_reads(mover *state, int reader, hpfi_side list)
+static hpf_status add_reads(mover *state, int reader, hpfi_endpoint list)
 {
     bool more = false;
 

@@ -10,7 +10,7 @@ typedef struct {
 } shape_text;
 
 /* Such as "(4, 1, 6)". */
-static shape_text shape_of(const hpfi_ends *ends, const hpfi_move *move, hpfi_side side)
+static shape_text shape_of(const hpfi_ends *ends, const hpfi_move *move, hpfi_endpoint side)
 {
     const int ndims = ends->map[side]->ndims;
     shape_text shape;
@@ -60,7 +60,7 @@ static bool broadcasts(const hpfi_ends *ends, hpfi_move *move)
 static hpf_status pair_sections(const hpfi_ends *ends, const hpfi_movement *movement,
                                 hpfi_move *move)
 {
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         HPFI_PASS(hpfi_map_section(ends->map[side], movement->section[side], ends->name[side],
                                    move->span[side]));
     if (broadcasts(ends, move))

@@ -17,7 +17,7 @@ typedef enum {
 /* A caller's arguments, unchecked. Those of other kinds are zero. */
 typedef struct {
     hpfi_movement_kind kind;
-    const hpf_range *section[2]; /* by hpfi_side */
+    const hpf_range *section[2]; /* by hpfi_endpoint */
     const int *order;
     int dim; /* of a spread */
     const hpf_shift *shift;

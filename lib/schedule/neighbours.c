@@ -49,7 +49,7 @@ static hpf_status push_receivers(const hpfi_dim *dim, hpf_width reach, int sende
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_neighbours(const hpfi_dim *dim, hpfi_reach reach, hpfi_side side, int part,
+hpf_status hpfi_neighbours(const hpfi_dim *dim, hpfi_reach reach, hpfi_endpoint side, int part,
                            hpfi_vector *neighbours)
 {
     if (dim->extent == 0)

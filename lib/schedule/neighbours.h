@@ -20,7 +20,7 @@ typedef struct {
 
 /* Append every hpfi_neighbour that has `part` on `side`, by ascending image. The time taken
  * depends on their number, and not on the number of parts. */
-hpf_status hpfi_neighbours(const hpfi_dim *dim, hpfi_reach reach, hpfi_side side, int part,
+hpf_status hpfi_neighbours(const hpfi_dim *dim, hpfi_reach reach, hpfi_endpoint side, int part,
                            hpfi_vector *neighbours);
 
 #endif

@@ -11,14 +11,14 @@ enum { PERIODS_IN_LONG_RUN = 256 };
 
 typedef struct {
     hpfi_folder folder;
-    hpfi_side mine, other;
+    hpfi_endpoint mine, other;
     int part;
     bool coarse[2];
     hpf_index period[2]; /* the count, if the owners never repeat */
     hpfi_vector runs;    /* hpfi_shared_run */
 } walk;
 
-static hpfi_run run_at(const hpfi_pairing *pairing, hpfi_side side, hpf_index position)
+static hpfi_run run_at(const hpfi_pairing *pairing, hpfi_endpoint side, hpf_index position)
 {
     if (!pairing->dim[side])
         return (hpfi_run){position, pairing->count - position, 0};
@@ -36,7 +36,7 @@ static hpfi_run my_next_run(const walk *state, hpf_index position)
 }
 
 /* The whole run that a position is in. */
-static hpfi_span run_around(const hpfi_pairing *pairing, hpfi_side side, hpf_index position)
+static hpfi_span run_around(const hpfi_pairing *pairing, hpfi_endpoint side, hpf_index position)
 {
     const hpfi_dim *dim = pairing->dim[side];
     const hpfi_span span = pairing->span[side];
@@ -121,7 +121,7 @@ static hpf_status walk_window(walk *state, hpfi_span window)
 {
     hpf_index period = state->coarse[HPFI_TO] && state->coarse[HPFI_FROM] ? window.count : 1;
 
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         if (!state->coarse[side])
             period = common_period(period, state->period[side], window.count);
     HPFI_PASS(list_runs(state, window.first, window.first + period));
@@ -143,7 +143,7 @@ static hpf_status walk_windows(walk *state, hpf_index start, hpf_index end, hpfi
     state->folder.outer = outer;
     for (hpf_index at = my_next_run(state, start).position; at < end;) {
         hpfi_span window = hpfi_span_between(start, end - 1);
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             if (state->coarse[side])
                 window = hpfi_span_intersect(window, run_around(state->folder.pairing, side, at));
         HPFI_PASS(walk_window(state, window));
@@ -152,7 +152,7 @@ static hpf_status walk_windows(walk *state, hpf_index start, hpf_index end, hpfi
     return HPF_SUCCESS;
 }
 
-static bool has_long_runs(const walk *state, hpfi_side side)
+static bool has_long_runs(const walk *state, hpfi_endpoint side)
 {
     const hpfi_pairing *pairing = state->folder.pairing;
     const hpfi_dim *dim = pairing->dim[side];
@@ -160,30 +160,30 @@ static bool has_long_runs(const walk *state, hpfi_side side)
     if (!pairing->may_nest || !dim || dim->kind != HPFI_DIM_CYCLIC)
         return false;
     const hpf_index run = dim->rule.block / (dim->rule.stride * hpfi_abs(pairing->span[side].step));
-    return run / PERIODS_IN_LONG_RUN >= state->period[hpfi_other_side(side)];
+    return run / PERIODS_IN_LONG_RUN >= state->period[hpfi_other_endpoint(side)];
 }
 
 static int segment_order(const void *a, const void *b)
 {
-    const hpfi_segment *x = a, *y = b;
+    const hpfi_overlap_part *x = a, *y = b;
     if (x->part != y->part)
         return x->part - y->part;
     return (x->order > y->order) - (x->order < y->order);
 }
 
-hpf_status hpfi_overlap(const hpfi_pairing *pairing, hpfi_side mine, int part, hpfi_arena *arena,
-                        hpfi_vector *segments)
+hpf_status hpfi_overlap(const hpfi_pairing *pairing, hpfi_endpoint mine, int part,
+                        hpfi_arena *arena, hpfi_vector *segments)
 {
     const hpf_index count = pairing->count;
     walk state = {.folder = {.pairing = pairing, .arena = arena, .segments = segments},
                   .mine = mine,
-                  .other = hpfi_other_side(mine),
+                  .other = hpfi_other_endpoint(mine),
                   .part = part};
     hpf_index recurring = 0; /* positions in whole periods of a coarse cyclic side and the other */
     hpf_status status = HPF_SUCCESS;
 
     segments->count = 0;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_dim *dim = pairing->dim[side];
         const hpf_index period = dim ? hpfi_dim_period(dim, pairing->span[side]) : 0;
         state.period[side] = period > 0 ? period : count;
@@ -197,7 +197,7 @@ hpf_status hpfi_overlap(const hpfi_pairing *pairing, hpfi_side mine, int part, h
     }
     HPFI_TRY(walk_windows(&state, recurring, count, (hpfi_recurrence){1, 0}));
     if (segments->count > 1)
-        qsort(segments->items, segments->count, sizeof(hpfi_segment), segment_order);
+        qsort(segments->items, segments->count, sizeof(hpfi_overlap_part), segment_order);
 done:
     hpfi_vector_free(&state.runs);
     return status;

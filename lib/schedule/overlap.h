@@ -25,11 +25,11 @@ typedef struct {
     hpf_index origin[2];
     int lines;
     hpfi_line line[HPFI_SEGMENT_LINES];
-} hpfi_segment;
+} hpfi_overlap_part;
 
-/* Fill a vector of hpfi_segment for one part of side `mine`, by ascending other part. The two parts
- * of a pair get the same segments in the same order. Tables go to the arena. */
-hpf_status hpfi_overlap(const hpfi_pairing *pairing, hpfi_side mine, int part, hpfi_arena *arena,
-                        hpfi_vector *segments);
+/* Fill a vector of hpfi_overlap_part for one part of side `mine`, by ascending other part. The two
+ * parts of a pair get the same segments in the same order. Tables go to the arena. */
+hpf_status hpfi_overlap(const hpfi_pairing *pairing, hpfi_endpoint mine, int part,
+                        hpfi_arena *arena, hpfi_vector *segments);
 
 #endif

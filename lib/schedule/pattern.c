@@ -6,7 +6,7 @@ enum { SHORT_RUN = 4 };
 
 static const hpfi_recurrence once = {1, 0};
 
-hpf_index hpfi_pairing_local(const hpfi_pairing *pairing, hpfi_side side, hpf_index position)
+hpf_index hpfi_pairing_local(const hpfi_pairing *pairing, hpfi_endpoint side, hpf_index position)
 {
     const hpfi_span span = pairing->span[side];
     return pairing->dim[side]
@@ -14,7 +14,7 @@ hpf_index hpfi_pairing_local(const hpfi_pairing *pairing, hpfi_side side, hpf_in
                : 0;
 }
 
-static hpf_index step_of(const hpfi_pairing *pairing, hpfi_side side)
+static hpf_index step_of(const hpfi_pairing *pairing, hpfi_endpoint side)
 {
     return pairing->dim[side] ? pairing->span[side].step : 0;
 }
@@ -31,7 +31,7 @@ static hpfi_line line_of(const hpfi_pairing *pairing, hpf_index count, hpf_index
 static hpfi_shared_run moved(const hpfi_pairing *pairing, hpfi_shared_run run, hpf_index period)
 {
     run.position += period;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         run.local[side] = hpfi_pairing_local(pairing, side, run.position);
     return run;
 }
@@ -48,7 +48,7 @@ static hpfi_line line_between(const hpfi_pairing *pairing, hpf_index count,
 static bool continues(const hpfi_pairing *pairing, const hpfi_shared_run *run,
                       const hpfi_shared_run *next)
 {
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         if (next->local[side] != run->local[side] + run->count * step_of(pairing, side))
             return false;
     return true;
@@ -71,14 +71,14 @@ static size_t join_runs(const hpfi_pairing *pairing, hpfi_shared_run runs[], siz
 static bool evenly_spaced(const hpfi_shared_run runs[], size_t count)
 {
     for (size_t r = 1; r < count; r++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             if (runs[r].count != runs[0].count || runs[r].local[side] - runs[r - 1].local[side] !=
                                                       runs[1].local[side] - runs[0].local[side])
                 return false;
     return true;
 }
 
-static void add_line(hpfi_segment *segment, hpfi_line line)
+static void add_line(hpfi_overlap_part *segment, hpfi_line line)
 {
     if (line.count > 1)
         segment->line[segment->lines++] = line;
@@ -99,7 +99,7 @@ static hpf_status tabulate(hpfi_arena *arena, const hpfi_shared_run runs[], size
     hpf_index *table = hpfi_arena_copy(arena, NULL, (singly ? 2 : 3) * entries * sizeof *table);
     if (!table)
         return HPF_ERR_NOMEM;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         if (line->side[side].step == 0)
             continue;
         line->side[side].starts = table;
@@ -119,9 +119,9 @@ static hpf_status add_segment(const hpfi_folder *folder, const hpfi_shared_run r
 {
     const hpfi_pairing *pairing = folder->pairing;
     const hpfi_recurrence recurrences[] = {inner, folder->outer};
-    hpfi_segment segment = {.part = runs[0].part,
-                            .order = folder->segments->count,
-                            .origin = {runs[0].local[HPFI_TO], runs[0].local[HPFI_FROM]}};
+    hpfi_overlap_part segment = {.part = runs[0].part,
+                                 .order = folder->segments->count,
+                                 .origin = {runs[0].local[HPFI_TO], runs[0].local[HPFI_FROM]}};
     hpfi_line line =
         line_of(pairing, runs[0].count, step_of(pairing, HPFI_TO), step_of(pairing, HPFI_FROM));
 

@@ -25,7 +25,7 @@ typedef struct {
 } hpfi_folder;
 
 /* The local index of a position on one side. */
-hpf_index hpfi_pairing_local(const hpfi_pairing *pairing, hpfi_side side, hpf_index position);
+hpf_index hpfi_pairing_local(const hpfi_pairing *pairing, hpfi_endpoint side, hpf_index position);
 
 /* Add the segments for one pair of parts in a window of positions, given their runs in its first
  * period. The runs are used up. */

@@ -32,7 +32,7 @@ hpf_status hpfi_width_check(const hpfi_map *map, int dim, hpf_width width, const
 
 /* What both kinds of request end with. Periodicity without reach is dropped, to share schedules. */
 static hpf_status complete(const hpfi_map *map, const bool periodic[], const hpf_range section[],
-                           const char *owner, hpfi_halo_request *request)
+                           const char *owner, hpfi_reflect_request *request)
 {
     double images = 1;
 
@@ -65,7 +65,7 @@ static hpf_index rest_of(hpf_index shadow, hpf_index offset)
 
 hpf_status hpfi_request_from_halo(const hpfi_map *map, const hpf_halo *halo,
                                   const hpf_width shadow[], const char *owner,
-                                  hpfi_halo_request *request)
+                                  hpfi_reflect_request *request)
 {
     static const hpf_halo whole_shadow;
 
@@ -73,7 +73,7 @@ hpf_status hpfi_request_from_halo(const hpfi_map *map, const hpf_halo *halo,
     HPFI_PASS(HPFI_CHECK_RESERVED(halo, "the halo"));
     if (!halo->width && !shadow)
         return HPFI_FAIL(HPF_ERR_ARG, "a map has no shadow, so the halo needs its widths");
-    *request = (hpfi_halo_request){.orthogonal = halo->orthogonal};
+    *request = (hpfi_reflect_request){.orthogonal = halo->orthogonal};
     for (int d = 0; d < map->ndims; d++) {
         const hpf_width offset = halo->offset ? halo->offset[d] : (hpf_width){0, 0};
         if (offset.lo == HPF_FULL_SHADOW || offset.hi == HPF_FULL_SHADOW)
@@ -91,7 +91,7 @@ hpf_status hpfi_request_from_halo(const hpfi_map *map, const hpf_halo *halo,
 }
 
 hpf_status hpfi_request_from_stencil(const hpfi_map *map, const hpf_stencil *stencil,
-                                     const char *owner, hpfi_halo_request *request)
+                                     const char *owner, hpfi_reflect_request *request)
 {
     HPFI_PASS(HPFI_CHECK_RESERVED(stencil, "the stencil"));
     if (stencil->count < 0 || stencil->count > HPF_MAX_OFFSETS)
@@ -100,7 +100,7 @@ hpf_status hpfi_request_from_stencil(const hpfi_map *map, const hpf_stencil *ste
                          stencil->count, HPF_MAX_OFFSETS);
     if (stencil->count > 0 && !stencil->offsets)
         return HPFI_FAIL(HPF_ERR_ARG, "the offsets of the stencil of %s are NULL", owner);
-    *request = (hpfi_halo_request){.offsets = stencil->count, .offset = stencil->offsets};
+    *request = (hpfi_reflect_request){.offsets = stencil->count, .offset = stencil->offsets};
     for (int i = 0; i < stencil->count * map->ndims; i++) {
         const hpf_index offset = stencil->offsets[i];
         hpf_width *outer = &request->outer[i % map->ndims];
@@ -115,7 +115,7 @@ hpf_status hpfi_request_from_stencil(const hpfi_map *map, const hpf_stencil *ste
     return complete(map, stencil->periodic, stencil->section, owner, request);
 }
 
-void hpfi_request_add_to_key(const hpfi_halo_request *request, int ndims, hpfi_key *key)
+void hpfi_request_add_to_key(const hpfi_reflect_request *request, int ndims, hpfi_key *key)
 {
     const size_t dims = (size_t)ndims;
 

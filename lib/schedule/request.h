@@ -7,7 +7,7 @@
 #include "hpfrt/halo.h"
 #include "map/map.h"
 
-typedef struct hpfi_halo_request {
+typedef struct hpfi_reflect_request {
     /* With offsets: the owned part of the section, moved by each. */
     int offsets;
     const hpf_index *offset;
@@ -17,17 +17,17 @@ typedef struct hpfi_halo_request {
     bool orthogonal;
     bool periodic[HPF_MAX_DIMS];
     hpfi_span section[HPF_MAX_DIMS]; /* ascending */
-} hpfi_halo_request;
+} hpfi_reflect_request;
 
 /* `shadow` is what a NULL width means, and is NULL for a bare map. `owner` is for messages. */
 hpf_status hpfi_request_from_halo(const hpfi_map *map, const hpf_halo *halo,
                                   const hpf_width shadow[], const char *owner,
-                                  hpfi_halo_request *request);
+                                  hpfi_reflect_request *request);
 /* The request borrows the stencil's offsets. */
 hpf_status hpfi_request_from_stencil(const hpfi_map *map, const hpf_stencil *stencil,
-                                     const char *owner, hpfi_halo_request *request);
+                                     const char *owner, hpfi_reflect_request *request);
 
-void hpfi_request_add_to_key(const hpfi_halo_request *request, int ndims, hpfi_key *key);
+void hpfi_request_add_to_key(const hpfi_reflect_request *request, int ndims, hpfi_key *key);
 
 /* The larger of two widths, either of which may be HPF_FULL_SHADOW. */
 hpf_index hpfi_wider(hpf_index a, hpf_index b);

@@ -31,7 +31,8 @@ static bool same_lines(const hpfi_line a[], const hpfi_line b[], int count)
 }
 
 /* A halo's pieces have few shapes, and fresh memory is much of the time it takes to build. */
-static const hpfi_line *kept_lines(hpfi_schedule *schedule, hpfi_side side, const hpfi_piece *piece)
+static const hpfi_line *kept_lines(hpfi_schedule *schedule, hpfi_endpoint side,
+                                   const hpfi_piece *piece)
 {
     const hpfi_vector *pieces = &schedule->side[side].pieces;
 
@@ -45,7 +46,7 @@ static const hpfi_line *kept_lines(hpfi_schedule *schedule, hpfi_side side, cons
                            (size_t)piece->lines * sizeof *piece->line);
 }
 
-hpf_status hpfi_schedule_add(hpfi_schedule *schedule, hpfi_side side, const hpfi_piece *piece)
+hpf_status hpfi_schedule_add(hpfi_schedule *schedule, hpfi_endpoint side, const hpfi_piece *piece)
 {
     hpfi_piece kept = *piece;
 
@@ -104,7 +105,7 @@ hpf_status hpfi_schedule_finish(hpfi_schedule *schedule)
     return sort_by_peer(&schedule->side[HPFI_FROM].pieces);
 }
 
-static hpf_status add_reversed(hpfi_schedule *schedule, hpfi_side side, const hpfi_piece *piece)
+static hpf_status add_reversed(hpfi_schedule *schedule, hpfi_endpoint side, const hpfi_piece *piece)
 {
     hpfi_piece turned = *piece;
     hpfi_line lines[HPFI_MAX_LINES];
@@ -142,8 +143,8 @@ hpf_status hpfi_schedule_reverse(const hpfi_schedule *schedule, hpfi_schedule **
     memcpy(turned->wraps, schedule->wraps, sizeof turned->wraps);
     turned->ghosts = schedule->ghosts;
     turned->ghost_dim = schedule->ghost_dim;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
-        const hpfi_schedule_side *was = &schedule->side[hpfi_other_side(side)];
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
+        const hpfi_schedule_side *was = &schedule->side[hpfi_other_endpoint(side)];
         turned->side[side].in_shadow = was->in_shadow;
         turned->side[side].repeats = was->repeats;
         for (size_t i = 0; i < was->pieces.count; i++)

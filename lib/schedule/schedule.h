@@ -6,9 +6,9 @@
 #include "map/map.h"
 
 /* The two ends of a movement; every pair below is indexed by these. */
-typedef enum { HPFI_TO, HPFI_FROM } hpfi_side;
+typedef enum { HPFI_TO, HPFI_FROM } hpfi_endpoint;
 
-static inline hpfi_side hpfi_other_side(hpfi_side side)
+static inline hpfi_endpoint hpfi_other_endpoint(hpfi_endpoint side)
 {
     return side == HPFI_TO ? HPFI_FROM : HPFI_TO;
 }
@@ -85,7 +85,7 @@ typedef struct hpfi_schedule {
     bool one_way; /* its reverse would miss or repeat the copies of a replicated map */
     /* What a halo schedule was built from, which lets a plan coalesce several. */
     int requests;
-    const struct hpfi_halo_request *request;
+    const struct hpfi_reflect_request *request;
     struct hpfi_schedule *original; /* whose tables a reversed schedule borrows */
     hpfi_arena arena;
 } hpfi_schedule;
@@ -94,7 +94,7 @@ hpf_status hpfi_schedule_create(const hpfi_map *to, const hpfi_map *from, int ra
                                 hpfi_schedule **schedule);
 /* Copy a piece and its lines to one side's list, in any order of peers, and count its elements.
  * An empty one is dropped. The lines' tables and the points must be in the schedule's arena. */
-hpf_status hpfi_schedule_add(hpfi_schedule *schedule, hpfi_side side, const hpfi_piece *piece);
+hpf_status hpfi_schedule_add(hpfi_schedule *schedule, hpfi_endpoint side, const hpfi_piece *piece);
 /* Order the pieces by peer, keeping the order of those of one peer. */
 hpf_status hpfi_schedule_finish(hpfi_schedule *schedule);
 hpf_status hpfi_schedule_reverse(const hpfi_schedule *schedule, hpfi_schedule **reversed);

@@ -8,7 +8,7 @@ static bool is_zero(hpfi_span reach)
 }
 
 /* Whether a loop stores to an array that its other iterations may read. */
-static bool works_in_place(const hpfi_shape *shape, int u)
+static bool works_in_place(const hpfi_declaration *shape, int u)
 {
     for (int v = 0; v < shape->uses; v++)
         for (int d = 0; shape->array[v] == shape->array[u] && d < shape->ndims; d++)
@@ -18,10 +18,10 @@ static bool works_in_place(const hpfi_shape *shape, int u)
     return false;
 }
 
-static const char *why_not_with(const hpfi_shape *shape, int u)
+static const char *why_not_with(const hpfi_declaration *shape, int u)
 {
     const hpf_array *array = shape->array[u];
-    const hpfi_shape_use *use = &shape->use[u];
+    const hpfi_declared_use *use = &shape->use[u];
 
     if (use->anywhere)
         return use->access == HPF_READ && array->map->copies == array->map->ranks
@@ -42,7 +42,7 @@ static const char *why_not_with(const hpfi_shape *shape, int u)
 
 const char *hpfi_why_not_chained(const hpfi_loop *loop)
 {
-    const hpfi_shape *shape = &loop->shape;
+    const hpfi_declaration *shape = &loop->shape;
 
     if (!loop->sweep.solid)
         return "has a step in its section, or a CYCLIC or INDIRECT dimension";
@@ -67,14 +67,14 @@ int hpfi_chain_find(const hpfi_chain *chain, const hpf_array *array)
     return a;
 }
 
-static void add_loop(hpfi_chain *chain, const hpfi_shape *shape)
+static void add_loop(hpfi_chain *chain, const hpfi_declaration *shape)
 {
     for (int d = 0; d < shape->ndims; d++)
         chain->whole |= (unsigned)shape->whole[d] << d;
     for (int u = 0; u < shape->uses; u++) {
         const hpf_array *array = shape->array[u];
         const int a = hpfi_chain_find(chain, array);
-        const int64_t words[] = {(int64_t)hpfi_shape_fingerprint(shape, u),
+        const int64_t words[] = {(int64_t)hpfi_declaration_fingerprint(shape, u),
                                  array->serial,
                                  array->generation,
                                  shape->use[u].access,
@@ -90,7 +90,8 @@ static void add_loop(hpfi_chain *chain, const hpfi_shape *shape)
 }
 
 /* An iteration past a periodic bound stands for one at the other end, in all of its arrays. */
-static const char *why_not_around(const hpfi_chain *chain, const hpfi_shape *shape, int u, int d)
+static const char *why_not_around(const hpfi_chain *chain, const hpfi_declaration *shape, int u,
+                                  int d)
 {
     const hpfi_dim *home = &shape->home->dim[d], *dim = &shape->array[u]->map->dim[d];
     const hpfi_dim *first = &hpfi_chain_shape(chain, 0)->home->dim[d];
@@ -100,13 +101,13 @@ static const char *why_not_around(const hpfi_chain *chain, const hpfi_shape *sha
     if (home->lo != dim->lo || home->extent != dim->extent || home->lo != first->lo ||
         home->extent != first->extent)
         return "has another period than the others";
-    if (chain->whole >> d & 1 || (shape->unbound[d] && hpfi_shape_expands(shape)) ||
+    if (chain->whole >> d & 1 || (shape->unbound[d] && hpfi_declaration_expands(shape)) ||
         (shape->use[u].access != HPF_READ && !is_zero(shape->use[u].reach.span[d])))
         return "is periodic, and is kept whole, unbound or stored to at an offset";
     return NULL;
 }
 
-static bool check_use(const hpfi_chain *chain, const hpfi_shape *shape, int u, char note[])
+static bool check_use(const hpfi_chain *chain, const hpfi_declaration *shape, int u, char note[])
 {
     const hpf_array *array = shape->array[u];
 
@@ -128,7 +129,7 @@ static bool check_use(const hpfi_chain *chain, const hpfi_shape *shape, int u, c
 hpf_status hpfi_chain_init(hpfi_chain *chain, hpfi_recorded loops[], int count, bool *can_tile,
                            char note[HPFI_NOTE_SIZE])
 {
-    const hpfi_shape *first = &loops[0].loop->shape;
+    const hpfi_declaration *first = &loops[0].loop->shape;
 
     *chain = (hpfi_chain){
         .loop = loops, .loops = count, .ndims = first->ndims, .by_speed = first->by_speed};

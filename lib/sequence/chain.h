@@ -46,7 +46,7 @@ void hpfi_chain_free(hpfi_chain *chain);
 int hpfi_chain_find(const hpfi_chain *chain, const hpf_array *array);
 
 /* The n-th loop of a pass, which repeats the chain. */
-static inline const hpfi_shape *hpfi_chain_shape(const hpfi_chain *chain, int n)
+static inline const hpfi_declaration *hpfi_chain_shape(const hpfi_chain *chain, int n)
 {
     return &chain->loop[n % chain->loops].loop->shape;
 }

@@ -17,7 +17,7 @@ struct hpfi_progress {
 
 typedef struct {
     int rank;
-    hpfi_rim rim;
+    hpfi_redundant_work rim;
 } rank_rim;
 
 /* The rims of the ranks that have been asked for. */
@@ -37,8 +37,8 @@ static hpf_status cells_required(const hpf_array *array, int rank, void *argumen
         i++;
     if (i == book->known.count) {
         HPFI_PASS(HPFI_PUSH(&book->known, &(rank_rim){.rank = rank}));
-        HPFI_PASS(
-            hpfi_rim_init(&((rank_rim *)book->known.items)[i].rim, chain, book->pass->steps, rank));
+        HPFI_PASS(hpfi_redundant_work_init(&((rank_rim *)book->known.items)[i].rim, chain,
+                                           book->pass->steps, rank));
     }
     return hpfi_region_add_all(
         region, &((rank_rim *)book->known.items)[i].rim.required[hpfi_chain_find(chain, array)]);
@@ -53,10 +53,10 @@ static hpf_status add_needs(hpfi_pass *pass)
 
     for (int a = 0; status == HPF_SUCCESS && a < chain->arrays; a++)
         if (chain->array[a].array->map->ndims == chain->ndims)
-            status = hpfi_needs_add(&pass->needs, chain->array[a].array, fingerprint,
-                                    cells_required, &book);
+            status = hpfi_halo_requests_add(&pass->needs, chain->array[a].array, fingerprint,
+                                            cells_required, &book);
     for (size_t i = 0; i < book.known.count; i++)
-        hpfi_rim_free(&((rank_rim *)book.known.items)[i].rim);
+        hpfi_redundant_work_free(&((rank_rim *)book.known.items)[i].rim);
     hpfi_vector_free(&book.known);
     return status;
 }
@@ -72,7 +72,7 @@ static hpf_status describe(hpfi_pass *pass, const hpfi_chain *chain, int steps,
                            const hpf_index tile[])
 {
     *pass = (hpfi_pass){.chain = chain, .steps = steps, .threads = omp_get_max_threads()};
-    HPFI_PASS(hpfi_rim_init(&pass->rim, chain, steps, chain->loop->loop->group->rank));
+    HPFI_PASS(hpfi_redundant_work_init(&pass->rim, chain, steps, chain->loop->loop->group->rank));
     HPFI_PASS(hpfi_skew(chain, steps, &pass->lag));
     hpfi_pass_retile(pass, tile, NULL);
     HPFI_PASS(HPFI_ALLOC(pass->sweep, pass->rim.legs));
@@ -89,7 +89,7 @@ hpf_status hpfi_pass_create(const hpfi_chain *chain, int steps, const hpf_index 
 
     status = hpfi_agree(group, *pass ? describe(*pass, chain, steps, tile) : status);
     if (status == HPF_SUCCESS && *pass)
-        status = hpfi_needs_settle(&(*pass)->needs, group);
+        status = hpfi_halo_requests_settle(&(*pass)->needs, group);
     if (status != HPF_SUCCESS)
         hpfi_pass_destroy(pass);
     return status;
@@ -101,8 +101,8 @@ void hpfi_pass_destroy(hpfi_pass **pass)
 
     if (!gone)
         return;
-    hpfi_needs_free(&gone->needs);
-    hpfi_rim_free(&gone->rim);
+    hpfi_halo_requests_free(&gone->needs);
+    hpfi_redundant_work_free(&gone->rim);
     free(gone->lag);
     free(gone->sweep);
     free(gone->progress);
@@ -110,8 +110,8 @@ void hpfi_pass_destroy(hpfi_pass **pass)
     *pass = NULL;
 }
 
-static void fill_for(const hpfi_leg *leg, const hpfi_cells *share, int ndims, hpf_index step,
-                     int thread)
+static void fill_for(const hpfi_loop_instance *leg, const hpfi_cells *share, int ndims,
+                     hpf_index step, int thread)
 {
     for (size_t i = 0; i < leg->fills.count; i++) {
         const hpfi_tile_fill *fill = (const hpfi_tile_fill *)leg->fills.items + i;
@@ -138,9 +138,9 @@ static void run_tile(const hpfi_pass *pass, const hpf_bounds tile[], int thread)
     int64_t clock = timed ? hpfi_nanoseconds() : 0;
 
     for (int n = 0; n < pass->rim.legs; n++) {
-        const hpfi_leg *leg = &pass->rim.leg[n];
+        const hpfi_loop_instance *leg = &pass->rim.leg[n];
         const hpfi_loop *loop = chain->loop[n % chain->loops].loop;
-        const hpfi_sweep *sweep = &pass->sweep[n];
+        const hpfi_kernel_caller *sweep = &pass->sweep[n];
         hpfi_cells share, box = leg->box;
         for (int d = 0; d < chain->ndims; d++)
             share.span[d] =
@@ -151,7 +151,7 @@ static void run_tile(const hpfi_pass *pass, const hpf_bounds tile[], int thread)
         if (thread < 0)
             hpfi_loop_work(loop, sweep, &box, 1);
         else
-            hpfi_sweep_run(sweep, &box, thread, &loop->totals.of_thread[thread]);
+            hpfi_call_kernel(sweep, &box, thread, &loop->totals.of_thread[thread]);
         if (timed) {
             const int64_t began = clock;
             clock = hpfi_nanoseconds();
@@ -222,7 +222,7 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
         pass->sweep[n].wraps = chain->periodic;
         pass->sweep[n].box.step = first_step + n / chain->loops;
     }
-    HPFI_PASS(hpfi_needs_meet(&pass->needs, first_step));
+    HPFI_PASS(hpfi_halo_requests_meet(&pass->needs, first_step));
     run_tiles(pass);
     if (HPFI_RECORDS(chain->loop->loop->group))
         hpfi_pass_credit_loops(pass);

@@ -7,11 +7,11 @@
 typedef struct {
     const hpfi_chain *chain;
     int steps;
-    hpfi_rim rim;
+    hpfi_redundant_work rim;
     hpfi_lag *lag;
     hpfi_tiles tiles;
-    hpfi_needs needs;
-    hpfi_sweep *sweep;              /* for each leg */
+    hpfi_halo_requests needs;
+    hpfi_kernel_caller *sweep;      /* for each leg */
     struct hpfi_progress *progress; /* for each thread */
     int threads;
 } hpfi_pass;

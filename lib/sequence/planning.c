@@ -29,7 +29,7 @@ static void merge_shortfalls(void *earlier, const void *later, const void *argum
 static hpf_status find_shortfall(const hpfi_sequence *sequence, const hpfi_chain *chain, int steps,
                                  hpfi_shortfall *shortfall)
 {
-    HPFI_PASS(hpfi_agree(sequence->group, hpfi_rim_shortfall(chain, steps, shortfall)));
+    HPFI_PASS(hpfi_agree(sequence->group, hpfi_redundant_work_shortfall(chain, steps, shortfall)));
     return hpfi_allreduce(sequence->group, shortfall, sizeof *shortfall, merge_shortfalls, NULL);
 }
 

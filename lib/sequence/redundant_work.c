@@ -5,7 +5,7 @@
 typedef struct {
     const hpfi_chain *chain;
     int rank;
-    hpfi_rim *rim;
+    hpfi_redundant_work *rim;
     hpfi_cells unlimited;
     hpfi_vector cells, fills; /* scratch */
 } analysis;
@@ -22,7 +22,7 @@ static hpfi_span clip_to_images(hpfi_span span, hpfi_span section, hpf_index per
 }
 
 /* The iterations that some rank runs, along one dimension. */
-static hpfi_span domain_of(const hpfi_shape *shape, int d)
+static hpfi_span domain_of(const hpfi_declaration *shape, int d)
 {
     const hpf_width beyond = shape->unbound[d] ? shape->expand[d] : (hpf_width){0, 0};
 
@@ -30,7 +30,7 @@ static hpfi_span domain_of(const hpfi_shape *shape, int d)
                              hpfi_span_last(shape->section[d]) + beyond.hi);
 }
 
-static void add_producers(const analysis *a, const hpfi_shape *shape, int u, hpfi_cells *box)
+static void add_producers(const analysis *a, const hpfi_declaration *shape, int u, hpfi_cells *box)
 {
     const hpfi_span *reach = shape->use[u].reach.span;
 
@@ -53,7 +53,7 @@ static void add_producers(const analysis *a, const hpfi_shape *shape, int u, hpf
 }
 
 /* Whether every index of the box is an iteration, with no gaps between periodic images. */
-static bool has_no_gaps(const analysis *a, const hpfi_shape *shape, const hpfi_cells *box)
+static bool has_no_gaps(const analysis *a, const hpfi_declaration *shape, const hpfi_cells *box)
 {
     for (int d = 0; d < shape->ndims; d++) {
         const hpfi_span section = shape->section[d], span = box->span[d];
@@ -65,7 +65,7 @@ static bool has_no_gaps(const analysis *a, const hpfi_shape *shape, const hpfi_c
     return true;
 }
 
-static hpf_status touch(analysis *a, const hpfi_shape *shape, int u, const hpfi_cells *box)
+static hpf_status touch(analysis *a, const hpfi_declaration *shape, int u, const hpfi_cells *box)
 {
     a->cells.count = 0;
     HPFI_FOR_CELLS(offsets, &shape->use[u].offsets)
@@ -77,7 +77,8 @@ static hpf_status touch(analysis *a, const hpfi_shape *shape, int u, const hpfi_
 }
 
 /* Ghosts that change during the pass are filled in the tiles; others once, at its start. */
-static hpf_status require(analysis *a, const hpfi_shape *shape, int u, hpfi_leg *leg)
+static hpf_status require(analysis *a, const hpfi_declaration *shape, int u,
+                          hpfi_loop_instance *leg)
 {
     hpf_array *array = shape->array[u];
     const int position = hpfi_chain_find(a->chain, array);
@@ -102,11 +103,11 @@ static hpf_status require(analysis *a, const hpfi_shape *shape, int u, hpfi_leg 
     return hpfi_cells_make_disjoint(required, shape->ndims);
 }
 
-static hpf_status work_back(analysis *a, const hpfi_shape *shape, hpfi_leg *leg)
+static hpf_status work_back(analysis *a, const hpfi_declaration *shape, hpfi_loop_instance *leg)
 {
     hpfi_cells plain;
 
-    hpfi_shape_share(shape, a->rank, &plain, &leg->box);
+    hpfi_declaration_share(shape, a->rank, &plain, &leg->box);
     for (int u = 0; u < shape->uses; u++)
         if (shape->use[u].access != HPF_READ)
             add_producers(a, shape, u, &leg->box);
@@ -127,14 +128,15 @@ static hpf_status work_back(analysis *a, const hpfi_shape *shape, hpfi_leg *leg)
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_rim_init(hpfi_rim *rim, const hpfi_chain *chain, int steps, int rank)
+hpf_status hpfi_redundant_work_init(hpfi_redundant_work *rim, const hpfi_chain *chain, int steps,
+                                    int rank)
 {
     analysis a = {.chain = chain, .rank = rank, .rim = rim};
     hpf_status status;
 
     for (int d = 0; d < HPF_MAX_DIMS; d++)
         a.unlimited.span[d] = hpfi_span_everything();
-    *rim = (hpfi_rim){.legs = steps * chain->loops, .arrays = chain->arrays};
+    *rim = (hpfi_redundant_work){.legs = steps * chain->loops, .arrays = chain->arrays};
     HPFI_TRY(HPFI_ALLOC(rim->leg, rim->legs));
     HPFI_TRY(HPFI_ALLOC(rim->required, rim->arrays));
     HPFI_TRY(HPFI_ALLOC(rim->touched, rim->arrays));
@@ -146,7 +148,7 @@ done:
     return status;
 }
 
-void hpfi_rim_free(hpfi_rim *rim)
+void hpfi_redundant_work_free(hpfi_redundant_work *rim)
 {
     for (int n = 0; rim->leg && n < rim->legs; n++)
         hpfi_vector_free(&rim->leg[n].fills);
@@ -155,7 +157,7 @@ void hpfi_rim_free(hpfi_rim *rim)
     free(rim->leg);
     free(rim->required);
     free(rim->touched);
-    *rim = (hpfi_rim){0};
+    *rim = (hpfi_redundant_work){0};
 }
 
 /* Cells beyond a bound with no rule are the caller's, who may have set only those that each rank's
@@ -173,10 +175,10 @@ static hpf_status keep_unruled(const hpfi_chain *chain, const hpf_array *array,
             hpfi_rule_kind(array, d, 1) ? HPFI_FAR : hpfi_dim_hi(&array->map->dim[d]));
     HPFI_TRY(HPFI_PUSH(&harmless, &ruled));
     for (int l = 0; l < chain->loops; l++) {
-        const hpfi_shape *shape = hpfi_chain_shape(chain, l);
+        const hpfi_declaration *shape = hpfi_chain_shape(chain, l);
         for (int u = 0; u < shape->uses; u++)
             if (shape->array[u] == array && !shape->use[u].anywhere)
-                HPFI_TRY(hpfi_shape_touched(shape, u, array->group->rank, &harmless));
+                HPFI_TRY(hpfi_declaration_touched(shape, u, array->group->rank, &harmless));
     }
     HPFI_TRY(hpfi_region_subtract(required, chain->ndims, &harmless));
 done:
@@ -199,13 +201,14 @@ static bool has_room(const hpf_array *array, const hpfi_cells *touched, hpf_widt
     return room;
 }
 
-hpf_status hpfi_rim_shortfall(const hpfi_chain *chain, int steps, hpfi_shortfall *shortfall)
+hpf_status hpfi_redundant_work_shortfall(const hpfi_chain *chain, int steps,
+                                         hpfi_shortfall *shortfall)
 {
-    hpfi_rim rim;
+    hpfi_redundant_work rim;
     hpf_status status;
 
     *shortfall = (hpfi_shortfall){0};
-    HPFI_TRY(hpfi_rim_init(&rim, chain, steps, chain->loop->loop->group->rank));
+    HPFI_TRY(hpfi_redundant_work_init(&rim, chain, steps, chain->loop->loop->group->rank));
     for (int a = 0; a < chain->arrays; a++) {
         const hpf_array *array = chain->array[a].array;
         if (hpfi_cells_are_empty(&rim.touched[a], chain->ndims))
@@ -217,6 +220,6 @@ hpf_status hpfi_rim_shortfall(const hpfi_chain *chain, int steps, hpfi_shortfall
             shortfall->unruled = a + 1;
     }
 done:
-    hpfi_rim_free(&rim);
+    hpfi_redundant_work_free(&rim);
     return status;
 }

@@ -15,19 +15,20 @@ typedef struct {
 typedef struct {
     hpfi_cells box;    /* the iterations, solid; may be empty */
     hpfi_vector fills; /* hpfi_tile_fill */
-} hpfi_leg;
+} hpfi_loop_instance;
 
 typedef struct {
     int legs, arrays;
-    hpfi_leg *leg;
+    hpfi_loop_instance *leg;
     /* For each of the chain's arrays. */
     hpfi_vector *required; /* shadow cells that must be fresh at the start */
     hpfi_cells *touched;   /* the hull of all cells that are used */
-} hpfi_rim;
+} hpfi_redundant_work;
 
 /* Work it out for any rank, as if shadows had no end. Free it even if this fails. */
-hpf_status hpfi_rim_init(hpfi_rim *rim, const hpfi_chain *chain, int steps, int rank);
-void hpfi_rim_free(hpfi_rim *rim);
+hpf_status hpfi_redundant_work_init(hpfi_redundant_work *rim, const hpfi_chain *chain, int steps,
+                                    int rank);
+void hpfi_redundant_work_free(hpfi_redundant_work *rim);
 
 /* What keeps this rank from running a pass. */
 typedef struct {
@@ -37,6 +38,7 @@ typedef struct {
     hpf_index shallow, unruled;
 } hpfi_shortfall;
 
-hpf_status hpfi_rim_shortfall(const hpfi_chain *chain, int steps, hpfi_shortfall *shortfall);
+hpf_status hpfi_redundant_work_shortfall(const hpfi_chain *chain, int steps,
+                                         hpfi_shortfall *shortfall);
 
 #endif

@@ -6,13 +6,13 @@ typedef struct {
 } backlog;
 
 /* A boundary kernel stores to the cells that a loop is about to read. */
-static bool stores(const hpfi_shape *shape, int u)
+static bool stores(const hpfi_declaration *shape, int u)
 {
     return shape->use[u].access != HPF_READ || hpfi_has_computed_rule(shape->array[u]);
 }
 
-static hpf_index next_lag(const hpfi_chain *chain, const hpfi_shape *shape, int d, hpf_index lag,
-                          backlog of_array[])
+static hpf_index next_lag(const hpfi_chain *chain, const hpfi_declaration *shape, int d,
+                          hpf_index lag, backlog of_array[])
 {
     for (int u = 0; u < shape->uses; u++) {
         const backlog *behind = &of_array[hpfi_chain_find(chain, shape->array[u])];
@@ -56,7 +56,7 @@ double hpfi_skew_window(const hpfi_chain *chain, int steps, const hpfi_lag lags[
     for (int a = 0; a < chain->arrays; a++) {
         hpf_index front = HPFI_FAR, back = -HPFI_FAR;
         for (int n = 0; n < steps * chain->loops; n++) {
-            const hpfi_shape *shape = hpfi_chain_shape(chain, n);
+            const hpfi_declaration *shape = hpfi_chain_shape(chain, n);
             for (int u = 0; u < shape->uses; u++) {
                 const hpfi_span reach = shape->use[u].reach.span[dim];
                 if (shape->array[u] != chain->array[a].array || shape->use[u].anywhere)
@@ -77,7 +77,7 @@ hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim)
     hpf_index most = 0;
 
     for (int l = 0; l < chain->loops; l++) {
-        const hpfi_shape *shape = hpfi_chain_shape(chain, l);
+        const hpfi_declaration *shape = hpfi_chain_shape(chain, l);
         for (int u = 0; u < shape->uses; u++) {
             const hpfi_span reach = shape->use[u].reach.span[dim];
             most = hpfi_max(most, hpfi_max(-reach.first, hpfi_span_last(reach)));

@@ -57,12 +57,13 @@ static int stream_of(const hpfi_chain *chain)
 
 /* Cuts stay clear of a wall, its ghosts' sources and the iterations that touch either. Then a fill
  * depends on other tiles only as its loop does, along the wall. */
-static hpf_bounds clear_of_walls(const hpfi_chain *chain, const hpfi_rim *rim, int d, hpf_index lag)
+static hpf_bounds clear_of_walls(const hpfi_chain *chain, const hpfi_redundant_work *rim, int d,
+                                 hpf_index lag)
 {
     const hpf_index reach = hpfi_chain_reach(chain, d);
     hpf_bounds clear = {-HPFI_FAR, HPFI_FAR};
 
-    for (const hpfi_leg *leg = rim->leg; leg < rim->leg + rim->legs; leg++)
+    for (const hpfi_loop_instance *leg = rim->leg; leg < rim->leg + rim->legs; leg++)
         for (size_t i = 0; i < leg->fills.count; i++) {
             const hpfi_fill *fill = &((const hpfi_tile_fill *)leg->fills.items)[i].fill;
             const hpfi_dim *dim = &fill->array->map->dim[d];
@@ -138,7 +139,7 @@ static void choose_widths(const hpfi_chain *chain, int steps, const hpfi_lag lag
         width[stream] = (hpf_index)ceil(cells / cross_section(chain, stream, width));
 }
 
-hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_rim *rim,
+hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_redundant_work *rim,
                              const hpfi_lag lags[], const hpf_index extent[],
                              const hpfi_choice *choice)
 {

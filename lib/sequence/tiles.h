@@ -23,7 +23,7 @@ typedef struct {
 hpf_index hpfi_tile_aim(const hpfi_chain *chain, const hpfi_choice *choice, int knob);
 
 /* `extent` has the caller's wishes, with 0 for our choice. */
-hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_rim *rim,
+hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_redundant_work *rim,
                              const hpfi_lag lags[], const hpf_index extent[],
                              const hpfi_choice *choice);
 

@@ -42,10 +42,10 @@ typedef struct hpfi_search {
     tally tally;
 } hpfi_search;
 
-static uint64_t hash_use(uint64_t hash, const hpfi_shape *shape, int u)
+static uint64_t hash_use(uint64_t hash, const hpfi_declaration *shape, int u)
 {
     const hpf_array *array = shape->array[u];
-    const hpfi_shape_use *use = &shape->use[u];
+    const hpfi_declared_use *use = &shape->use[u];
     const int64_t words[] = {use->access, (int64_t)use->offsets.count,
                              (int64_t)array->element.size};
 
@@ -81,7 +81,7 @@ static hpfi_traits traits_of(const hpfi_sequence *sequence)
 
     traits.key = hpfi_hash_bytes(traits.key, options->tile, sizeof options->tile);
     for (const hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
-        const hpfi_shape *shape = &r->loop->shape;
+        const hpfi_declaration *shape = &r->loop->shape;
         traits.key = hpfi_hash_bytes(traits.key, r->name, strlen(r->name));
         for (int d = 0; d < shape->ndims; d++)
             traits.key = hpfi_hash_word(traits.key, (uint64_t)shape->section[d].count);

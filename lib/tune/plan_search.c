@@ -11,13 +11,13 @@ enum {
     MOST_TIMED_RUNS = 8
 };
 
-void hpfi_contest_init(hpfi_contest *contest, const hpfi_result *subject,
-                       const int values[HPFI_KNOBS])
+void hpfi_plan_search_init(hpfi_plan_search *contest, const hpfi_result *subject,
+                           const int values[HPFI_KNOBS])
 {
     const int64_t more = TIMED_BYTES / (subject->bytes + 1);
     int count = 1;
 
-    *contest = (hpfi_contest){.result = *subject, .request = MPI_REQUEST_NULL};
+    *contest = (hpfi_plan_search){.result = *subject, .request = MPI_REQUEST_NULL};
     contest->runs_per_turn =
         UNTIMED_RUNS + (more < MOST_TIMED_RUNS ? 1 + (int)more : MOST_TIMED_RUNS);
     for (int k = 0; k < HPFI_KNOBS; k++) {
@@ -29,7 +29,7 @@ void hpfi_contest_init(hpfi_contest *contest, const hpfi_result *subject,
 }
 
 /* The knobs act on different parts of a run, so each has its own winner. */
-static void decide(hpfi_contest *contest)
+static void decide(hpfi_plan_search *contest)
 {
     for (int k = 0; k < HPFI_KNOBS; k++) {
         const int winner =
@@ -39,8 +39,8 @@ static void decide(hpfi_contest *contest)
     contest->state = HPFI_DECIDED;
 }
 
-hpf_status hpfi_contest_begin(hpfi_contest *contest, const hpfi_group *group,
-                              const hpfi_choice **choice, double **seconds)
+hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, const hpfi_group *group,
+                                  const hpfi_choice **choice, double **seconds)
 {
     const int candidates = contest->first[HPFI_KNOBS];
     const int turn = contest->begun / contest->runs_per_turn;
@@ -68,7 +68,7 @@ hpf_status hpfi_contest_begin(hpfi_contest *contest, const hpfi_group *group,
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_contest_wait(hpfi_contest *contest, const hpfi_group *group)
+hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, const hpfi_group *group)
 {
     if (contest->state != HPFI_COUNTING)
         return HPF_SUCCESS;

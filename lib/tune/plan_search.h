@@ -9,11 +9,11 @@
 #include "comm/group.h"
 #include "tune/choice.h"
 
-typedef enum { HPFI_TRYING, HPFI_COUNTING, HPFI_DECIDED } hpfi_contest_state;
+typedef enum { HPFI_TRYING, HPFI_COUNTING, HPFI_DECIDED } hpfi_plan_search_state;
 
-typedef struct hpfi_contest {
-    struct hpfi_contest *next;
-    hpfi_contest_state state;
+typedef struct hpfi_plan_search {
+    struct hpfi_plan_search *next;
+    hpfi_plan_search_state state;
     hpfi_result result; /* its choice is the rule until it is decided */
     bool recorded;      /* among the tuner's results */
     /* The rule, and then each other value of each knob in turn, from `first[knob]` on. */
@@ -22,23 +22,23 @@ typedef struct hpfi_contest {
     int runs_per_turn, begun;
     hpfi_times times;
     MPI_Request request;
-} hpfi_contest;
+} hpfi_plan_search;
 
 /* Knob k has the values from 1 to `values[k]` to try. */
-void hpfi_contest_init(hpfi_contest *contest, const hpfi_result *subject,
-                       const int values[HPFI_KNOBS]);
+void hpfi_plan_search_init(hpfi_plan_search *contest, const hpfi_result *subject,
+                           const int values[HPFI_KNOBS]);
 
-static inline bool hpfi_contest_tries(const hpfi_contest *contest, int knob)
+static inline bool hpfi_plan_search_tries(const hpfi_plan_search *contest, int knob)
 {
     return contest->first[knob] < contest->first[knob + 1];
 }
 
 /* Count a begin. While there are trials left, `choice` is this run's candidate, and its time is to
  * be added to `*seconds` unless that is NULL. Afterwards both are NULL. */
-hpf_status hpfi_contest_begin(hpfi_contest *contest, const hpfi_group *group,
-                              const hpfi_choice **choice, double **seconds);
+hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, const hpfi_group *group,
+                                  const hpfi_choice **choice, double **seconds);
 
 /* Wait for the winner, if the trials are over. All ranks must have made the same begins. */
-hpf_status hpfi_contest_wait(hpfi_contest *contest, const hpfi_group *group);
+hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, const hpfi_group *group);
 
 #endif

@@ -41,11 +41,11 @@ bool hpfi_tuner_measures(const hpfi_group *group)
            tuner->results.count - tuner->loaded + tuner->unrecorded < HPFI_MOST_RESULTS;
 }
 
-hpf_status hpfi_tuner_contest(hpfi_group *group, const hpfi_result *subject,
-                              const int values[HPFI_KNOBS], hpfi_contest **contest)
+hpf_status hpfi_tuner_search(hpfi_group *group, const hpfi_result *subject,
+                             const int values[HPFI_KNOBS], hpfi_plan_search **contest)
 {
     hpfi_tuner *tuner = group->tuner;
-    hpfi_contest *made = NULL;
+    hpfi_plan_search *made = NULL;
 
     *contest = NULL;
     if (!hpfi_tuner_measures(group))
@@ -58,7 +58,7 @@ hpf_status hpfi_tuner_contest(hpfi_group *group, const hpfi_result *subject,
         free(made);
         return status;
     }
-    hpfi_contest_init(made, subject, values);
+    hpfi_plan_search_init(made, subject, values);
     made->next = tuner->contests;
     *contest = tuner->contests = made;
     tuner->unrecorded++;
@@ -80,9 +80,9 @@ hpf_status hpfi_tuner_catch_up(hpfi_group *group)
 {
     hpfi_tuner *tuner = group->tuner;
 
-    for (hpfi_contest *contest = tuner->contests; contest; contest = contest->next)
-        HPFI_PASS(hpfi_contest_wait(contest, group));
-    for (hpfi_contest *contest = tuner->contests; contest; contest = contest->next) {
+    for (hpfi_plan_search *contest = tuner->contests; contest; contest = contest->next)
+        HPFI_PASS(hpfi_plan_search_wait(contest, group));
+    for (hpfi_plan_search *contest = tuner->contests; contest; contest = contest->next) {
         if (contest->state != HPFI_DECIDED || contest->recorded)
             continue;
         HPFI_PASS(hpfi_tuner_record(group, &contest->result));
@@ -99,7 +99,7 @@ void hpfi_tuner_destroy(hpfi_tuner **tuner)
     if (!gone)
         return;
     while (gone->contests) {
-        hpfi_contest *contest = gone->contests;
+        hpfi_plan_search *contest = gone->contests;
         gone->contests = contest->next;
         free(contest);
     }

@@ -8,7 +8,7 @@
 typedef struct hpfi_tuner {
     hpfi_vector results; /* hpfi_result */
     size_t loaded;       /* of those, from the file */
-    hpfi_contest *contests;
+    hpfi_plan_search *contests;
     size_t unrecorded; /* of those */
     char *path;        /* on rank 0, if there is a file */
 } hpfi_tuner;
@@ -29,8 +29,8 @@ hpf_status hpfi_tuner_look_up(hpfi_group *group, hpfi_tuned_kind kind, hpfi_trai
 bool hpfi_tuner_measures(const hpfi_group *group);
 
 /* Collective. The contest for a result that is not known, or NULL if there is to be none. */
-hpf_status hpfi_tuner_contest(hpfi_group *group, const hpfi_result *subject,
-                              const int values[HPFI_KNOBS], hpfi_contest **contest);
+hpf_status hpfi_tuner_search(hpfi_group *group, const hpfi_result *subject,
+                             const int values[HPFI_KNOBS], hpfi_plan_search **contest);
 
 /* Collective. */
 hpf_status hpfi_tuner_record(hpfi_group *group, const hpfi_result *result);

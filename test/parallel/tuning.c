@@ -78,7 +78,7 @@ static bool run_both(ring two[2])
 }
 
 /* Skip the rest of the trials. Each rank has a favourite that is slow on another. */
-static void rig(hpfi_contest *contest, int winner)
+static void rig(hpfi_plan_search *contest, int winner)
 {
     const int candidates = contest->first[HPFI_KNOBS];
 
@@ -116,7 +116,7 @@ START_TEST(all_ranks_come_to_the_winner_of_the_slowest)
         model_map_slabs((hpf_index[]){edge, edge, job.size}, 2, &map);
         open_ring(&two[0], &map);
         open_ring(&two[1], &map);
-        hpfi_contest *contest = tuner->contests;
+        hpfi_plan_search *contest = tuner->contests;
         ASSERT_ALL(contest ? tuner->unrecorded == 1 : getenv("HPFRT_TRANSPORT") != NULL,
                    "equal plans share a contest");
         candidates = contest ? contest->first[HPFI_KNOBS] : 0;
@@ -165,7 +165,7 @@ START_TEST(random_plans_match_the_model_under_every_candidate)
         }
         hpf_plan *plan = model_plan(TRANSFERS, transfer);
         ASSERT_OK(hpf_plan_commit(plan));
-        hpfi_contest *contest = plan->exchange->trial ? tuner->contests : NULL;
+        hpfi_plan_search *contest = plan->exchange->trial ? tuner->contests : NULL;
         for (int turn = 0; contest && turn < 2 * contest->first[HPFI_KNOBS]; turn++) {
             contest->begun = turn * contest->runs_per_turn;
             right &= hpf_plan_run(plan) == HPF_SUCCESS;

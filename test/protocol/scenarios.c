@@ -87,22 +87,23 @@ static struct pair {
     struct {
         int cells[2][SHARES]; /* by side */
         void *data[2];
-        hpfi_segment segment[2], *store_order;
+        hpfi_message_part segment[2], *store_order;
         hpfi_peer peer;
         hpfi_exchange exchange;
     } rank[2];
 } pair;
 
-static void describe_message(int rank, hpfi_side side)
+static void describe_message(int rank, hpfi_endpoint side)
 {
     const int receiver = side == HPFI_TO ? rank : 1 - rank;
     const bool empty = receiver == 0 && pair.variant & NOTHING_TO_0;
-    hpfi_segment *segment = &pair.rank[rank].segment[side];
+    hpfi_message_part *segment = &pair.rank[rank].segment[side];
 
     pair.rank[rank].data[side] = pair.rank[rank].cells[side];
-    *segment = (hpfi_segment){.message = &pair.rank[rank].peer.message[side],
-                              .origin = {[HPFI_TO] = &pair.rank[receiver].data[HPFI_TO],
-                                         [HPFI_FROM] = &pair.rank[1 - receiver].data[HPFI_FROM]}};
+    *segment =
+        (hpfi_message_part){.message = &pair.rank[rank].peer.message[side],
+                            .origin = {[HPFI_TO] = &pair.rank[receiver].data[HPFI_TO],
+                                       [HPFI_FROM] = &pair.rank[1 - receiver].data[HPFI_FROM]}};
     *segment->message = (hpfi_plan_message){
         .route = pair.variant & DIRECT_TO_0 << receiver ? HPFI_DIRECT : HPFI_MAILBOX,
         .segment = segment,
@@ -177,10 +178,10 @@ static void run_pair(int rank)
 static void prepare_board(int ranks)
 {
     static note notes[MOST_RANKS][2];
-    static hpfi_board boards[MOST_RANKS];
+    static hpfi_shm_allgather boards[MOST_RANKS];
 
     for (int rank = 0; rank < ranks; rank++) {
-        boards[rank] = (hpfi_board){.notes = {notes[0], notes[1], notes[2]}};
+        boards[rank] = (hpfi_shm_allgather){.notes = {notes[0], notes[1], notes[2]}};
         groups[rank].rank = rank;
         groups[rank].size = ranks;
         groups[rank].board = &boards[rank];
@@ -192,7 +193,7 @@ static void run_board(int rank)
     int all[MOST_RANKS];
 
     for (int round = 1; round <= ROUNDS; round++) {
-        hpfi_board_allgather(&groups[rank], &(int){round * MOST_RANKS + rank}, sizeof(int), all);
+        hpfi_shm_allgather_run(&groups[rank], &(int){round * MOST_RANKS + rank}, sizeof(int), all);
         for (int other = 0; other < groups[rank].size; other++)
             model_require(all[other] == round * MOST_RANKS + other);
     }

@@ -11,7 +11,7 @@ static hpfi_summary_row rows[6];
 
 static void set(hpfi_summary_row *row, hpfi_figure figure, int64_t min, int64_t mean, int64_t max)
 {
-    row->figure[figure] = (hpfi_spread){min, max, 4.0 * (double)mean, 3};
+    row->figure[figure] = (hpfi_rank_statistics){min, max, 4.0 * (double)mean, 3};
 }
 
 static void set_evenly(hpfi_summary_row *row, hpfi_figure figure, int64_t value)

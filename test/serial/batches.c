@@ -41,7 +41,7 @@ static bool copies_right(generator *random, hpfi_element element, hpf_op op, boo
     const hpfi_copy_shape shape = {
         element, element, op,
         repeats, 1,       {{COUNT, COUNT, NULL, {size, size, to}, {size, size, from}}}};
-    hpfi_batches *batches = NULL;
+    hpfi_index_list *batches = NULL;
     hpfi_copy *copy = NULL;
 
     draw_starts(random, to, repeats);
@@ -51,12 +51,12 @@ static bool copies_right(generator *random, hpfi_element element, hpf_op op, boo
     memcpy(expected, found, element.size * CELLS);
     for (hpf_index k = 0; k < COUNT; k++)
         hpfi_combine(op, element.type, expected + to[k] * size, 0, source + from[k] * size, 0, 1);
-    ck_assert(hpfi_batches_create(&shape, &batches) == HPF_SUCCESS && batches);
+    ck_assert(hpfi_index_list_create(&shape, &batches) == HPF_SUCCESS && batches);
     ck_assert(hpfi_copy_create(&shape, &copy) == HPF_SUCCESS);
     for (int part = 0, parts = (int)draw(random, 1, 3); part < parts; part++)
         hpfi_copy_run_part(copy, found, source, part, parts);
     const bool right = memcmp(found, expected, element.size * CELLS) == 0;
-    hpfi_batches_destroy(batches);
+    hpfi_index_list_destroy(batches);
     hpfi_copy_destroy(&copy);
     free(source);
     return right;

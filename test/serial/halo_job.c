@@ -8,7 +8,7 @@ enum { RANKS = 4096, SIDE = 16 };
 
 static hpfi_schedule *schedules[RANKS];
 
-static const hpfi_piece *pieces_of(int rank, hpfi_side side, size_t *count)
+static const hpfi_piece *pieces_of(int rank, hpfi_endpoint side, size_t *count)
 {
     const hpfi_vector *pieces = &schedules[rank]->side[side].pieces;
 
@@ -47,7 +47,7 @@ static bool starts_right(const hpfi_map *map, int receiver, const hpfi_piece *pi
     return right;
 }
 
-static void build_all(const hpfi_map *map, const hpfi_halo_request *request)
+static void build_all(const hpfi_map *map, const hpfi_reflect_request *request)
 {
     bool built = true;
 
@@ -91,7 +91,7 @@ static hpf_index match_all(const hpfi_map *map)
 static hpf_index cells_received(int ndims, const hpf_bounds bounds[], const char *distribution,
                                 const hpf_halo *halo, const hpf_stencil *stencil)
 {
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
     hpfi_map *map = NULL;
 
     ck_assert_int_eq(hpfi_map_create(RANKS, ndims, bounds, distribution, &map), HPF_SUCCESS);

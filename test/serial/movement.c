@@ -26,7 +26,7 @@ static hpfi_schedule *schedule_of(const pretend_job *job, int rank)
     return schedule;
 }
 
-static hpf_index offset_of(const hpfi_line *line, hpfi_side side, hpf_index trip)
+static hpf_index offset_of(const hpfi_line *line, hpfi_endpoint side, hpf_index trip)
 {
     const hpfi_line_side *how = &line->side[side];
     hpf_index run = 0;
@@ -41,8 +41,8 @@ static hpf_index offset_of(const hpfi_line *line, hpfi_side side, hpf_index trip
 }
 
 /* The number of the element that a rank has as a piece's nth, or -1 if that is not its own. */
-static hpf_index element_of(const hpfi_map *map, int rank, const hpfi_piece *piece, hpfi_side side,
-                            hpf_index nth)
+static hpf_index element_of(const hpfi_map *map, int rank, const hpfi_piece *piece,
+                            hpfi_endpoint side, hpf_index nth)
 {
     const hpfi_place place = hpfi_map_place(map, rank);
     hpf_index local[HPF_MAX_DIMS], number = 0;
@@ -66,7 +66,7 @@ static bool same_loops(const hpfi_piece *a, const hpfi_piece *b)
 
     for (int l = 0; l < a->lines && same; l++) {
         same = a->line[l].count == b->line[l].count && a->line[l].runs == b->line[l].runs;
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             same &= a->line[l].side[side].dim == b->line[l].side[side].dim &&
                     a->line[l].side[side].step == b->line[l].side[side].step;
     }
@@ -149,7 +149,7 @@ static void play_random(generator *random, int ranks, hpfi_movement_kind kind, i
 
     random_movement_draw(random, ranks, kind, ndims, most_extent, &model);
     job.call = model.call;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         if (random_map_build(&model.map[side], &job.map[side]) != HPF_SUCCESS)
             ck_abort_msg("%s", hpfi_message());
     const char *fault = play(job);

@@ -9,7 +9,7 @@ enum { RANDOM_MOVEMENT_MOST_LINES = 4096 };
 
 /* `call` points into the struct, so do not copy one. */
 typedef struct {
-    random_map map[2]; /* by hpfi_side */
+    random_map map[2]; /* by hpfi_endpoint */
     hpfi_movement call;
     hpf_range section[2][HPF_MAX_DIMS];
     int order[HPF_MAX_DIMS];

@@ -100,7 +100,7 @@ static hpf_status check_reach(const question *asked)
 static hpf_status build_schedule(const question *asked, int rank, hpfi_schedule **schedule)
 {
     hpf_halo halo = {.width = asked->width, .orthogonal = asked->orthogonal};
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
     hpfi_schedule_cache cache;
 
     /* With a limit of 0 it keeps nothing, so there is nothing to clear. */
@@ -119,7 +119,7 @@ static hpf_status build_schedule(const question *asked, int rank, hpfi_schedule 
 }
 
 /* The pieces for one peer are consecutive, and travel as one message. */
-static hpf_status count_side(const hpfi_schedule *schedule, hpfi_side side, hpf_index size,
+static hpf_status count_side(const hpfi_schedule *schedule, hpfi_endpoint side, hpf_index size,
                              figures *found, hpfi_vector *messages, hpf_index *steps)
 {
     const hpfi_vector *pieces = &schedule->side[side].pieces;

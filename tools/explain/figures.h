@@ -36,7 +36,7 @@ typedef struct {
     hpf_index traffic[MOST_GROUPS][MOST_GROUPS]; /* bytes, by sender and then receiver */
 } survey;
 
-/* `messages` gets the receives and the sends, by hpfi_side. The caller frees both vectors. */
+/* `messages` gets the receives and the sends, by hpfi_endpoint. The caller frees both vectors. */
 hpf_status figures_of_rank(const question *asked, int rank, figures *found,
                            hpfi_vector messages[2]);
 

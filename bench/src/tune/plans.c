@@ -97,7 +97,7 @@ static void judge_plan(verdicts *all, const char *label, plan_case *subject)
         all->distance = 0;
         return;
     }
-    const hpfi_contest *contest = subject->context->runtime.group.tuner->contests;
+    const hpfi_plan_search *contest = subject->context->runtime.group.tuner->contests;
     const hpfi_choice winner = result->choice;
     for (int k = 0; k < HPFI_KNOBS; k++)
         choices *= values[k] = 1 + contest->first[k + 1] - contest->first[k];

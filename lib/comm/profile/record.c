@@ -85,14 +85,14 @@ void hpfi_recorder_charge(hpfi_recorder *recorder, hpfi_figure activity)
     profile->since = now;
 }
 
-hpfi_spell hpfi_recorder_turn_to(hpfi_recorder *recorder, hpfi_figure activity)
+hpfi_interval hpfi_recorder_turn_to(hpfi_recorder *recorder, hpfi_figure activity)
 {
     const hpfi_figure outer = recorder->profile->activity;
 
     if (activity != outer)
         hpfi_recorder_charge(recorder, outer);
     recorder->profile->activity = activity;
-    return (hpfi_spell){recorder, outer};
+    return (hpfi_interval){recorder, outer};
 }
 
 /* How long it took: the pause between two calls must not seem longer for it. */

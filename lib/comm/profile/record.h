@@ -71,15 +71,15 @@ int64_t hpfi_nanoseconds(void);
 typedef struct {
     hpfi_recorder *recorder;
     hpfi_figure outer;
-} hpfi_spell;
+} hpfi_interval;
 
 /* Change the activity; the result holds the one before. */
-hpfi_spell hpfi_recorder_turn_to(hpfi_recorder *recorder, hpfi_figure activity);
+hpfi_interval hpfi_recorder_turn_to(hpfi_recorder *recorder, hpfi_figure activity);
 /* Give the time since the last change or call of this to an activity, and stay in the present one.
  */
 void hpfi_recorder_charge(hpfi_recorder *recorder, hpfi_figure activity);
 
-static inline void hpfi_spell_end(const hpfi_spell *spell)
+static inline void hpfi_interval_end(const hpfi_interval *spell)
 {
     if (spell->recorder)
         hpfi_recorder_turn_to(spell->recorder, spell->outer);
@@ -88,8 +88,8 @@ static inline void hpfi_spell_end(const hpfi_spell *spell)
 /* The rest of the block is spent on an activity, but for what inner blocks claim. No `goto` may
  * jump past this. */
 #define HPFI_SPEND(group, activity)                                                                \
-    __attribute__((cleanup(hpfi_spell_end), unused)) const hpfi_spell spell =                      \
-        HPFI_RECORDS(group) ? hpfi_recorder_turn_to((group)->recorder, activity) : (hpfi_spell)    \
+    __attribute__((cleanup(hpfi_interval_end), unused)) const hpfi_interval spell =                \
+        HPFI_RECORDS(group) ? hpfi_recorder_turn_to((group)->recorder, activity) : (hpfi_interval) \
     {                                                                                              \
         0                                                                                          \
     }

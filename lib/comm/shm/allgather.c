@@ -17,16 +17,16 @@ typedef struct {
     char text[HPFI_SMALL_REDUCTION];
 } note;
 
-typedef struct hpfi_board {
+typedef struct hpfi_shm_allgather {
     uint64_t round;
     note *notes[HPFI_SMALL_GROUP]; /* two for each rank */
-} hpfi_board;
+} hpfi_shm_allgather;
 
-hpf_status hpfi_board_open(hpfi_group *group)
+hpf_status hpfi_shm_allgather_open(hpfi_group *group)
 {
     int64_t mine = -1, offsets[HPFI_SMALL_GROUP];
     hpfi_storage storage; /* lasts as long as the heap */
-    hpfi_board *board = NULL;
+    hpfi_shm_allgather *board = NULL;
 
     if (group->size > HPFI_SMALL_GROUP || group->node_size < group->size || !group->node)
         return HPF_SUCCESS;
@@ -53,16 +53,16 @@ hpf_status hpfi_board_open(hpfi_group *group)
     return status;
 }
 
-void hpfi_board_close(hpfi_group *group)
+void hpfi_shm_allgather_close(hpfi_group *group)
 {
     free(group->board);
     group->board = NULL;
 }
 
-void hpfi_board_allgather(hpfi_group *group, const void *mine, size_t bytes, void *all)
+void hpfi_shm_allgather_run(hpfi_group *group, const void *mine, size_t bytes, void *all)
 {
     HPFI_SPEND(group, HPFI_TIME_WAITING);
-    hpfi_board *board = group->board;
+    hpfi_shm_allgather *board = group->board;
     const uint64_t round = ++board->round;
     note *posted = &board->notes[group->rank][round % 2];
     unsigned turns = 0;

@@ -8,10 +8,10 @@
 enum { HPFI_SMALL_GROUP = 32 };
 
 /* Collective. Sets the group's board, if it can have one. */
-hpf_status hpfi_board_open(hpfi_group *group);
-void hpfi_board_close(hpfi_group *group);
+hpf_status hpfi_shm_allgather_open(hpfi_group *group);
+void hpfi_shm_allgather_close(hpfi_group *group);
 
 /* For at most HPFI_SMALL_REDUCTION bytes from each rank. */
-void hpfi_board_allgather(hpfi_group *group, const void *mine, size_t bytes, void *all);
+void hpfi_shm_allgather_run(hpfi_group *group, const void *mine, size_t bytes, void *all);
 
 #endif

@@ -9,7 +9,7 @@ enum { STOPS = 32, SPACING = 2 * HPFI_CACHE_LINE, HOPS = 12, WALKS = 2 };
 /* A line takes 20 to 40 ns through a shared cache, and 80 ns or more between dies or sockets. */
 static const double NEAR_SECONDS = 60e-9;
 
-int64_t hpfi_beacon_light(hpfi_group *group)
+int64_t hpfi_probe_buffer_write(hpfi_group *group)
 {
     hpfi_node *node = group->node;
 
@@ -21,7 +21,7 @@ int64_t hpfi_beacon_light(hpfi_group *group)
     return hpfi_shared_offset(group, (uintptr_t)node->beacon.memory, node->beacon.bytes);
 }
 
-bool hpfi_beacon_is_near(const hpfi_group *group, int peer, int64_t beacon)
+bool hpfi_probe_buffer_is_near(const hpfi_group *group, int peer, int64_t beacon)
 {
     char *address = NULL;
 

@@ -6,9 +6,9 @@
 #include "comm/group.h"
 
 /* Write this rank's beacon afresh, and return its place in the shared heap, or -1. */
-int64_t hpfi_beacon_light(hpfi_group *group);
+int64_t hpfi_probe_buffer_write(hpfi_group *group);
 
 /* Time a walk through the beacon that a peer has just lit. A doubt counts as far. */
-bool hpfi_beacon_is_near(const hpfi_group *group, int peer, int64_t beacon);
+bool hpfi_probe_buffer_is_near(const hpfi_group *group, int peer, int64_t beacon);
 
 #endif

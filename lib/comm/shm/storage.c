@@ -62,7 +62,7 @@ hpf_status hpfi_storage_alloc(hpfi_group *group, size_t bytes, hpfi_storage *sto
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_storage_alloc_hollow(hpfi_group *group, size_t bytes, hpfi_storage *storage)
+hpf_status hpfi_storage_alloc_unbacked(hpfi_group *group, size_t bytes, hpfi_storage *storage)
 {
     const size_t whole = hpfi_whole_pages(bytes);
     const bool fits = fits_in_machine(bytes);

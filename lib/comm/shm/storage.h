@@ -18,7 +18,7 @@ hpf_status hpfi_storage_alloc_device(hpfi_group *group, size_t bytes, hpfi_stora
 /* Shared memory or nothing, in which case it sets no message. */
 bool hpfi_storage_try_shared(hpfi_group *group, size_t bytes, hpfi_storage *storage);
 /* Addresses without pages. A range gets them from hpfi_storage_back(), which changes no byte. */
-hpf_status hpfi_storage_alloc_hollow(hpfi_group *group, size_t bytes, hpfi_storage *storage);
+hpf_status hpfi_storage_alloc_unbacked(hpfi_group *group, size_t bytes, hpfi_storage *storage);
 hpf_status hpfi_storage_back(const hpfi_group *group, const hpfi_storage *storage,
                              const char *begin, const char *end);
 hpf_status hpfi_storage_back_all(const hpfi_group *group, const hpfi_storage *storage);

@@ -39,7 +39,8 @@ static hpf_status check_width(const hpf_array *array, int d, hpf_index width, hp
                      width, hpfi_ordinal(d), array->label, shadow);
 }
 
-hpf_status hpfi_needs_add_beyond(hpfi_needs *needs, hpf_array *array, const hpf_width width[])
+hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *needs, hpf_array *array,
+                                         const hpf_width width[])
 {
     const hpf_width *shadow = array->options.shadow;
     hpf_width asked[HPF_MAX_DIMS] = {{0}};
@@ -50,6 +51,6 @@ hpf_status hpfi_needs_add_beyond(hpfi_needs *needs, hpf_array *array, const hpf_
         HPFI_PASS(check_width(array, d, asked[d].lo, shadow[d].lo));
         HPFI_PASS(check_width(array, d, asked[d].hi, shadow[d].hi));
     }
-    return hpfi_needs_add(needs, array, hpfi_hash_bytes(1, asked, sizeof asked), cells_beyond,
-                          asked);
+    return hpfi_halo_requests_add(needs, array, hpfi_hash_bytes(1, asked, sizeof asked),
+                                  cells_beyond, asked);
 }

@@ -99,7 +99,7 @@ hpf_status hpfi_fills_resolve(hpf_array *array, const hpfi_cells *stored, hpfi_v
             continue;
         r.sources.count = 0;
         for (int side = 0; side < 2; side++)
-            if (hpfi_is_wall(array, r.dim, side))
+            if (hpfi_is_physical_boundary(array, r.dim, side))
                 HPFI_TRY(resolve_side(&r, side, region));
         HPFI_TRY(hpfi_region_add_all(region, &r.sources));
         HPFI_TRY(hpfi_cells_make_disjoint(region, ndims));
@@ -117,7 +117,8 @@ bool hpfi_ghosts_are_volatile(const hpf_array *array, const hpfi_cells *stored)
     for (int d = 0; d < array->map->ndims; d++)
         for (int side = 0; side < 2; side++) {
             const hpfi_span ghosts = beyond(&array->map->dim[d], side, stored->span[d]);
-            for (hpf_index n = 0; hpfi_is_wall(array, d, side) && n < ghosts.count; n++) {
+            for (hpf_index n = 0; hpfi_is_physical_boundary(array, d, side) && n < ghosts.count;
+                 n++) {
                 const hpfi_layer layer = hpfi_layer_at(array, d, ghosts.first + n);
                 if (layer.kind == HPF_COMPUTED ||
                     (layer.kind == HPF_EDGE && !is_stored(stored, d, layer.source)))
@@ -198,16 +199,16 @@ static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index
     const hpf_boundary *rule = &fill->array->rules->rule[fill->dim][fill->layer.side];
     hpfi_span bounds[HPF_MAX_DIMS];
     hpf_field field = {0};
-    hpfi_sweep sweep = {.kernel = rule->kernel,
-                        .box = {.ndims = map->ndims,
-                                .fields = 1,
-                                .field = &field,
-                                .argument = rule->argument,
-                                .step = step},
-                        .home = map,
-                        .place = &fill->array->place,
-                        .section = bounds,
-                        .array = &fill->array};
+    hpfi_kernel_caller sweep = {.kernel = rule->kernel,
+                                .box = {.ndims = map->ndims,
+                                        .fields = 1,
+                                        .field = &field,
+                                        .argument = rule->argument,
+                                        .step = step},
+                                .home = map,
+                                .place = &fill->array->place,
+                                .section = bounds,
+                                .array = &fill->array};
 
     hpfi_field_of(fill->array, &field);
     if (hpfi_array_on_device(fill->array)) {
@@ -218,7 +219,7 @@ static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index
         bounds[d] = (hpfi_span){map->dim[d].lo, map->dim[d].extent, 1};
         sweep.wraps |= (unsigned)hpfi_is_periodic(fill->array, d) << d;
     }
-    hpfi_sweep_run(&sweep, cells, thread, NULL);
+    hpfi_call_kernel(&sweep, cells, thread, NULL);
 }
 
 void hpfi_fill_run(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index step, int thread)

@@ -6,7 +6,7 @@
 enum { SLAB_BYTES = 512 << 10, BYTES_WORTH_SLABS = 16 << 20 };
 
 /* The slowest dimension that is not whole; -1 if the loop has none of either kind. */
-static int dimension_across_lines(const hpfi_shape *shape)
+static int dimension_across_lines(const hpfi_declaration *shape)
 {
     bool has_lines = false;
     int dim = -1;
@@ -21,7 +21,7 @@ static int dimension_across_lines(const hpfi_shape *shape)
 
 static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fills, int dim)
 {
-    const hpfi_shape *shape = &loop->shape;
+    const hpfi_declaration *shape = &loop->shape;
     const hpfi_cells *all = loop->iterations.items;
     const hpfi_fill *fill = fills->items;
 
@@ -49,12 +49,12 @@ static void run_slab(const hpfi_loop *loop, const hpfi_vector *fills, const hpfi
         if (ghosts.span[dim].count > 0)
             hpfi_fill_run(fill, &ghosts, step, thread);
     }
-    hpfi_sweep_run(&loop->sweep, slab, thread, &loop->totals.of_thread[thread]);
+    hpfi_call_kernel(&loop->sweep, slab, thread, &loop->totals.of_thread[thread]);
 }
 
-bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_supply *supply, hpf_index step)
+bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *supply, hpf_index step)
 {
-    const hpfi_shape *shape = &loop->shape;
+    const hpfi_declaration *shape = &loop->shape;
     const hpfi_cells *all = loop->iterations.items;
     const int dim = dimension_across_lines(shape);
     double bytes = 0;

@@ -7,6 +7,6 @@
 
 /* Run a supply's early fills and the whole loop, if they are all that it needs and the slabs are
  * independent. Otherwise do nothing and return false. Local. */
-bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_supply *supply, hpf_index step);
+bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *supply, hpf_index step);
 
 #endif

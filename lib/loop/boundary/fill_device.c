@@ -239,7 +239,7 @@ hpf_status hpfi_device_fills_prepare(hpfi_device_fills *all)
     return hpfi_device_alloc(all->device, value_bytes(all), false, &all->placed);
 }
 
-static bool aim(const void *owner, hpfi_copy_task *task)
+static bool aim(const void *owner, hpfi_copy_args *task)
 {
     const ghost_copy *copy = owner;
     hpfi_cells source = copy->cells;

@@ -93,7 +93,7 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
         for (int s = 0; s < 2; s++) {
             if ((dim == d || dim == HPF_EVERY_DIM) && side != (s ? HPF_LOWER_SIDE : HPF_UPPER_SIDE))
                 store(array, d, s, rule);
-            array->walls |= (unsigned)hpfi_is_wall(array, d, s) << d;
+            array->walls |= (unsigned)hpfi_is_physical_boundary(array, d, s) << d;
             array->periodic |= (unsigned)hpfi_is_periodic(array, d) << d;
         }
     hpfi_fresh_clear(array);

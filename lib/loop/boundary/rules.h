@@ -20,7 +20,7 @@ static inline hpf_boundary_kind hpfi_rule_kind(const hpf_array *array, int dim, 
     return array->rules ? array->rules->rule[dim][side].kind : HPF_NO_BOUNDARY;
 }
 
-static inline bool hpfi_is_wall(const hpf_array *array, int dim, int side)
+static inline bool hpfi_is_physical_boundary(const hpf_array *array, int dim, int side)
 {
     return hpfi_rule_kind(array, dim, side) > HPF_PERIODIC && array->map->dim[dim].extent > 0;
 }

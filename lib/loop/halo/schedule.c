@@ -8,7 +8,7 @@ typedef struct {
     hpf_array *array;
     hpfi_schedule *schedule;
     hpfi_trust trust;
-    hpfi_side side;
+    hpfi_endpoint side;
     int rank[2];
     hpfi_cells owned[2];
     hpf_index to_source[HPF_MAX_DIMS]; /* the sender's coordinate less the receiver's */
@@ -19,7 +19,8 @@ static hpf_status add_pieces(pairing *p, const hpfi_cells *cells)
 {
     const int ndims = p->array->map->ndims;
     hpfi_line lines[HPF_MAX_DIMS];
-    hpfi_piece piece = {.peer = p->rank[hpfi_other_side(p->side)], .lines = ndims, .line = lines};
+    hpfi_piece piece = {
+        .peer = p->rank[hpfi_other_endpoint(p->side)], .lines = ndims, .line = lines};
 
     p->remains.count = 0;
     HPFI_PASS(HPFI_PUSH(&p->remains, cells));
@@ -71,18 +72,19 @@ static hpf_status split(pairing *p, const hpfi_cells *box, int d)
     for (int side = 0; side < 2 && p->trust != HPFI_TRUST_COMPUTED; side++) {
         const hpf_index first = side ? hpfi_max(all.lo, dim->lo + dim->extent) : all.lo;
         const hpf_index last = side ? all.hi : hpfi_min(all.hi, dim->lo - 1);
-        for (hpf_index ghost = first; hpfi_is_wall(p->array, d, side) && ghost <= last; ghost++)
+        for (hpf_index ghost = first; hpfi_is_physical_boundary(p->array, d, side) && ghost <= last;
+             ghost++)
             HPFI_PASS(take(p, *box, d, (hpf_bounds){ghost, ghost},
                            hpfi_layer_at(p->array, d, ghost).source - ghost));
     }
     return take(p, *box, d, all, 0);
 }
 
-static hpf_status pair(pairing *p, hpfi_side side, int peer, const hpfi_vector *stale)
+static hpf_status pair(pairing *p, hpfi_endpoint side, int peer, const hpfi_vector *stale)
 {
     p->side = side;
     p->rank[side] = p->array->group->rank;
-    p->rank[hpfi_other_side(side)] = peer;
+    p->rank[hpfi_other_endpoint(side)] = peer;
     for (int end = 0; end < 2; end++)
         p->owned[end] = hpfi_owned_cells(p->array->map, p->rank[end]);
     HPFI_FOR_CELLS(box, stale)
@@ -90,7 +92,7 @@ static hpf_status pair(pairing *p, hpfi_side side, int peer, const hpfi_vector *
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_cover *wanted, hpfi_trust trust,
+hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_halo_region *wanted, hpfi_trust trust,
                                hpfi_schedule **schedule)
 {
     pairing p = {.array = array, .trust = trust};

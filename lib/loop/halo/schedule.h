@@ -7,7 +7,7 @@
 /* `wanted` has disjoint shadow cells. Those beyond a bound with no rule have no source, and those
  * beyond a wall get the element that they mirror. With HPFI_TRUST_COMPUTED, which serves to
  * check what was fetched before, the latter are left out: they may have been negated since. */
-hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_cover *wanted, hpfi_trust trust,
+hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_halo_region *wanted, hpfi_trust trust,
                                hpfi_schedule **schedule);
 
 #endif

@@ -5,9 +5,9 @@
 #include "loop/boundary/fill_device.h"
 #include "loop/halo/schedule.h"
 
-static hpfi_need *need_at(const hpfi_needs *needs, size_t i)
+static hpfi_halo_request *need_at(const hpfi_halo_requests *needs, size_t i)
 {
-    return (hpfi_need *)needs->needs.items + i;
+    return (hpfi_halo_request *)needs->needs.items + i;
 }
 
 static void either(void *earlier, const void *later, const void *count)
@@ -28,7 +28,7 @@ static hpf_status no_cells(const hpf_array *array, int rank, void *argument, hpf
 }
 
 /* Turn what a rank reads into what it wants from owners, and what it then has. */
-static hpf_status resolve(hpfi_need *need, int position, hpfi_vector *fills)
+static hpf_status resolve(hpfi_halo_request *need, int position, hpfi_vector *fills)
 {
     const int rank = need->wanted->rank[position];
     const hpfi_cells owned = hpfi_owned_cells(need->array->map, rank);
@@ -43,22 +43,22 @@ static hpf_status resolve(hpfi_need *need, int position, hpfi_vector *fills)
     return HPF_SUCCESS;
 }
 
-static void need_free(hpfi_need *need)
+static void need_free(hpfi_halo_request *need)
 {
-    hpfi_cover_release(&need->wanted);
-    hpfi_cover_release(&need->met);
+    hpfi_halo_region_release(&need->wanted);
+    hpfi_halo_region_release(&need->met);
     hpfi_vector_free(&need->fills);
 }
 
-hpf_status hpfi_needs_add(hpfi_needs *needs, hpf_array *array, uint64_t fingerprint,
-                          hpfi_cell_source *source, void *argument)
+hpf_status hpfi_halo_requests_add(hpfi_halo_requests *needs, hpf_array *array, uint64_t fingerprint,
+                                  hpfi_cell_source *source, void *argument)
 {
-    hpfi_need need = {.array = array};
+    hpfi_halo_request need = {.array = array};
     hpfi_vector of_peer = {0};
     hpf_status status;
 
-    HPFI_TRY(hpfi_cover_create(array, fingerprint, source, argument, &need.wanted));
-    HPFI_TRY(hpfi_cover_create(array, fingerprint, no_cells, NULL, &need.met));
+    HPFI_TRY(hpfi_halo_region_create(array, fingerprint, source, argument, &need.wanted));
+    HPFI_TRY(hpfi_halo_region_create(array, fingerprint, no_cells, NULL, &need.met));
     for (int i = 0; i < need.wanted->ranks; i++) {
         of_peer.count = 0;
         HPFI_TRY(resolve(&need, i, i == 0 ? &need.fills : &of_peer));
@@ -71,7 +71,7 @@ done:
     return status;
 }
 
-hpf_status hpfi_needs_settle(hpfi_needs *needs, hpfi_group *group)
+hpf_status hpfi_halo_requests_settle(hpfi_halo_requests *needs, hpfi_group *group)
 {
     enum { BATCH = 64 };
     const size_t count = needs->needs.count;
@@ -84,8 +84,8 @@ hpf_status hpfi_needs_settle(hpfi_needs *needs, hpfi_group *group)
             real[i] = need_at(needs, start + i)->met->cells[0].count > 0;
         HPFI_PASS(hpfi_any_rank(group, real, batch));
         for (size_t i = 0; i < batch; i++) {
-            hpfi_need need = *need_at(needs, start + i);
-            *need_at(needs, start + i) = (hpfi_need){0};
+            hpfi_halo_request need = *need_at(needs, start + i);
+            *need_at(needs, start + i) = (hpfi_halo_request){0};
             if (real[i])
                 *need_at(needs, kept++) = need;
             else
@@ -96,17 +96,17 @@ hpf_status hpfi_needs_settle(hpfi_needs *needs, hpfi_group *group)
     return HPF_SUCCESS;
 }
 
-static void supply_free(hpfi_supply *supply)
+static void supply_free(hpfi_halo_update *supply)
 {
     hpfi_plan_destroy(&supply->plan);
     hpfi_vector_free(&supply->early);
     hpfi_vector_free(&supply->late);
     hpfi_device_fills_destroy(&supply->on_device);
     free(supply->changes);
-    *supply = (hpfi_supply){0};
+    *supply = (hpfi_halo_update){0};
 }
 
-void hpfi_needs_free(hpfi_needs *needs)
+void hpfi_halo_requests_free(hpfi_halo_requests *needs)
 {
     for (int i = 0; i < HPFI_SUPPLIES; i++)
         supply_free(&needs->supply[i]);
@@ -126,7 +126,7 @@ hpfi_cells hpfi_core_cells(const hpf_array *array)
     return core;
 }
 
-static hpf_status add_fill(hpfi_supply *supply, hpfi_fill fill, hpfi_vector *stale)
+static hpf_status add_fill(hpfi_halo_update *supply, hpfi_fill fill, hpfi_vector *stale)
 {
     const int ndims = fill.array->map->ndims;
     const hpfi_cells core = hpfi_core_cells(fill.array);
@@ -146,8 +146,8 @@ static hpf_status add_fill(hpfi_supply *supply, hpfi_fill fill, hpfi_vector *sta
     return HPF_SUCCESS;
 }
 
-static hpf_status add_stale_fills(const hpfi_need *need, hpfi_trust trust, hpfi_supply *supply,
-                                  bool *any)
+static hpf_status add_stale_fills(const hpfi_halo_request *need, hpfi_trust trust,
+                                  hpfi_halo_update *supply, bool *any)
 {
     hpfi_vector stale = {0};
     hpf_status status = HPF_SUCCESS;
@@ -166,13 +166,14 @@ done:
 }
 
 /* `changes` has a second half meanwhile, which says whether a need's cells travel. */
-static hpf_status work_out(const hpfi_needs *needs, hpfi_supply *supply, hpfi_schedule *schedule[])
+static hpf_status work_out(const hpfi_halo_requests *needs, hpfi_halo_update *supply,
+                           hpfi_schedule *schedule[])
 {
     const size_t count = needs->needs.count;
 
     HPFI_PASS(HPFI_ALLOC(supply->changes, 2 * count));
     for (size_t i = 0; i < count; i++) {
-        const hpfi_need *need = need_at(needs, i);
+        const hpfi_halo_request *need = need_at(needs, i);
         HPFI_PASS(hpfi_fetch_schedule(need->array, need->wanted, needs->trust, &schedule[i]));
         supply->changes[i] = supply->changes[count + i] =
             schedule[i]->side[HPFI_TO].pieces.count > 0;
@@ -181,7 +182,7 @@ static hpf_status work_out(const hpfi_needs *needs, hpfi_supply *supply, hpfi_sc
     return supply->on_device ? hpfi_device_fills_prepare(supply->on_device) : HPF_SUCCESS;
 }
 
-static hpf_status make_plan(const hpfi_needs *needs, hpfi_supply *supply,
+static hpf_status make_plan(const hpfi_halo_requests *needs, hpfi_halo_update *supply,
                             hpfi_schedule *const schedule[])
 {
     hpfi_runtime *runtime = hpfi_runtime_of(need_at(needs, 0)->array);
@@ -206,7 +207,7 @@ static hpf_status make_plan(const hpfi_needs *needs, hpfi_supply *supply,
     return hpfi_plan_commit(supply->plan, HPF_SUCCESS);
 }
 
-static hpf_status supply_make(const hpfi_needs *needs, hpfi_supply *supply)
+static hpf_status supply_make(const hpfi_halo_requests *needs, hpfi_halo_update *supply)
 {
     hpfi_group *group = need_at(needs, 0)->array->group;
     HPFI_SPEND(group, HPFI_TIME_BUILDING);
@@ -226,7 +227,7 @@ done:
     return status;
 }
 
-static hpf_status supply_find(hpfi_needs *needs, const hpfi_supply **found)
+static hpf_status supply_find(hpfi_halo_requests *needs, const hpfi_halo_update **found)
 {
     uint64_t state = 0;
 
@@ -236,14 +237,14 @@ static hpf_status supply_find(hpfi_needs *needs, const hpfi_supply **found)
         if ((*found)->state == state && (*found)->changes)
             return HPF_SUCCESS;
 
-    hpfi_supply *supply = &needs->supply[needs->supplies_made++ % HPFI_SUPPLIES];
+    hpfi_halo_update *supply = &needs->supply[needs->supplies_made++ % HPFI_SUPPLIES];
     supply_free(supply);
     supply->state = state;
     *found = supply;
     return supply_make(needs, supply);
 }
 
-hpf_status hpfi_needs_begin(hpfi_needs *needs, const hpfi_supply **supply)
+hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *needs, const hpfi_halo_update **supply)
 {
     *supply = NULL;
     if (needs->needs.count == 0)
@@ -252,7 +253,8 @@ hpf_status hpfi_needs_begin(hpfi_needs *needs, const hpfi_supply **supply)
     return (*supply)->plan ? hpfi_plan_begin((*supply)->plan) : HPF_SUCCESS;
 }
 
-hpf_status hpfi_needs_end(hpfi_needs *needs, hpf_index step, const hpfi_supply *supply)
+hpf_status hpfi_halo_requests_end(hpfi_halo_requests *needs, hpf_index step,
+                                  const hpfi_halo_update *supply)
 {
     if (!supply)
         return HPF_SUCCESS;
@@ -263,16 +265,16 @@ hpf_status hpfi_needs_end(hpfi_needs *needs, hpf_index step, const hpfi_supply *
         HPFI_PASS(hpfi_device_fills_run(supply->on_device, step));
     for (size_t i = 0; i < needs->needs.count; i++)
         if (supply->changes[i])
-            hpfi_fresh_add_cover(need_at(needs, i)->array, need_at(needs, i)->met);
+            hpfi_fresh_add_region(need_at(needs, i)->array, need_at(needs, i)->met);
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_needs_meet(hpfi_needs *needs, hpf_index step)
+hpf_status hpfi_halo_requests_meet(hpfi_halo_requests *needs, hpf_index step)
 {
-    const hpfi_supply *supply = NULL;
+    const hpfi_halo_update *supply = NULL;
 
-    HPFI_PASS(hpfi_needs_begin(needs, &supply));
+    HPFI_PASS(hpfi_halo_requests_begin(needs, &supply));
     if (supply)
         hpfi_fills_run(&supply->early, step);
-    return hpfi_needs_end(needs, step, supply);
+    return hpfi_halo_requests_end(needs, step, supply);
 }

@@ -9,10 +9,10 @@
 
 typedef struct {
     hpf_array *array;
-    hpfi_cover *wanted; /* what comes from owners */
-    hpfi_cover *met;    /* that and the ghosts: what is fresh afterwards */
-    hpfi_vector fills;  /* hpfi_fill, on this rank */
-} hpfi_need;
+    hpfi_halo_region *wanted; /* what comes from owners */
+    hpfi_halo_region *met;    /* that and the ghosts: what is fresh afterwards */
+    hpfi_vector fills;        /* hpfi_fill, on this rank */
+} hpfi_halo_request;
 
 typedef struct {
     uint64_t state;
@@ -20,31 +20,32 @@ typedef struct {
     hpfi_vector early, late; /* hpfi_fill: those that need no cell that travels, and the rest */
     struct hpfi_device_fills *on_device; /* NULL, or those of device arrays, which are all late */
     bool *changes;                       /* for each need: some rank gets or fills a cell */
-} hpfi_supply;
+} hpfi_halo_update;
 
 enum { HPFI_SUPPLIES = 8 };
 
 /* Empty when zeroed. */
 typedef struct {
-    hpfi_vector needs; /* hpfi_need */
+    hpfi_vector needs; /* hpfi_halo_request */
     hpfi_trust trust;
-    hpfi_supply supply[HPFI_SUPPLIES];
+    hpfi_halo_update supply[HPFI_SUPPLIES];
     unsigned supplies_made;
-} hpfi_needs;
+} hpfi_halo_requests;
 
 /* Add the cells of a source, once per array. Local. */
-hpf_status hpfi_needs_add(hpfi_needs *needs, hpf_array *array, uint64_t fingerprint,
-                          hpfi_cell_source *source, void *argument);
+hpf_status hpfi_halo_requests_add(hpfi_halo_requests *needs, hpf_array *array, uint64_t fingerprint,
+                                  hpfi_cell_source *source, void *argument);
 /* Drop the needs that are empty on every rank. Collective; every rank has added without failure. */
-hpf_status hpfi_needs_settle(hpfi_needs *needs, hpfi_group *group);
-void hpfi_needs_free(hpfi_needs *needs);
+hpf_status hpfi_halo_requests_settle(hpfi_halo_requests *needs, hpfi_group *group);
+void hpfi_halo_requests_free(hpfi_halo_requests *needs);
 
 /* Start the exchange; `supply` is NULL if there are no needs. Its early fills are the caller's to
  * run. Collective. */
-hpf_status hpfi_needs_begin(hpfi_needs *needs, const hpfi_supply **supply);
+hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *needs, const hpfi_halo_update **supply);
 /* Finish the exchange, run the other fills, and record what is fresh. */
-hpf_status hpfi_needs_end(hpfi_needs *needs, hpf_index step, const hpfi_supply *supply);
-hpf_status hpfi_needs_meet(hpfi_needs *needs, hpf_index step);
+hpf_status hpfi_halo_requests_end(hpfi_halo_requests *needs, hpf_index step,
+                                  const hpfi_halo_update *supply);
+hpf_status hpfi_halo_requests_meet(hpfi_halo_requests *needs, hpf_index step);
 
 /* The cells of an array that do not wait for an exchange: those owned, and the ghosts beside them
  * in dimensions that the rank has to itself. */

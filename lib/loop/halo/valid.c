@@ -52,7 +52,7 @@ static hpf_status add_neighbours(const hpf_array *array, hpfi_place place, int d
     return HPF_SUCCESS;
 }
 
-static hpf_status list_ranks(const hpf_array *array, hpfi_cover *cover)
+static hpf_status list_ranks(const hpf_array *array, hpfi_halo_region *cover)
 {
     hpfi_vector ranks = {0};
     hpf_status status = HPFI_PUSH(&ranks, &array->group->rank);
@@ -76,14 +76,15 @@ static void keep_stored(const hpf_array *array, int rank, hpfi_vector *region)
     region->count = kept;
 }
 
-hpf_status hpfi_cover_create(const hpf_array *array, uint64_t fingerprint, hpfi_cell_source *source,
-                             void *argument, hpfi_cover **cover)
+hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
+                                   hpfi_cell_source *source, void *argument,
+                                   hpfi_halo_region **cover)
 {
-    hpfi_cover *made = NULL;
+    hpfi_halo_region *made = NULL;
     hpf_status status;
 
     HPFI_TRY(HPFI_ALLOC(made, 1));
-    *made = (hpfi_cover){.references = 1, .fingerprint = fingerprint};
+    *made = (hpfi_halo_region){.references = 1, .fingerprint = fingerprint};
     HPFI_TRY(list_ranks(array, made));
     HPFI_TRY(HPFI_ALLOC(made->cells, made->ranks));
     for (int i = 0; i < made->ranks; i++) {
@@ -92,7 +93,7 @@ hpf_status hpfi_cover_create(const hpf_array *array, uint64_t fingerprint, hpfi_
     }
 done:
     if (status != HPF_SUCCESS)
-        hpfi_cover_release(&made);
+        hpfi_halo_region_release(&made);
     *cover = made;
     return status;
 }
@@ -106,9 +107,9 @@ static hpfi_cells lasting_cells(const hpf_array *array, int rank)
         return cells;
     for (int d = 0; d < array->map->ndims; d++) {
         const hpfi_dim *dim = &array->map->dim[d];
-        cells.span[d] =
-            hpfi_span_clip(cells.span[d], hpfi_is_wall(array, d, 0) ? dim->lo : -HPFI_FAR,
-                           hpfi_is_wall(array, d, 1) ? hpfi_dim_hi(dim) : HPFI_FAR);
+        cells.span[d] = hpfi_span_clip(
+            cells.span[d], hpfi_is_physical_boundary(array, d, 0) ? dim->lo : -HPFI_FAR,
+            hpfi_is_physical_boundary(array, d, 1) ? hpfi_dim_hi(dim) : HPFI_FAR);
     }
     return cells;
 }
@@ -119,7 +120,7 @@ hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trus
     const hpfi_fresh *fresh = hpfi_fresh_of(array);
 
     for (int r = 0; r < fresh->count && region->count > 0; r++) {
-        const hpfi_cover *cover = fresh->record[r].cover;
+        const hpfi_halo_region *cover = fresh->record[r].cover;
         if (!cover || trust == HPFI_TRUST_NOTHING ||
             (trust == HPFI_TRUST_COMPUTED && !cover->computed))
             continue;

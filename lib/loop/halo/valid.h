@@ -11,8 +11,9 @@ typedef hpf_status hpfi_cell_source(const hpf_array *array, int rank, void *argu
 
 /* The source's cells, cut down to what each rank stores. All covers of an array list the same
  * ranks: this one first, then those whose shadow may stand for its elements, or the reverse. */
-hpf_status hpfi_cover_create(const hpf_array *array, uint64_t fingerprint, hpfi_cell_source *source,
-                             void *argument, hpfi_cover **cover);
+hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
+                                   hpfi_cell_source *source, void *argument,
+                                   hpfi_halo_region **cover);
 
 /* Which of an array's records to believe. */
 typedef enum { HPFI_TRUST_ALL, HPFI_TRUST_COMPUTED, HPFI_TRUST_NOTHING } hpfi_trust;

@@ -3,28 +3,28 @@
 #include "ops/iterator.h"
 #include "ops/move/assign.h"
 
-static hpf_status start(hpfi_work *work, size_t size, hpfi_flat *flat)
+static hpf_status start(hpfi_scratch *work, size_t size, hpfi_linear *flat)
 {
     const int ranks = work->group->size;
 
-    *flat = (hpfi_flat){.work = work, .size = size};
-    flat->piece = hpfi_work_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->piece);
-    flat->sent = hpfi_work_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->sent);
-    HPFI_PASS(hpfi_work_agree(work));
+    *flat = (hpfi_linear){.work = work, .size = size};
+    flat->piece = hpfi_scratch_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->piece);
+    flat->sent = hpfi_scratch_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->sent);
+    HPFI_PASS(hpfi_scratch_agree(work));
     flat->wanted = flat->piece + ranks;
     flat->received = flat->sent + ranks;
     return HPF_SUCCESS;
 }
 
 /* Share the ranks' pieces, and say whether those that are not empty follow one another. */
-static hpf_status line_up(hpfi_flat *flat, bool *in_order)
+static hpf_status line_up(hpfi_linear *flat, bool *in_order)
 {
     hpfi_group *group = flat->work->group;
 
     HPFI_PASS(hpfi_allgather(group, &flat->mine, sizeof flat->mine, flat->piece));
     *in_order = true;
     flat->elements = 0;
-    for (hpfi_interval *piece = flat->piece; piece < flat->piece + group->size; piece++) {
+    for (hpfi_linear_range *piece = flat->piece; piece < flat->piece + group->size; piece++) {
         *in_order &= piece->count == 0 || piece->first == flat->elements;
         piece->first = flat->elements;
         flat->elements += piece->count;
@@ -35,7 +35,7 @@ static hpf_status line_up(hpfi_flat *flat, bool *in_order)
 
 /* This rank's share of a regular operand. It begins at -1 unless it is consecutive both in element
  * order and in memory. */
-static hpfi_interval share_of(const hpfi_operand *operand, char **data)
+static hpfi_linear_range share_of(const hpfi_operand *operand, char **data)
 {
     const hpf_view *view = &operand->array->view;
     hpf_index first = 0, last = 0, count = 1, weight = 1, offset = 0;
@@ -45,7 +45,7 @@ static hpfi_interval share_of(const hpfi_operand *operand, char **data)
     for (int d = 0; d < operand->ndims; weight *= operand->span[d++].count) {
         const hpfi_span share = hpfi_operand_share(operand, d);
         if (share.count == 0)
-            return (hpfi_interval){0, 0};
+            return (hpfi_linear_range){0, 0};
         dense &= share.count == 1 || share.step * view->stride[d] == count;
         first += hpfi_operand_position(operand, d, 0) * weight;
         last += hpfi_operand_position(operand, d, share.count - 1) * weight;
@@ -53,25 +53,26 @@ static hpfi_interval share_of(const hpfi_operand *operand, char **data)
         count *= share.count;
     }
     *data = (char *)view->data + offset * (hpf_index)operand->array->element.size;
-    return (hpfi_interval){dense && last - first + 1 == count ? first : -1, count};
+    return (hpfi_linear_range){dense && last - first + 1 == count ? first : -1, count};
 }
 
-static hpf_status view_placed(hpfi_flat *flat, bool *in_order)
+static hpf_status view_placed(hpfi_linear *flat, bool *in_order)
 {
     flat->mine = share_of(&flat->placed, &flat->data);
     return line_up(flat, in_order);
 }
 
-static hpf_status view_work_array(hpfi_flat *flat, hpfi_map *map, hpfi_element element)
+static hpf_status view_work_array(hpfi_linear *flat, hpfi_map *map, hpfi_element element)
 {
     bool in_order = false;
 
-    HPFI_PASS(hpfi_work_array(flat->work, map, element, HPF_FIRST_FASTEST, &flat->placed));
+    HPFI_PASS(hpfi_scratch_array(flat->work, map, element, HPF_FIRST_FASTEST, &flat->placed));
     return view_placed(flat, &in_order);
 }
 
-hpf_status hpfi_flat_open(hpfi_work *work, const hpfi_operand *given, const hpfi_flat *leader,
-                          hpfi_element element, hpfi_use use, hpfi_flat *flat)
+hpf_status hpfi_linear_open(hpfi_scratch *work, const hpfi_operand *given,
+                            const hpfi_linear *leader, hpfi_element element, hpfi_intent use,
+                            hpfi_linear *flat)
 {
     bool in_order = false;
 
@@ -87,7 +88,7 @@ hpf_status hpfi_flat_open(hpfi_work *work, const hpfi_operand *given, const hpfi
         return HPF_SUCCESS;
     HPFI_PASS(view_work_array(flat,
                               leader ? hpfi_operand_map(&leader->placed, -1, 0)
-                                     : hpfi_work_ordered_map(work, given),
+                                     : hpfi_scratch_ordered_map(work, given),
                               element));
     return use == HPFI_READ ? hpfi_operand_assign(&flat->placed, given) : HPF_SUCCESS;
 }
@@ -105,23 +106,23 @@ static bool keeps_element_order(const hpfi_operand *operand, const int order[])
     return true;
 }
 
-hpf_status hpfi_flat_open_target(hpfi_work *work, const hpfi_operand *given, const int order[],
-                                 hpfi_use use, hpfi_flat *flat)
+hpf_status hpfi_linear_open_target(hpfi_scratch *work, const hpfi_operand *given, const int order[],
+                                   hpfi_intent use, hpfi_linear *flat)
 {
     hpfi_operand shape = *given;
 
     if (given->elements == 0 || keeps_element_order(given, order))
-        return hpfi_flat_open(work, given, NULL, given->array->element, use, flat);
+        return hpfi_linear_open(work, given, NULL, given->array->element, use, flat);
     HPFI_PASS(start(work, given->array->element.size, flat));
     flat->given = *given;
     flat->order = order;
     for (int k = 0; k < given->ndims; k++)
         shape.span[k] = given->span[order[k]];
-    return view_work_array(flat, hpfi_work_ordered_map(work, &shape), given->array->element);
+    return view_work_array(flat, hpfi_scratch_ordered_map(work, &shape), given->array->element);
 }
 
-hpf_status hpfi_flat_join(hpfi_work *work, void *data, hpf_index count, size_t size,
-                          hpfi_flat *flat)
+hpf_status hpfi_linear_join(hpfi_scratch *work, void *data, hpf_index count, size_t size,
+                            hpfi_linear *flat)
 {
     bool in_order = false;
 
@@ -132,7 +133,8 @@ hpf_status hpfi_flat_join(hpfi_work *work, void *data, hpf_index count, size_t s
 }
 
 /* What `other` shares with an interval whose elements lie at `data`. */
-static hpfi_portion overlap(hpfi_interval held, char *data, size_t size, hpfi_interval other)
+static hpfi_portion overlap(hpfi_linear_range held, char *data, size_t size,
+                            hpfi_linear_range other)
 {
     const hpf_index first = hpfi_max(held.first, other.first);
     const hpf_index count = hpfi_min(held.first + held.count, other.first + other.count) - first;
@@ -143,7 +145,7 @@ static hpfi_portion overlap(hpfi_interval held, char *data, size_t size, hpfi_in
                           .bytes = (size_t)count * size};
 }
 
-hpf_status hpfi_flat_fetch(const hpfi_flat *flat, hpfi_interval wanted, void *to)
+hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
 {
     hpfi_group *group = flat->work->group;
 
@@ -155,23 +157,23 @@ hpf_status hpfi_flat_fetch(const hpfi_flat *flat, hpfi_interval wanted, void *to
     return hpfi_move_portions(group, flat->sent, flat->received);
 }
 
-hpf_status hpfi_flat_store(const hpfi_flat *flat)
+hpf_status hpfi_linear_store(const hpfi_linear *flat)
 {
     const hpfi_operand *given = &flat->given;
     int inverse[HPF_MAX_DIMS];
     hpfi_operand whole;
 
     if (!flat->order)
-        return hpfi_work_store(given, &flat->placed);
+        return hpfi_scratch_store(given, &flat->placed);
     for (int k = 0; k < given->ndims; k++)
         inverse[flat->order[k]] = k;
     /* A transpose takes no section. */
-    HPFI_PASS(hpfi_work_place(flat->work, given, NULL, given->array->element,
-                              hpfi_operand_is_whole(given) ? HPFI_OVERWRITE : HPFI_REPLACE,
-                              &whole));
+    HPFI_PASS(hpfi_scratch_place(flat->work, given, NULL, given->array->element,
+                                 hpfi_operand_is_whole(given) ? HPFI_OVERWRITE : HPFI_REPLACE,
+                                 &whole));
     HPFI_PASS(hpfi_assign(1, &(hpfi_assignment){whole.array,
                                                 flat->placed.array,
                                                 HPF_COPY,
                                                 {.kind = HPFI_TRANSPOSE, .order = inverse}}));
-    return hpfi_work_store(given, &whole);
+    return hpfi_scratch_store(given, &whole);
 }

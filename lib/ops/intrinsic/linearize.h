@@ -7,39 +7,40 @@
 
 typedef struct {
     hpf_index first, count;
-} hpfi_interval;
+} hpfi_linear_range;
 
 typedef struct {
-    hpfi_work *work;
+    hpfi_scratch *work;
     char *data; /* this rank's elements, adjacent */
     size_t size;
-    hpfi_interval mine;
+    hpfi_linear_range mine;
     hpf_index elements;
-    /* By rank. The others are room for hpfi_flat_fetch(), or for the caller. */
-    hpfi_interval *piece, *wanted;
+    /* By rank. The others are room for hpfi_linear_fetch(), or for the caller. */
+    hpfi_linear_range *piece, *wanted;
     hpfi_portion *sent, *received;
 
     hpfi_operand given, placed;
     const int *order;
-} hpfi_flat;
+} hpfi_linear;
 
 /* View an operand as elements of `element`: in place if it is laid out so, and otherwise through a
  * work array. Unless `leader` is NULL, the pieces are the leader's. An absent operand has no data.
  */
-hpf_status hpfi_flat_open(hpfi_work *work, const hpfi_operand *given, const hpfi_flat *leader,
-                          hpfi_element element, hpfi_use use, hpfi_flat *flat);
+hpf_status hpfi_linear_open(hpfi_scratch *work, const hpfi_operand *given,
+                            const hpfi_linear *leader, hpfi_element element, hpfi_intent use,
+                            hpfi_linear *flat);
 /* A target in its own type, whose dimension order[0] is to be the fastest, and so on. NULL means
  * element order. `order` must outlast it. */
-hpf_status hpfi_flat_open_target(hpfi_work *work, const hpfi_operand *given, const int order[],
-                                 hpfi_use use, hpfi_flat *flat);
+hpf_status hpfi_linear_open_target(hpfi_scratch *work, const hpfi_operand *given, const int order[],
+                                   hpfi_intent use, hpfi_linear *flat);
 /* The sequence of the ranks' buffers. It agrees on the work's allocations so far. */
-hpf_status hpfi_flat_join(hpfi_work *work, void *data, hpf_index count, size_t size,
-                          hpfi_flat *flat);
+hpf_status hpfi_linear_join(hpfi_scratch *work, void *data, hpf_index count, size_t size,
+                            hpfi_linear *flat);
 
 /* Copy any interval of the sequence, another on each rank, to `to`. Positions outside the sequence
  * are left alone. It allocates nothing. */
-hpf_status hpfi_flat_fetch(const hpfi_flat *flat, hpfi_interval wanted, void *to);
+hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to);
 /* Make what was stored to the data the value of the operand. */
-hpf_status hpfi_flat_store(const hpfi_flat *flat);
+hpf_status hpfi_linear_store(const hpfi_linear *flat);
 
 #endif

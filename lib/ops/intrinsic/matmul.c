@@ -66,14 +66,14 @@ static hpfi_matrix share_of(const matrix *m)
 }
 
 /* A matrix with the model's rows or columns, and `extent` of the other on each of their owners. */
-static hpf_status spread_like(hpfi_work *work, const matrix *model, int side, hpf_index extent,
+static hpf_status spread_like(hpfi_scratch *work, const matrix *model, int side, hpf_index extent,
                               matrix *made)
 {
     const hpf_array *array = model->operand.array;
 
     *made = *model;
-    return hpfi_work_array(work, hpfi_operand_map(&model->operand, model->dim[side], extent),
-                           array->element, array->options.order, &made->operand);
+    return hpfi_scratch_array(work, hpfi_operand_map(&model->operand, model->dim[side], extent),
+                              array->element, array->options.order, &made->operand);
 }
 
 static matrix slice(matrix m, int side, hpf_index first, hpf_index count)
@@ -84,7 +84,7 @@ static matrix slice(matrix m, int side, hpf_index first, hpf_index count)
     return m;
 }
 
-static hpf_status multiply_matrices(hpfi_work *work, const hpfi_operand *target,
+static hpf_status multiply_matrices(hpfi_scratch *work, const hpfi_operand *target,
                                     const matrix factor[2])
 {
     const hpf_index depth = extent_of(&factor[0], COLUMNS);
@@ -94,13 +94,13 @@ static hpf_status multiply_matrices(hpfi_work *work, const hpfi_operand *target,
     const hpfi_element element = target->array->element;
     const int inner[] = {COLUMNS, ROWS};
     matrix c, panel[2];
-    hpfi_use use;
+    hpfi_intent use;
 
     HPFI_PASS(as_matrix(target, ROWS, &c));
-    HPFI_PASS(hpfi_work_use_of(
+    HPFI_PASS(hpfi_scratch_intent_of(
         work, target->array, 2,
         (const hpf_array *[]){factor[0].operand.array, factor[1].operand.array}, &use));
-    HPFI_PASS(hpfi_work_place(work, target, NULL, element, use, &c.operand));
+    HPFI_PASS(hpfi_scratch_place(work, target, NULL, element, use, &c.operand));
     for (int f = 0; f < 2; f++)
         HPFI_PASS(spread_like(work, &c, inner[f], width, &panel[f]));
     for (hpf_index first = 0; first < depth; first += width) {
@@ -113,11 +113,11 @@ static hpf_status multiply_matrices(hpfi_work *work, const hpfi_operand *target,
         }
         hpfi_product(element, share_of(&c), share_of(&filled[0]), share_of(&filled[1]), first > 0);
     }
-    return hpfi_work_store(target, &c.operand);
+    return hpfi_scratch_store(target, &c.operand);
 }
 
 /* target = a x. The ranks that share rows of `a` add up what their columns give. */
-static hpf_status multiply_vector(hpfi_work *work, const hpfi_operand *target, matrix a,
+static hpf_status multiply_vector(hpfi_scratch *work, const hpfi_operand *target, matrix a,
                                   const hpfi_operand *vector)
 {
     const hpfi_element element = target->array->element;
@@ -126,16 +126,16 @@ static hpf_status multiply_vector(hpfi_work *work, const hpfi_operand *target, m
 
     HPFI_PASS(hpfi_reducer_make(element.type == HPF_BOOL ? HPF_LOGICAL_OR : HPF_SUM, NULL, element,
                                 &sum));
-    HPFI_PASS(hpfi_work_place(work, &a.operand, NULL, element, HPFI_READ, &a.operand));
+    HPFI_PASS(hpfi_scratch_place(work, &a.operand, NULL, element, HPFI_READ, &a.operand));
     HPFI_PASS(spread_like(work, &a, ROWS, 1, &x));
     HPFI_PASS(spread_like(work, &a, COLUMNS, 1, &y));
     HPFI_PASS(hpfi_operand_assign(&x.operand, vector));
 
     const hpfi_matrix mine = share_of(&a);
-    const hpfi_team team = hpfi_work_team(work, &a.operand, a.dim[COLUMNS]);
+    const hpfi_team team = hpfi_scratch_team(work, &a.operand, a.dim[COLUMNS]);
     const hpfi_states rows = {&sum, mine.rows};
-    char *spare = hpfi_work_buffer(work, 2 * mine.rows, element.size);
-    HPFI_PASS(hpfi_work_agree(work));
+    char *spare = hpfi_scratch_buffer(work, 2 * mine.rows, element.size);
+    HPFI_PASS(hpfi_scratch_agree(work));
     /* A rank with no columns at all has no copy of `y`, but is of the team. */
     char *sums = share_of(&y).data ? share_of(&y).data : spare + (size_t)mine.rows * element.size;
     hpfi_product(element, (hpfi_matrix){sums, mine.rows, 1, 1, mine.rows}, mine,
@@ -145,7 +145,7 @@ static hpf_status multiply_vector(hpfi_work *work, const hpfi_operand *target, m
     return hpfi_operand_assign(target, &y.operand);
 }
 
-static hpf_status multiply(hpfi_work *work, const hpfi_operand *target, const matrix factor[2])
+static hpf_status multiply(hpfi_scratch *work, const hpfi_operand *target, const matrix factor[2])
 {
     const matrix *a = &factor[0], *b = &factor[1];
 
@@ -180,16 +180,16 @@ static hpf_status check(const hpfi_operand *target, const matrix *a, const matri
 hpf_status hpfi_matmul(const hpfi_operand *target, const hpfi_operand *a, const hpfi_operand *b)
 {
     matrix factor[2];
-    hpfi_work work;
+    hpfi_scratch work;
 
     HPFI_PASS(as_matrix(a, COLUMNS, &factor[0]));
     HPFI_PASS(as_matrix(b, ROWS, &factor[1]));
     HPFI_PASS(check(target, &factor[0], &factor[1]));
     if (target->elements == 0)
         return HPF_SUCCESS;
-    hpfi_work_open(&work, target->array->group);
-    return hpfi_work_close(
-        &work, a->elements == 0
-                   ? hpfi_work_fill(&work, target, target->array->element, (double _Complex[]){0})
-                   : multiply(&work, target, factor));
+    hpfi_scratch_open(&work, target->array->group);
+    return hpfi_scratch_close(&work, a->elements == 0
+                                         ? hpfi_scratch_fill(&work, target, target->array->element,
+                                                             (double _Complex[]){0})
+                                         : multiply(&work, target, factor));
 }

@@ -9,7 +9,7 @@
 
 /* This rank's elements, and side by side those of them that the mask selects. */
 typedef struct {
-    hpfi_flat all, mask;
+    hpfi_linear all, mask;
     char *chosen;
     bool packing;
     int shares;
@@ -63,18 +63,19 @@ static void move_share(int share, void *argument)
 }
 
 /* Open the operand and its mask, and give the sequence that the selected elements make. */
-static hpf_status select_from(hpfi_work *work, const hpfi_operand *operand,
+static hpf_status select_from(hpfi_scratch *work, const hpfi_operand *operand,
                               const hpfi_operand *mask, hpfi_element element, selection *self,
-                              hpfi_flat *chosen)
+                              hpfi_linear *chosen)
 {
-    HPFI_PASS(hpfi_flat_open(work, operand, NULL, element, HPFI_READ, &self->all));
-    HPFI_PASS(hpfi_flat_open(work, mask, &self->all, mask->array->element, HPFI_READ, &self->mask));
+    HPFI_PASS(hpfi_linear_open(work, operand, NULL, element, HPFI_READ, &self->all));
+    HPFI_PASS(
+        hpfi_linear_open(work, mask, &self->all, mask->array->element, HPFI_READ, &self->mask));
     self->shares = hpfi_shares_of(self->all.mine.count);
-    hpfi_run_tasks(self->shares, count_share, self);
+    hpfi_run_thread_work(self->shares, count_share, self);
     for (int share = 0; share < self->shares; share++)
         self->before[share + 1] += self->before[share];
-    self->chosen = hpfi_work_buffer(work, self->before[self->shares], element.size);
-    return hpfi_flat_join(work, self->chosen, self->before[self->shares], element.size, chosen);
+    self->chosen = hpfi_scratch_buffer(work, self->before[self->shares], element.size);
+    return hpfi_linear_join(work, self->chosen, self->before[self->shares], element.size, chosen);
 }
 
 static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mask, hpf_index count)
@@ -85,101 +86,102 @@ static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mas
                      mask->array->label, count, vector->array->label, vector->elements);
 }
 
-static hpf_status pack(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
+static hpf_status pack(hpfi_scratch *work, const hpfi_operand *target, const hpfi_operand *source,
                        const hpfi_operand *mask, hpf_index *count)
 {
     selection self = {.packing = true};
-    hpfi_flat chosen, to;
+    hpfi_linear chosen, to;
 
     HPFI_PASS(select_from(work, source, mask, target->array->element, &self, &chosen));
     HPFI_PASS(check_room(target, mask, chosen.elements));
-    hpfi_run_tasks(self.shares, move_share, &self);
-    HPFI_PASS(hpfi_flat_open_target(
+    hpfi_run_thread_work(self.shares, move_share, &self);
+    HPFI_PASS(hpfi_linear_open_target(
         work, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE, &to));
-    HPFI_PASS(hpfi_flat_fetch(&chosen, to.mine, to.data));
+    HPFI_PASS(hpfi_linear_fetch(&chosen, to.mine, to.data));
     if (count)
         *count = chosen.elements;
-    return hpfi_flat_store(&to);
+    return hpfi_linear_store(&to);
 }
 
 hpf_status hpfi_pack(const hpfi_operand *target, const hpfi_operand *source,
                      const hpfi_operand *mask, hpf_index *count)
 {
-    hpfi_work work;
+    hpfi_scratch work;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_beside(mask, source, HPF_BOOL, "mask"));
-    hpfi_work_open(&work, target->array->group);
-    return hpfi_work_close(&work, pack(&work, target, source, mask, count));
+    hpfi_scratch_open(&work, target->array->group);
+    return hpfi_scratch_close(&work, pack(&work, target, source, mask, count));
 }
 
-static hpf_status unpack(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
+static hpf_status unpack(hpfi_scratch *work, const hpfi_operand *target, const hpfi_operand *source,
                          const hpfi_operand *mask)
 {
     selection self = {.packing = false};
-    hpfi_flat chosen, from;
+    hpfi_linear chosen, from;
 
     HPFI_PASS(select_from(work, target, mask, target->array->element, &self, &chosen));
     HPFI_PASS(check_room(source, mask, chosen.elements));
-    HPFI_PASS(hpfi_flat_open(work, source, NULL, target->array->element, HPFI_READ, &from));
-    HPFI_PASS(hpfi_flat_fetch(&from, chosen.mine, chosen.data));
-    hpfi_run_tasks(self.shares, move_share, &self);
-    return hpfi_flat_store(&self.all);
+    HPFI_PASS(hpfi_linear_open(work, source, NULL, target->array->element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_linear_fetch(&from, chosen.mine, chosen.data));
+    hpfi_run_thread_work(self.shares, move_share, &self);
+    return hpfi_linear_store(&self.all);
 }
 
 hpf_status hpfi_unpack(const hpfi_operand *target, const hpfi_operand *source,
                        const hpfi_operand *mask)
 {
-    hpfi_work work;
+    hpfi_scratch work;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_beside(mask, target, HPF_BOOL, "mask"));
-    hpfi_work_open(&work, target->array->group);
-    return hpfi_work_close(&work, unpack(&work, target, source, mask));
+    hpfi_scratch_open(&work, target->array->group);
+    return hpfi_scratch_close(&work, unpack(&work, target, source, mask));
 }
 
 /* Fill the target from position `start` on. A rank fetches at most one round, and repeats that. */
-static hpf_status add_padding(const hpfi_flat *to, hpf_index start, const hpfi_flat *pad)
+static hpf_status add_padding(const hpfi_linear *to, hpf_index start, const hpfi_linear *pad)
 {
     const hpf_index first = hpfi_max(to->mine.first, start);
     const hpf_index count = hpfi_max(to->mine.first + to->mine.count - first, 0);
-    const hpfi_interval round = {(first - start) % pad->elements, hpfi_min(count, pad->elements)};
+    const hpfi_linear_range round = {(first - start) % pad->elements,
+                                     hpfi_min(count, pad->elements)};
     char *data = count ? to->data + (size_t)(first - to->mine.first) * to->size : NULL;
 
-    HPFI_PASS(hpfi_flat_fetch(pad, round, data));
-    HPFI_PASS(
-        hpfi_flat_fetch(pad, (hpfi_interval){round.first - pad->elements, round.count}, data));
+    HPFI_PASS(hpfi_linear_fetch(pad, round, data));
+    HPFI_PASS(hpfi_linear_fetch(pad, (hpfi_linear_range){round.first - pad->elements, round.count},
+                                data));
     for (hpf_index done = round.count; data && done < count; done *= 2)
         memcpy(data + (size_t)done * to->size, data,
                (size_t)hpfi_min(done, count - done) * to->size);
     return HPF_SUCCESS;
 }
 
-static hpf_status reshape(hpfi_work *work, const hpfi_operand *target, const hpfi_operand *source,
-                          const hpfi_operand *pad, const int order[])
+static hpf_status reshape(hpfi_scratch *work, const hpfi_operand *target,
+                          const hpfi_operand *source, const hpfi_operand *pad, const int order[])
 {
     const hpfi_element element = target->array->element;
     const bool padded = source->elements < target->elements;
-    hpfi_flat to, from, padding;
-    hpfi_use use;
+    hpfi_linear to, from, padding;
+    hpfi_intent use;
 
-    HPFI_PASS(hpfi_work_use_of(work, target->array, 2,
-                               (const hpf_array *[]){source->array, pad->array}, &use));
-    HPFI_PASS(hpfi_flat_open(work, source, NULL, element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_scratch_intent_of(work, target->array, 2,
+                                     (const hpf_array *[]){source->array, pad->array}, &use));
+    HPFI_PASS(hpfi_linear_open(work, source, NULL, element, HPFI_READ, &from));
     if (padded)
-        HPFI_PASS(hpfi_flat_open(work, pad, NULL, element, HPFI_READ, &padding));
-    HPFI_PASS(hpfi_flat_open_target(work, target, order, use, &to));
-    HPFI_PASS(hpfi_flat_fetch(&from, to.mine, to.data));
+        HPFI_PASS(hpfi_linear_open(work, pad, NULL, element, HPFI_READ, &padding));
+    HPFI_PASS(hpfi_linear_open_target(work, target, order, use, &to));
+    HPFI_PASS(hpfi_linear_fetch(&from, to.mine, to.data));
     if (padded)
         HPFI_PASS(add_padding(&to, from.elements, &padding));
-    return hpfi_flat_store(&to);
+    return hpfi_linear_store(&to);
 }
 
 hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
                         const hpfi_operand *pad, const int order[])
 {
     bool named[HPF_MAX_DIMS] = {false};
-    hpfi_work work;
+    hpfi_scratch work;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_converts(target, pad));
@@ -195,6 +197,6 @@ hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
                          " and there are none to pad with",
                          target->array->label, target->elements, source->array->label,
                          source->elements);
-    hpfi_work_open(&work, target->array->group);
-    return hpfi_work_close(&work, reshape(&work, target, source, pad, order));
+    hpfi_scratch_open(&work, target->array->group);
+    return hpfi_scratch_close(&work, reshape(&work, target, source, pad, order));
 }

@@ -65,17 +65,17 @@ static void merge_states(void *earlier, const void *later, const void *argument)
             merge_state(self, (char *)earlier + at, (const char *)later + at);
 }
 
-static bool segment_at(const hpfi_strip *strip, hpf_index i)
+static bool segment_at(const hpfi_iterator_row *strip, hpf_index i)
 {
-    return strip->at[HPFI_SECOND] && *hpfi_strip_at(strip, HPFI_SECOND, i);
+    return strip->at[HPFI_SECOND] && *hpfi_iterator_row_at(strip, HPFI_SECOND, i);
 }
 
 /* How many elements from number `i` on, going by `direction`, are of its segment. */
-static hpf_index segment_length(const hpfi_strip *strip, hpf_index i, int direction)
+static hpf_index segment_length(const hpfi_iterator_row *strip, hpf_index i, int direction)
 {
     const hpf_index most = direction > 0 ? strip->loop.count - i : i + 1;
     const ptrdiff_t step = direction * strip->loop.step[HPFI_SECOND];
-    const char *segment = hpfi_strip_at(strip, HPFI_SECOND, i);
+    const char *segment = hpfi_iterator_row_at(strip, HPFI_SECOND, i);
     hpf_index length = segment ? 1 : most;
 
     while (length < most && !segment[length * step] == !*segment)
@@ -84,7 +84,7 @@ static hpf_index segment_length(const hpfi_strip *strip, hpf_index i, int direct
 }
 
 /* Go on with element `i`, which may begin a segment. */
-static void enter(const scan *self, void *state, const hpfi_strip *strip, hpf_index i)
+static void enter(const scan *self, void *state, const hpfi_iterator_row *strip, hpf_index i)
 {
     marks *seen = marks_of(self, state);
     const bool segment = segment_at(strip, i);
@@ -92,18 +92,18 @@ static void enter(const scan *self, void *state, const hpfi_strip *strip, hpf_in
     if (!seen || (seen->any && segment == seen->last))
         return;
     if (self->copies)
-        memcpy(state, hpfi_strip_at(strip, HPFI_SOURCE, i), self->reducer.size);
+        memcpy(state, hpfi_iterator_row_at(strip, HPFI_SOURCE, i), self->reducer.size);
     else
         hpfi_reducer_start(&self->reducer, state, 1);
     *seen = (marks){true, seen->any, seen->any ? seen->first : segment, segment};
 }
 
-static void total_along(void *state, const hpfi_strip *strip, const void *argument)
+static void total_along(void *state, const hpfi_iterator_row *strip, const void *argument)
 {
     const scan *self = argument;
     const hpf_index length = segment_length(strip, strip->loop.count - 1, -1);
     const hpf_index begin = strip->loop.count - length;
-    hpfi_strip last = hpfi_strip_slice(strip, begin, length);
+    hpfi_iterator_row last = hpfi_iterator_row_slice(strip, begin, length);
 
     enter(self, state, strip, 0);
     if (begin > 0) {
@@ -115,17 +115,17 @@ static void total_along(void *state, const hpfi_strip *strip, const void *argume
         hpfi_reducer_along(state, &last, &self->reducer);
 }
 
-static void total_across(void *states, const hpfi_strip *strip, const void *argument)
+static void total_across(void *states, const hpfi_iterator_row *strip, const void *argument)
 {
     hpfi_reducer_across(states, strip, &((const scan *)argument)->reducer);
 }
 
-static hpfi_scan_run run_of(const scan *self, const hpfi_strip *strip, hpf_index begin,
+static hpfi_scan_run run_of(const scan *self, const hpfi_iterator_row *strip, hpf_index begin,
                             hpf_index count)
 {
     return (hpfi_scan_run){strip->at[HPFI_TARGET] + begin * strip->loop.step[HPFI_TARGET],
                            strip->at[HPFI_SOURCE] + begin * strip->loop.step[HPFI_SOURCE],
-                           hpfi_strip_at(strip, HPFI_MASK, begin),
+                           hpfi_iterator_row_at(strip, HPFI_MASK, begin),
                            strip->loop.step[HPFI_TARGET],
                            strip->loop.step[HPFI_SOURCE],
                            strip->loop.step[HPFI_MASK],
@@ -154,7 +154,7 @@ static void scan_bytes(const scan *self, char *total, const hpfi_scan_run *run)
     }
 }
 
-static void scan_along(void *state, const hpfi_strip *strip, const void *argument)
+static void scan_along(void *state, const hpfi_iterator_row *strip, const void *argument)
 {
     const scan *self = argument;
 
@@ -169,7 +169,7 @@ static void scan_along(void *state, const hpfi_strip *strip, const void *argumen
     }
 }
 
-static void scan_across(void *states, const hpfi_strip *strip, const void *argument)
+static void scan_across(void *states, const hpfi_iterator_row *strip, const void *argument)
 {
     const scan *self = argument;
     const hpfi_scan_run run = run_of(self, strip, 0, strip->loop.count);
@@ -179,7 +179,8 @@ static void scan_across(void *states, const hpfi_strip *strip, const void *argum
 
 /* Turn the totals of the pieces into those of all that precedes each. Two more sets of states
  * follow theirs. */
-static hpf_status carry(const scan *self, const hpfi_crossing *crossing, const hpfi_team *team)
+static hpf_status carry(const scan *self, const hpfi_line_reduction *crossing,
+                        const hpfi_team *team)
 {
     const size_t bytes = (size_t)self->lines * self->state_size;
     char *own = crossing->states + (size_t)crossing->pieces * bytes, *before = own + bytes;
@@ -196,7 +197,8 @@ static hpf_status carry(const scan *self, const hpfi_crossing *crossing, const h
 }
 
 /* `crossing` has its lines, which the team shares in this order. */
-static hpf_status scan_lines(hpfi_work *work, scan *self, hpfi_crossing *crossing, hpfi_team team)
+static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_reduction *crossing,
+                             hpfi_team team)
 {
     const bool across = !self->marks_at && hpfi_reducer_goes_across(&self->reducer);
 
@@ -208,71 +210,71 @@ static hpf_status scan_lines(hpfi_work *work, scan *self, hpfi_crossing *crossin
     if (self->suffix)
         team = hpfi_team_reversed(team);
     self->lines = crossing->lines.elements;
-    crossing->pieces = hpfi_crossing_pieces(crossing, omp_get_max_threads());
+    crossing->pieces = hpfi_line_reduction_pieces(crossing, omp_get_max_threads());
     crossing->state_size = self->state_size;
     crossing->argument = self;
 
     const bool shared = team.size > 1 || crossing->pieces > 1;
     const hpf_index states = self->lines * (crossing->pieces + 2 * shared);
-    crossing->states = hpfi_work_buffer(work, states, self->state_size);
-    HPFI_PASS(hpfi_work_agree(work));
+    crossing->states = hpfi_scratch_buffer(work, states, self->state_size);
+    HPFI_PASS(hpfi_scratch_agree(work));
     start_states(self, crossing->states, states);
     if (shared && self->lines > 0) {
         crossing->visit_along = total_along;
         crossing->visit_across = across ? total_across : NULL;
         if (crossing->pieces > 1 || team.position < team.size - 1)
-            hpfi_crossing_run(crossing);
+            hpfi_line_reduction_run(crossing);
         HPFI_PASS(carry(self, crossing, &team));
     }
     crossing->visit_along = scan_along;
     crossing->visit_across = across ? scan_across : NULL;
-    hpfi_crossing_run(crossing);
+    hpfi_line_reduction_run(crossing);
     return HPF_SUCCESS;
 }
 
-static hpf_status scan_dim(hpfi_work *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim,
-                           hpfi_use use)
+static hpf_status scan_dim(hpfi_scratch *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim,
+                           hpfi_intent use)
 {
     hpfi_operand *source = &given[HPFI_SOURCE], target;
-    hpfi_crossing crossing = {0};
+    hpfi_line_reduction crossing = {0};
 
-    HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_work_fetch(work, source, NULL)
-                                                      : hpfi_work_order(work, source));
-    HPFI_PASS(hpfi_work_fetch(work, &given[HPFI_SECOND], source));
-    HPFI_PASS(hpfi_work_fetch(work, &given[HPFI_MASK], source));
+    HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_scratch_fetch(work, source, NULL)
+                                                      : hpfi_scratch_order(work, source));
+    HPFI_PASS(hpfi_scratch_fetch(work, &given[HPFI_SECOND], source));
+    HPFI_PASS(hpfi_scratch_fetch(work, &given[HPFI_MASK], source));
     HPFI_PASS(
-        hpfi_work_place(work, &given[HPFI_TARGET], source, self->reducer.result, use, &target));
-    hpfi_frame_make(
+        hpfi_scratch_place(work, &given[HPFI_TARGET], source, self->reducer.result, use, &target));
+    hpfi_iterator_make(
         (const hpfi_operand *[]){source, &given[HPFI_SECOND], &given[HPFI_MASK], &target},
         &crossing.lines);
-    crossing.along = hpfi_frame_take(&crossing.lines, dim);
+    crossing.along = hpfi_iterator_take(&crossing.lines, dim);
 
-    const hpfi_team team = hpfi_work_team(work, source, dim);
+    const hpfi_team team = hpfi_scratch_team(work, source, dim);
     HPFI_PASS(scan_lines(work, self, &crossing,
                          source->span[dim].step < 0 ? hpfi_team_reversed(team) : team));
-    return hpfi_work_store(&given[HPFI_TARGET], &target);
+    return hpfi_scratch_store(&given[HPFI_TARGET], &target);
 }
 
-static hpf_status scan_flat(hpfi_work *work, scan *self, const hpfi_operand given[HPFI_ROLES],
-                            hpfi_use use)
+static hpf_status scan_flat(hpfi_scratch *work, scan *self, const hpfi_operand given[HPFI_ROLES],
+                            hpfi_intent use)
 {
-    hpfi_crossing crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
-    hpfi_flat flat[HPFI_ROLES] = {0};
+    hpfi_line_reduction crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
+    hpfi_linear flat[HPFI_ROLES] = {0};
 
     for (int role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
         const bool target = role == HPFI_TARGET;
         if (!given[role].array)
             continue;
-        HPFI_PASS(hpfi_flat_open(work, &given[role],
-                                 role == HPFI_SOURCE ? NULL : &flat[HPFI_SOURCE],
-                                 target ? self->reducer.result : given[role].array->element,
-                                 target ? use : HPFI_READ, &flat[role]));
+        HPFI_PASS(hpfi_linear_open(work, &given[role],
+                                   role == HPFI_SOURCE ? NULL : &flat[HPFI_SOURCE],
+                                   target ? self->reducer.result : given[role].array->element,
+                                   target ? use : HPFI_READ, &flat[role]));
         crossing.lines.at[role] = flat[role].data;
         crossing.along.step[role] = (ptrdiff_t)flat[role].size;
         crossing.along.count = flat[role].mine.count;
     }
     HPFI_PASS(scan_lines(work, self, &crossing, hpfi_team_of_all(work->group)));
-    return hpfi_flat_store(&flat[HPFI_TARGET]);
+    return hpfi_linear_store(&flat[HPFI_TARGET]);
 }
 
 static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hpf_array *source,
@@ -299,16 +301,16 @@ static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hp
     return HPF_SUCCESS;
 }
 
-static hpf_status run(hpfi_work *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim)
+static hpf_status run(hpfi_scratch *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim)
 {
     const hpfi_operand *source = &given[HPFI_SOURCE];
     const hpf_array *target = given[HPFI_TARGET].array, *others[HPFI_TARGET];
-    hpfi_use use;
+    hpfi_intent use;
 
     /* Each element is read before its own result is stored, so the target can be an operand. */
     for (int role = HPFI_SOURCE; role < HPFI_TARGET; role++)
         others[role] = given[role].array == target ? NULL : given[role].array;
-    HPFI_PASS(hpfi_work_use_of(work, target, HPFI_TARGET, others, &use));
+    HPFI_PASS(hpfi_scratch_intent_of(work, target, HPFI_TARGET, others, &use));
     for (int d = 0; d < source->ndims && dim == HPF_NO_DIM; d++)
         if (source->span[d].count == source->elements)
             dim = d;
@@ -321,7 +323,7 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
                      const hpf_scan_options *options)
 {
     hpfi_operand given[HPFI_ROLES] = {*source, *segment, *mask, *target};
-    hpfi_work work;
+    hpfi_scratch work;
     scan self;
 
     HPFI_PASS(make_scan(op, options, source->array, &self));
@@ -331,6 +333,6 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
     HPFI_PASS(hpfi_operand_check_target(target, source, self.reducer.result));
     if (source->elements == 0)
         return HPF_SUCCESS;
-    hpfi_work_open(&work, source->array->group);
-    return hpfi_work_close(&work, run(&work, &self, given, dim));
+    hpfi_scratch_open(&work, source->array->group);
+    return hpfi_scratch_close(&work, run(&work, &self, given, dim));
 }

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct sorter sorter;
 
 /* Given the keys of `count` elements of a strip, from number `begin`. */
-typedef void key_visitor(sorter *self, int share, const hpfi_strip *strip, hpf_index begin,
+typedef void key_visitor(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
                          const int64_t keys[], hpf_index count);
 
 struct sorter {
@@ -30,7 +30,7 @@ struct sorter {
     bool descending, grades;
     int coordinates; /* in the target for each element */
 
-    hpfi_frame frame; /* empty if this rank has only a copy */
+    hpfi_iterator frame; /* empty if this rank has only a copy */
     int shares;
     key_visitor *visit;
     key_range range, share_range[HPFI_MOST_SHARES];
@@ -39,7 +39,7 @@ struct sorter {
     char *words;
     hpf_index *tally; /* instead of words: how many elements have each key, in a row per share */
 
-    hpfi_flat sorted; /* where this rank's results go */
+    hpfi_linear sorted; /* where this rank's results go */
     hpf_type sorted_type;
 };
 
@@ -48,7 +48,7 @@ typedef struct {
     int share;
 } key_walk;
 
-static void visit_strip(const hpfi_strip *strip, void *argument)
+static void visit_strip(const hpfi_iterator_row *strip, void *argument)
 {
     const key_walk *walk = argument;
     sorter *self = walk->self;
@@ -58,7 +58,7 @@ static void visit_strip(const hpfi_strip *strip, void *argument)
         const hpf_index count = hpfi_min(strip->loop.count - begin, CHUNK);
         hpfi_keys_from_values(self->type, self->descending, keys,
                               hpfi_adjacent(self->source.array->element.size, values,
-                                            hpfi_strip_at(strip, HPFI_SOURCE, begin),
+                                            hpfi_iterator_row_at(strip, HPFI_SOURCE, begin),
                                             strip->loop.step[HPFI_SOURCE], count),
                               count);
         if (self->grades)
@@ -70,17 +70,17 @@ static void visit_strip(const hpfi_strip *strip, void *argument)
 static void visit_share(int share, void *argument)
 {
     sorter *self = argument;
-    hpfi_frame_walk(&self->frame, share, self->shares, visit_strip, &(key_walk){self, share});
+    hpfi_iterator_walk(&self->frame, share, self->shares, visit_strip, &(key_walk){self, share});
 }
 
 static void for_all_keys(sorter *self, int shares, key_visitor *visit)
 {
     self->shares = shares;
     self->visit = visit;
-    hpfi_run_tasks(shares, visit_share, self);
+    hpfi_run_thread_work(shares, visit_share, self);
 }
 
-static void widen_range(sorter *self, int share, const hpfi_strip *strip, hpf_index begin,
+static void widen_range(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
                         const int64_t keys[], hpf_index count)
 {
     (void)strip, (void)begin;
@@ -115,7 +115,7 @@ static hpf_status measure_keys(sorter *self, hpfi_group *group)
 static void store_values(const sorter *self, hpf_index at, hpf_type type, size_t size,
                          const void *values, hpf_index count)
 {
-    const hpfi_flat *sorted = &self->sorted;
+    const hpfi_linear *sorted = &self->sorted;
     const size_t target_size = sorted->size / (size_t)self->coordinates;
     char *to = sorted->data + (size_t)at * target_size;
 
@@ -152,18 +152,19 @@ static void store_coordinates(const sorter *self, hpf_index at, const int64_t nu
 /* ---- By sorting words. */
 
 /* A word but for its key. */
-static hpfi_word place_of(const sorter *self, const hpfi_strip *strip, hpf_index i)
+static hpfi_word place_of(const sorter *self, const hpfi_iterator_row *strip, hpf_index i)
 {
     const int dim = self->dim;
 
     if (dim == HPF_NO_DIM)
-        return self->grades ? (hpfi_word)hpfi_strip_number(strip, i, -1) : 0;
+        return self->grades ? (hpfi_word)hpfi_iterator_row_number(strip, i, -1) : 0;
     const hpf_index nth = strip->nth[dim] + (strip->loop.dim == dim) * i;
-    return (hpfi_word)hpfi_strip_number(strip, i, dim) << (self->key_bits + self->position_bits) |
+    return (hpfi_word)hpfi_iterator_row_number(strip, i, dim)
+               << (self->key_bits + self->position_bits) |
            (hpfi_word)(self->grades ? hpfi_operand_position(&self->source, dim, nth) : 0);
 }
 
-static void make_words(sorter *self, int share, const hpfi_strip *strip, hpf_index begin,
+static void make_words(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     const hpfi_words *width = hpfi_words_of(self->bits);
@@ -197,18 +198,18 @@ static void store_words(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_words(hpfi_work *work, sorter *self)
+static hpf_status sort_by_words(hpfi_scratch *work, sorter *self)
 {
     const hpf_index room = hpfi_max(self->frame.elements, self->sorted.mine.count);
     const size_t size = hpfi_words_of(self->bits)->size;
-    char *spare = hpfi_work_buffer(work, room, size);
+    char *spare = hpfi_scratch_buffer(work, room, size);
 
-    self->words = hpfi_work_buffer(work, room, size);
-    HPFI_PASS(hpfi_work_agree(work));
+    self->words = hpfi_scratch_buffer(work, room, size);
+    HPFI_PASS(hpfi_scratch_agree(work));
     for_all_keys(self, hpfi_shares_of(self->frame.elements), make_words);
     HPFI_PASS(
         hpfi_sort_words(&self->sorted, self->bits, &self->words, spare, self->frame.elements));
-    hpfi_run_tasks(hpfi_shares_of(self->sorted.mine.count), store_words, self);
+    hpfi_run_thread_work(hpfi_shares_of(self->sorted.mine.count), store_words, self);
     return HPF_SUCCESS;
 }
 
@@ -219,7 +220,7 @@ static hpf_index distinct_keys(const sorter *self)
     return self->range.most - self->range.least + 1;
 }
 
-static void tally_keys(sorter *self, int share, const hpfi_strip *strip, hpf_index begin,
+static void tally_keys(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     hpf_index *tally = self->tally + share * distinct_keys(self);
@@ -234,7 +235,7 @@ static void tally_keys(sorter *self, int share, const hpfi_strip *strip, hpf_ind
 static void store_tally(int share, void *argument)
 {
     const sorter *self = argument;
-    const hpfi_interval mine = self->sorted.mine;
+    const hpfi_linear_range mine = self->sorted.mine;
     const hpf_index end = hpfi_share_start(mine.count, share + 1, hpfi_shares_of(mine.count));
     hpf_index at = hpfi_share_start(mine.count, share, hpfi_shares_of(mine.count));
     hpf_index key = hpfi_count_less(self->tally, distinct_keys(self), mine.first + at + 1);
@@ -253,7 +254,7 @@ static void store_tally(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_counting(hpfi_work *work, sorter *self)
+static hpf_status sort_by_counting(hpfi_scratch *work, sorter *self)
 {
     const hpf_index keys = distinct_keys(self);
     const int shares = (int)hpfi_min(
@@ -261,8 +262,8 @@ static hpf_status sort_by_counting(hpfi_work *work, sorter *self)
         omp_get_max_threads());
     const hpfi_team everyone = hpfi_team_of_all(work->group);
 
-    self->tally = hpfi_work_buffer(work, keys * (shares + 1), sizeof *self->tally);
-    HPFI_PASS(hpfi_work_agree(work));
+    self->tally = hpfi_scratch_buffer(work, keys * (shares + 1), sizeof *self->tally);
+    HPFI_PASS(hpfi_scratch_agree(work));
     memset(self->tally, 0, (size_t)(keys * shares) * sizeof *self->tally);
     for_all_keys(self, shares, tally_keys);
     for (int share = 1; share < shares; share++)
@@ -271,25 +272,25 @@ static hpf_status sort_by_counting(hpfi_work *work, sorter *self)
                                   (size_t)keys * sizeof *self->tally, hpfi_add_counts, &keys));
     for (hpf_index key = 1; key < keys; key++)
         self->tally[key] += self->tally[key - 1];
-    hpfi_run_tasks(hpfi_shares_of(self->sorted.mine.count), store_tally, self);
+    hpfi_run_thread_work(hpfi_shares_of(self->sorted.mine.count), store_tally, self);
     return HPF_SUCCESS;
 }
 
 /* ---- The call. */
 
 /* Positions must be evenly spaced along a strip, and copies would leave one rank all the work. */
-static hpf_status place_source(hpfi_work *work, sorter *self)
+static hpf_status place_source(hpfi_scratch *work, sorter *self)
 {
     const hpfi_map *map = self->source.array->map;
     bool stays = map->copies == 1;
 
     for (int d = 0; d < map->ndims; d++)
         stays &= map->dim[d].contiguous || (!self->grades && self->dim == HPF_NO_DIM);
-    HPFI_PASS(stays ? hpfi_work_fetch(work, &self->source, NULL)
-                    : hpfi_work_order(work, &self->source));
-    hpfi_frame_make((const hpfi_operand *[]){&self->source, NULL, NULL, NULL}, &self->frame);
+    HPFI_PASS(stays ? hpfi_scratch_fetch(work, &self->source, NULL)
+                    : hpfi_scratch_order(work, &self->source));
+    hpfi_iterator_make((const hpfi_operand *[]){&self->source, NULL, NULL, NULL}, &self->frame);
     if (!self->grades && self->dim == HPF_NO_DIM)
-        hpfi_frame_merge(&self->frame);
+        hpfi_iterator_merge(&self->frame);
     return HPF_SUCCESS;
 }
 
@@ -309,13 +310,13 @@ static void order_by_lines(const hpfi_operand *target, const hpfi_operand *sourc
         order[k] = k == 0 ? first : k - (k <= first);
 }
 
-static hpf_status sort(hpfi_work *work, sorter *self, const hpfi_operand *target)
+static hpf_status sort(hpfi_scratch *work, sorter *self, const hpfi_operand *target)
 {
     const hpf_index elements = self->source.elements, ranks = work->group->size;
     const hpf_index length =
         self->dim == HPF_NO_DIM ? elements : self->source.span[self->dim].count;
     int order[HPF_MAX_DIMS];
-    hpfi_flat to;
+    hpfi_linear to;
 
     HPFI_PASS(place_source(work, self));
     HPFI_PASS(measure_keys(self, work->group));
@@ -325,25 +326,25 @@ static hpf_status sort(hpfi_work *work, sorter *self, const hpfi_operand *target
         hpfi_bit_length((hpfi_word)(elements / length - 1)) + self->key_bits + self->position_bits;
 
     order_by_lines(target, &self->source, self->dim, order);
-    HPFI_PASS(hpfi_flat_open_target(work, target, order, HPFI_OVERWRITE, &to));
+    HPFI_PASS(hpfi_linear_open_target(work, target, order, HPFI_OVERWRITE, &to));
     self->sorted = to;
     if (self->coordinates > 1) {
         const hpf_index count = hpfi_share_start(elements, work->group->rank + 1, ranks) -
                                 hpfi_share_start(elements, work->group->rank, ranks);
         const size_t size = to.size * (size_t)self->coordinates;
-        HPFI_PASS(
-            hpfi_flat_join(work, hpfi_work_buffer(work, count, size), count, size, &self->sorted));
+        HPFI_PASS(hpfi_linear_join(work, hpfi_scratch_buffer(work, count, size), count, size,
+                                   &self->sorted));
     }
     const bool counts = !self->grades && self->dim == HPF_NO_DIM &&
                         self->key_bits < hpfi_bit_length((hpfi_word)(elements / ranks / 2));
     HPFI_PASS(counts ? sort_by_counting(work, self) : sort_by_words(work, self));
     if (self->coordinates > 1) {
-        hpfi_flat columns;
-        HPFI_PASS(hpfi_flat_join(work, self->sorted.data,
-                                 self->sorted.mine.count * self->coordinates, to.size, &columns));
-        HPFI_PASS(hpfi_flat_fetch(&columns, to.mine, to.data));
+        hpfi_linear columns;
+        HPFI_PASS(hpfi_linear_join(work, self->sorted.data,
+                                   self->sorted.mine.count * self->coordinates, to.size, &columns));
+        HPFI_PASS(hpfi_linear_fetch(&columns, to.mine, to.data));
     }
-    return hpfi_flat_store(&to);
+    return hpfi_linear_store(&to);
 }
 
 static hpf_status check_target(const sorter *self, const hpfi_operand *target)
@@ -372,7 +373,7 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
                    .grades = grades,
                    .coordinates = grades && dim == HPF_NO_DIM ? source->ndims : 1,
                    .sorted_type = target->array->element.type};
-    hpfi_work work;
+    hpfi_scratch work;
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the options"));
     if (!hpfi_type_is_ordered(self.type))
@@ -384,6 +385,6 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
         return HPF_SUCCESS;
     if (dim != HPF_NO_DIM && source->span[dim].count == source->elements)
         self.dim = HPF_NO_DIM;
-    hpfi_work_open(&work, source->array->group);
-    return hpfi_work_close(&work, sort(&work, &self, target));
+    hpfi_scratch_open(&work, source->array->group);
+    return hpfi_scratch_close(&work, sort(&work, &self, target));
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    const hpfi_flat *result;
+    const hpfi_linear *result;
     const hpfi_words *width;
     hpfi_group *group;
     char *words, *spare;
@@ -34,7 +34,7 @@ static hpf_index count_less(const sorting *self, hpfi_word limit)
 /* Bit by bit, a word with as many below it as there can be without exceeding the earlier pieces. */
 static hpf_status find_splitters(sorting *self, int bits)
 {
-    const hpfi_interval *piece = self->result->piece;
+    const hpfi_linear_range *piece = self->result->piece;
     bool exact = self->ranks == 1;
 
     for (int r = 0; r < self->ranks; r++)
@@ -83,7 +83,7 @@ static hpf_status find_cuts(sorting *self)
 static hpf_status exchange(sorting *self)
 {
     const size_t size = self->width->size;
-    const hpfi_flat *result = self->result;
+    const hpfi_linear *result = self->result;
     char *next = self->spare;
     MPI_Request request;
 
@@ -126,19 +126,19 @@ static char *merge_runs(const sorting *self)
     return from;
 }
 
-hpf_status hpfi_sort_words(const hpfi_flat *result, int bits, char **words, char *spare,
+hpf_status hpfi_sort_words(const hpfi_linear *result, int bits, char **words, char *spare,
                            hpf_index count)
 {
-    hpfi_work *work = result->work;
+    hpfi_scratch *work = result->work;
     const hpf_index ranks = work->group->size;
     sorting self = {result, hpfi_words_of(bits), work->group, *words, spare, count, .ranks = ranks};
 
     self.width->sort(*words, spare, count);
     if (ranks == 1)
         return HPF_SUCCESS;
-    self.splitter = hpfi_work_buffer(work, ranks, sizeof *self.splitter);
-    self.below = hpfi_work_buffer(work, 4 * ranks + 1, sizeof *self.below);
-    HPFI_PASS(hpfi_work_agree(work));
+    self.splitter = hpfi_scratch_buffer(work, ranks, sizeof *self.splitter);
+    self.below = hpfi_scratch_buffer(work, 4 * ranks + 1, sizeof *self.below);
+    HPFI_PASS(hpfi_scratch_agree(work));
     self.tally = self.below + ranks;
     self.other = self.tally + ranks;
     self.cut = self.other + ranks;

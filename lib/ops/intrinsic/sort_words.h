@@ -7,7 +7,7 @@
 
 /* Collective. `*words` are this rank's `count` words of `bits` bits, and become its piece of the
  * sorted sequence, whose pieces are those of `result`. They and `spare` have room for both. */
-hpf_status hpfi_sort_words(const hpfi_flat *result, int bits, char **words, char *spare,
+hpf_status hpfi_sort_words(const hpfi_linear *result, int bits, char **words, char *spare,
                            hpf_index count);
 
 /* An hpfi_merge that adds `*(const hpf_index *)count` counts. */

@@ -92,24 +92,24 @@ static hpf_status enter_block(founding *f, const hpf_array *blocks, const char *
             f->fingerprint +=
                 hpfi_hash_word(hpfi_hash_word(0, (uint64_t)member[i]), (uint64_t)part);
         }
-        HPFI_PASS(HPFI_PUSH(&f->parcels,
-                            (&(hpfi_parcel){(int)part, (size_t)count * sizeof *member, member})));
+        HPFI_PASS(HPFI_PUSH(&f->parcels, (&(hpfi_outgoing_message){
+                                             (int)part, (size_t)count * sizeof *member, member})));
     }
     return HPF_SUCCESS;
 }
 
 /* Collective. Tell each block's keeper how many of this part's indices come before its own. */
-static hpf_status settle_locals(founding *f, const hpfi_delivery *members)
+static hpf_status settle_locals(founding *f, const hpfi_received_messages *members)
 {
-    hpfi_parcel *replies = NULL;
+    hpfi_outgoing_message *replies = NULL;
     hpf_index *before = NULL;
-    hpfi_delivery heard = {0};
+    hpfi_received_messages heard = {0};
     hpf_status status = HPFI_ALLOC(replies, members->count);
 
     status = status == HPF_SUCCESS ? HPFI_ALLOC(before, members->count) : status;
     for (size_t p = 0; status == HPF_SUCCESS && p < members->count; p++) {
         before[p] = (const hpf_index *)members->parcel[p].data - f->directory->members;
-        replies[p] = (hpfi_parcel){members->parcel[p].peer, sizeof *before, &before[p]};
+        replies[p] = (hpfi_outgoing_message){members->parcel[p].peer, sizeof *before, &before[p]};
     }
     HPFI_TRY(hpfi_sparse_exchange(f->group, status, members->count, replies, &heard));
     for (hpf_index g = 0; g < f->by_part.key.count; g++)
@@ -117,7 +117,7 @@ static hpf_status settle_locals(founding *f, const hpfi_delivery *members)
             f->directory->entry[f->by_part.member[i] % f->directory->block].local +=
                 *(const hpf_index *)heard.parcel[g].data;
 done:
-    hpfi_delivery_free(&heard);
+    hpfi_received_messages_free(&heard);
     free(replies);
     free(before);
     return status;
@@ -149,7 +149,7 @@ hpf_status hpfi_map_from_owners(const hpf_array *owners, hpfi_map **map)
     founding f = {.group = owners->group};
     hpf_array *blocks = NULL;
     hpfi_template *root = NULL;
-    hpfi_delivery members = {0};
+    hpfi_received_messages members = {0};
     hpf_status status;
 
     *map = NULL;
@@ -167,7 +167,7 @@ done:
     if (status != HPF_SUCCESS)
         hpfi_map_release(map);
     hpfi_template_release(&root);
-    hpfi_delivery_free(&members);
+    hpfi_received_messages_free(&members);
     hpfi_vector_free(&f.parcels);
     hpfi_groups_free(&f.by_part);
     hpfi_directory_release(&f.directory);
@@ -200,15 +200,15 @@ static hpf_status address_questions(const hpfi_directory *directory, hpf_index c
         const hpf_index keeper = ascending[k] / directory->block;
         length = hpfi_count_less(ascending + k, count - k, (keeper + 1) * directory->block);
         HPFI_PASS(HPFI_PUSH(
-            parcels,
-            (&(hpfi_parcel){(int)keeper, (size_t)length * sizeof *ascending, ascending + k})));
+            parcels, (&(hpfi_outgoing_message){(int)keeper, (size_t)length * sizeof *ascending,
+                                               ascending + k})));
     }
     return HPF_SUCCESS;
 }
 
 /* Collective. Turns the parcels of `questions` into those of the replies. */
 static hpf_status reply(hpfi_group *group, const hpfi_directory *directory,
-                        hpfi_delivery *questions, hpfi_delivery *answers)
+                        hpfi_received_messages *questions, hpfi_received_messages *answers)
 {
     const hpf_index *asked = (const void *)questions->data;
     const size_t count = questions->bytes / sizeof *asked;
@@ -218,7 +218,7 @@ static hpf_status reply(hpfi_group *group, const hpfi_directory *directory,
     for (size_t k = 0; found && k < count; k++)
         found[k] = directory->entry[asked[k] - directory->part * directory->block];
     for (size_t p = 0; found && p < questions->count; p++) {
-        hpfi_parcel *parcel = &questions->parcel[p];
+        hpfi_outgoing_message *parcel = &questions->parcel[p];
         parcel->data = found + ((const hpf_index *)parcel->data - asked);
         parcel->bytes = parcel->bytes / sizeof *asked * sizeof *found;
     }
@@ -231,7 +231,7 @@ hpf_status hpfi_directory_look_up(hpfi_group *group, hpf_status local,
                                   const hpfi_directory *directory, hpf_index count,
                                   const hpf_index indices[], hpfi_directory_entry entries[])
 {
-    hpfi_delivery questions = {0}, answers = {0};
+    hpfi_received_messages questions = {0}, answers = {0};
     hpfi_vector parcels = {0};
     hpf_index *foreign = NULL;
     hpf_status status = local == HPF_SUCCESS ? HPFI_ALLOC(foreign, count) : local;
@@ -246,8 +246,8 @@ hpf_status hpfi_directory_look_up(hpfi_group *group, hpf_status local,
         if (entries[k].part < 0)
             entries[k] = *next++;
 done:
-    hpfi_delivery_free(&questions);
-    hpfi_delivery_free(&answers);
+    hpfi_received_messages_free(&questions);
+    hpfi_received_messages_free(&answers);
     hpfi_vector_free(&parcels);
     free(foreign);
     return status;

@@ -28,39 +28,40 @@ static hpf_status take_subscripts(const hpf_indices *indices, const hpfi_operand
 }
 
 /* Make it all of an array on the map of the list's section. */
-static hpf_status make_whole(hpfi_work *work, hpfi_operand *operand, const hpfi_operand *list)
+static hpf_status make_whole(hpfi_scratch *work, hpfi_operand *operand, const hpfi_operand *list)
 {
     const hpfi_operand given = *operand;
 
     if (!given.array || (hpfi_operand_is_whole(list) && hpfi_operands_colocated(&given, list)))
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_work_array(work, hpfi_work_map_like(work, list), given.array->element,
-                              HPF_FIRST_FASTEST, operand));
+    HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_map_like(work, list), given.array->element,
+                                 HPF_FIRST_FASTEST, operand));
     return hpfi_operand_assign(operand, &given);
 }
 
-static void copy_truths(const hpfi_strip *strip, void *argument)
+static void copy_truths(const hpfi_iterator_row *strip, void *argument)
 {
     (void)argument;
     for (hpf_index i = 0; i < strip->loop.count; i++)
-        *hpfi_strip_at(strip, HPFI_TARGET, i) = (char)(*hpfi_strip_at(strip, HPFI_SOURCE, i) != 0);
+        *hpfi_iterator_row_at(strip, HPFI_TARGET, i) =
+            (char)(*hpfi_iterator_row_at(strip, HPFI_SOURCE, i) != 0);
 }
 
-static hpf_status as_ones_and_zeros(hpfi_work *work, hpfi_operand *list)
+static hpf_status as_ones_and_zeros(hpfi_scratch *work, hpfi_operand *list)
 {
     hpfi_operand truths = *list;
-    hpfi_frame frame;
+    hpfi_iterator frame;
 
-    HPFI_PASS(hpfi_work_fetch(work, &truths, NULL));
-    HPFI_PASS(hpfi_work_array(work, hpfi_operand_map(&truths, -1, 0), (hpfi_element){HPF_INT8, 1},
-                              HPF_FIRST_FASTEST, list));
-    hpfi_frame_make((const hpfi_operand *[]){&truths, NULL, NULL, list}, &frame);
-    hpfi_frame_walk(&frame, 0, 1, copy_truths, NULL);
+    HPFI_PASS(hpfi_scratch_fetch(work, &truths, NULL));
+    HPFI_PASS(hpfi_scratch_array(work, hpfi_operand_map(&truths, -1, 0),
+                                 (hpfi_element){HPF_INT8, 1}, HPF_FIRST_FASTEST, list));
+    hpfi_iterator_make((const hpfi_operand *[]){&truths, NULL, NULL, list}, &frame);
+    hpfi_iterator_walk(&frame, 0, 1, copy_truths, NULL);
     hpfi_array_written(list->array);
     return HPF_SUCCESS;
 }
 
-static hpf_status run_staged(hpfi_work *work, hpf_array *dst, const hpf_array *src,
+static hpf_status run_staged(hpfi_scratch *work, hpf_array *dst, const hpf_array *src,
                              const hpf_indices *indices, hpf_op op, bool scatters)
 {
     hpf_indices whole = {0};
@@ -82,7 +83,7 @@ static hpf_status run_staged(hpfi_work *work, hpf_array *dst, const hpf_array *s
     memcpy(whole.reserved, indices->reserved, sizeof whole.reserved);
     if (!scatters) {
         HPFI_PASS(hpfi_gather(list.array, src, &whole));
-        return hpfi_work_store(&given, &list);
+        return hpfi_scratch_store(&given, &list);
     }
     if (op == HPF_SUM && src->element.type == HPF_BOOL && hpfi_type_is_numeric(dst->element.type))
         HPFI_PASS(as_ones_and_zeros(work, &list));
@@ -96,12 +97,12 @@ hpf_status hpfi_access(hpf_array *dst, const hpf_array *src, const hpf_indices *
     bool direct = !hpfi_indices_have_sections(indices) &&
                   !(op == HPF_SUM && src->element.type == HPF_BOOL) &&
                   (!indices->mask || hpfi_map_equal(indices->mask->map, list));
-    hpfi_work work;
+    hpfi_scratch work;
 
     for (int d = 0; d < HPF_MAX_DIMS; d++)
         direct &= !indices->index[d] || hpfi_map_equal(indices->index[d]->map, list);
     if (direct)
         return scatters ? hpfi_scatter(dst, src, indices, op) : hpfi_gather(dst, src, indices);
-    hpfi_work_open(&work, dst->group);
-    return hpfi_work_close(&work, run_staged(&work, dst, src, indices, op, scatters));
+    hpfi_scratch_open(&work, dst->group);
+    return hpfi_scratch_close(&work, run_staged(&work, dst, src, indices, op, scatters));
 }

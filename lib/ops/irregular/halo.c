@@ -10,7 +10,7 @@ typedef struct {
     hpf_irregular_halo *halo;
     hpfi_element_list list;
     hpfi_located located; /* its cells become the local indices */
-    hpfi_vector requests; /* hpfi_parcel: a list's `first`, and then its `owned` */
+    hpfi_vector requests; /* hpfi_outgoing_message: a list's `first`, and then its `owned` */
 } survey;
 
 static hpf_status begin(survey *s, const hpfi_map *map, int rank, hpf_index count,
@@ -46,7 +46,7 @@ static hpf_status add_list(survey *s, int peer, const hpfi_distinct *owned)
     halo->count += owned->count;
 
     const hpfi_ghost_list list = {peer, owned->count, words[0], words + 1};
-    const hpfi_parcel request = {peer, (size_t)(owned->count + 1) * sizeof *words, words};
+    const hpfi_outgoing_message request = {peer, (size_t)(owned->count + 1) * sizeof *words, words};
     HPFI_PASS(HPFI_PUSH(&halo->lists[HPFI_TO], &list));
     return HPFI_PUSH(&s->requests, &request);
 }
@@ -90,9 +90,10 @@ static hpf_status choose_ghosts(survey *s)
     return HPF_SUCCESS;
 }
 
-static hpf_status note_keepers(hpf_irregular_halo *halo, const hpfi_delivery *requests)
+static hpf_status note_keepers(hpf_irregular_halo *halo, const hpfi_received_messages *requests)
 {
-    for (const hpfi_parcel *in = requests->parcel; in < requests->parcel + requests->count; in++) {
+    for (const hpfi_outgoing_message *in = requests->parcel;
+         in < requests->parcel + requests->count; in++) {
         const hpf_index *words = hpfi_arena_copy(&halo->arena, in->data, in->bytes);
         if (!words)
             return HPF_ERR_NOMEM;
@@ -109,7 +110,7 @@ hpf_status hpfi_ghosts_create(hpfi_runtime *runtime, hpf_status status, const hp
 {
     hpfi_group *group = &runtime->group;
     survey s = {0};
-    hpfi_delivery requests = {0};
+    hpfi_received_messages requests = {0};
 
     status = status == HPF_SUCCESS ? begin(&s, map, group->rank, count, indices) : status;
     status = hpfi_agree_on(group, status, map->hash, "maps");
@@ -129,6 +130,6 @@ done:
     *halo = s.halo;
     hpfi_located_free(&s.located);
     hpfi_vector_free(&s.requests);
-    hpfi_delivery_free(&requests);
+    hpfi_received_messages_free(&requests);
     return status;
 }

@@ -17,13 +17,13 @@ typedef struct {
 typedef struct {
     const hpfi_indexing *indexing;
     hpfi_schedule *schedule;
-    hpfi_side list_side, indexed_side;
+    hpfi_endpoint list_side, indexed_side;
     /* Storing rank by rank would not let the last element win, so owners must be told the order. */
     bool sends_order;
     hpfi_subscripts subscripts;
     hpf_index *order;
     hpfi_located located;
-    hpfi_vector requests, claims; /* hpfi_parcel, claim */
+    hpfi_vector requests, claims; /* hpfi_outgoing_message, claim */
     hpfi_arena scratch;
 } inspection;
 
@@ -35,7 +35,7 @@ typedef struct {
 
 static bool ranks_follow_element_order(const hpfi_map *map)
 {
-    const hpfi_roster *members = &map->root->members;
+    const hpfi_rank_list *members = &map->root->members;
     bool follow = map->copies == 1 && !members->table && members->step > 0 &&
                   map->dim[map->ndims - 1].contiguous;
 
@@ -87,7 +87,7 @@ static hpf_status add_own(inspection *in, const share *own)
 
 /* A request is the distinct cells, and then the order of each if that is needed. */
 static hpf_status write_request(inspection *in, const share *theirs, hpf_index slot[],
-                                hpfi_parcel *request, hpf_index *slots)
+                                hpfi_outgoing_message *request, hpf_index *slots)
 {
     hpfi_distinct cells = {0};
     hpf_index *words = NULL;
@@ -99,7 +99,7 @@ static hpf_status write_request(inspection *in, const share *theirs, hpf_index s
     memcpy(words, cells.value, (size_t)cells.count * sizeof *words);
     for (hpf_index i = 0; in->sends_order && i < theirs->count; i++)
         words[cells.count + slot[i]] = in->order[theirs->member[i]];
-    *request = (hpfi_parcel){.bytes = (size_t)length * sizeof *words, .data = words};
+    *request = (hpfi_outgoing_message){.bytes = (size_t)length * sizeof *words, .data = words};
     *slots = cells.count;
 done:
     free(cells.value);
@@ -111,7 +111,7 @@ static hpf_status add_requests(inspection *in, const share *theirs, int copies)
     const hpfi_map *indexed = in->indexing->indexed;
     hpfi_schedule *schedule = in->schedule;
     hpfi_piece piece = {0};
-    hpfi_parcel request;
+    hpfi_outgoing_message request;
     hpfi_points *listed = NULL;
     hpf_index *slot = NULL;
 
@@ -151,7 +151,7 @@ static hpf_status deal(inspection *in)
     return HPF_SUCCESS;
 }
 
-static hpf_status answer(inspection *in, const hpfi_parcel *request)
+static hpf_status answer(inspection *in, const hpfi_outgoing_message *request)
 {
     const hpf_index *words = request->data;
     const size_t bytes = request->bytes / (1 + in->sends_order);
@@ -227,7 +227,7 @@ static hpf_status find_repeats(inspection *in, bool *repeats)
     return HPF_SUCCESS;
 }
 
-static hpf_status complete(inspection *in, const hpfi_delivery *requests)
+static hpf_status complete(inspection *in, const hpfi_received_messages *requests)
 {
     bool *repeats = &in->schedule->side[in->indexed_side].repeats;
 
@@ -245,7 +245,7 @@ static hpf_status begin(inspection *in, int rank)
     const hpfi_map *map[2];
 
     in->list_side = indexing->scatters ? HPFI_FROM : HPFI_TO;
-    in->indexed_side = hpfi_other_side(in->list_side);
+    in->indexed_side = hpfi_other_endpoint(in->list_side);
     map[in->list_side] = indexing->list;
     map[in->indexed_side] = indexing->indexed;
     HPFI_PASS(hpfi_schedule_create(map[HPFI_TO], map[HPFI_FROM], rank, &in->schedule));
@@ -280,7 +280,7 @@ hpf_status hpfi_inspect(hpfi_runtime *runtime, hpf_status local, const hpfi_inde
     HPFI_SPEND(&runtime->group, HPFI_TIME_BUILDING);
     hpfi_group *group = &runtime->group;
     inspection in = {.indexing = indexing};
-    hpfi_delivery requests = {0};
+    hpfi_received_messages requests = {0};
     const uint64_t fingerprint = local == HPF_SUCCESS ? fingerprint_of(indexing) : 0;
     hpf_status status;
 
@@ -303,7 +303,7 @@ done:
     hpfi_vector_free(&in.requests);
     hpfi_vector_free(&in.claims);
     hpfi_arena_free(&in.scratch);
-    hpfi_delivery_free(&requests);
+    hpfi_received_messages_free(&requests);
     return status;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     char *from, *to; /* the same in place */
     size_t size;
     size_t *start;
-    hpfi_delivery in;
+    hpfi_received_messages in;
     size_t below, kept; /* bytes from lower ranks, and of the items that do not travel */
 } column;
 
@@ -124,7 +124,7 @@ static size_t pack(const migration *m, const column *c, hpf_index g, char *to)
 static hpf_status send(const migration *m, hpf_status status, column *c)
 {
     const hpfi_distinct *owner = &m->located.owners.key;
-    hpfi_parcel *parcel = NULL;
+    hpfi_outgoing_message *parcel = NULL;
     char *packed = NULL;
     size_t bytes = 0;
 
@@ -138,8 +138,9 @@ static hpf_status send(const migration *m, hpf_status status, column *c)
     }
     char *next = packed;
     for (hpf_index g = 0; packed && g < owner->count; next += parcel[g++].bytes)
-        parcel[g] = (hpfi_parcel){hpfi_nearest_holder(m->map, owner->value[g], m->group->rank),
-                                  pack(m, c, g, next), next};
+        parcel[g] =
+            (hpfi_outgoing_message){hpfi_nearest_holder(m->map, owner->value[g], m->group->rank),
+                                    pack(m, c, g, next), next};
     status = hpfi_sparse_exchange(m->group, status, (size_t)owner->count, parcel, &c->in);
     for (size_t p = 0; p < c->in.count && c->in.parcel[p].peer < m->group->rank; p++)
         c->below += c->in.parcel[p].bytes;
@@ -235,8 +236,8 @@ done:
         free(arrived->sizes);
         *arrived = (hpf_items){0};
     }
-    hpfi_delivery_free(&data.in);
-    hpfi_delivery_free(&sizes.in);
+    hpfi_received_messages_free(&data.in);
+    hpfi_received_messages_free(&sizes.in);
     free(data.start);
     return status;
 }

@@ -21,7 +21,7 @@ static hpf_status schedule_of(hpfi_schedule_cache *cache, const shadow_exchange 
     const hpf_array_options *options = &array->options;
     hpf_halo halo = call->halo ? *call->halo : (hpf_halo){0};
     hpf_stencil stencil = call->stencils ? call->stencils[i] : (hpf_stencil){0};
-    hpfi_halo_request request;
+    hpfi_reflect_request request;
 
     if (options->irregular_halo && !call->stencils)
         return hpfi_schedule_ghosts(cache, options->irregular_halo, array->map,

@@ -11,7 +11,7 @@
 /* Each costs the commit of a plan. */
 enum { MOST_SLABS = 1 << 14 };
 
-static const hpfi_dim *cut_dim(const hpfi_slabs *slabs, hpfi_side side)
+static const hpfi_dim *cut_dim(const hpfi_slabs *slabs, hpfi_endpoint side)
 {
     return &slabs->array[side]->map->dim[slabs->dim];
 }
@@ -30,7 +30,7 @@ static hpf_index slab_start(const hpfi_slabs *slabs, hpf_index segment, hpf_inde
 }
 
 /* The same as a local index. */
-static hpf_index local_start(const hpfi_slabs *slabs, hpfi_side side, hpf_index segment,
+static hpf_index local_start(const hpfi_slabs *slabs, hpfi_endpoint side, hpf_index segment,
                              hpf_index slab)
 {
     const hpfi_place *place = &slabs->array[side]->place;
@@ -63,7 +63,7 @@ static char *address_in_row(const hpf_array *array, int dim, hpf_index row, hpf_
     return (char *)view->base + cells * (hpf_index)array->element.size;
 }
 
-static hpf_index slab_bytes(const hpfi_slabs *slabs, hpfi_side side, hpf_index slab)
+static hpf_index slab_bytes(const hpfi_slabs *slabs, hpfi_endpoint side, hpf_index slab)
 {
     const hpf_array *array = slabs->array[side];
     hpf_index indices = 0;
@@ -79,7 +79,7 @@ static hpf_index slack_bytes(const hpfi_slabs *slabs)
 {
     hpf_index pages = slabs->array[HPFI_TO]->group->node_size;
 
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         for (hpf_index g = 0; g < segments(slabs); g++)
             if (local_start(slabs, side, g, 0) < local_start(slabs, side, g, slabs->count))
                 pages += 2 * rows_of(slabs->array[side], slabs->dim);
@@ -148,7 +148,7 @@ void hpfi_slabs_free(hpfi_slabs *slabs)
     slabs->cuts = (hpfi_distinct){0};
 }
 
-static hpf_status take_pages(const hpfi_slabs *slabs, hpfi_side side, hpf_index slab)
+static hpf_status take_pages(const hpfi_slabs *slabs, hpfi_endpoint side, hpf_index slab)
 {
     const hpf_array *array = slabs->array[side];
 
@@ -164,7 +164,7 @@ static hpf_status take_pages(const hpfi_slabs *slabs, hpfi_side side, hpf_index 
 }
 
 /* Of the slabs from `first` up to `last`. */
-static void give_pages(const hpfi_slabs *slabs, hpfi_side side, hpf_index first, hpf_index last)
+static void give_pages(const hpfi_slabs *slabs, hpfi_endpoint side, hpf_index first, hpf_index last)
 {
     const hpf_array *array = slabs->array[side];
 
@@ -177,10 +177,11 @@ static void give_pages(const hpfi_slabs *slabs, hpfi_side side, hpf_index first,
     }
 }
 
-static hpf_status add_slab(hpf_plan *plan, const hpfi_slabs *slabs, hpfi_side to, hpf_index slab)
+static hpf_status add_slab(hpf_plan *plan, const hpfi_slabs *slabs, hpfi_endpoint to,
+                           hpf_index slab)
 {
     hpf_array *dst = slabs->array[to];
-    const hpf_array *src = slabs->array[hpfi_other_side(to)];
+    const hpf_array *src = slabs->array[hpfi_other_endpoint(to)];
     hpfi_move move = hpfi_move_whole(dst->map, src->map);
     hpfi_schedule *schedule = NULL;
     hpf_status status;
@@ -198,7 +199,7 @@ done:
     return status;
 }
 
-static hpf_status move_slab(const hpfi_slabs *slabs, hpfi_side to, hpf_index slab)
+static hpf_status move_slab(const hpfi_slabs *slabs, hpfi_endpoint to, hpf_index slab)
 {
     hpfi_runtime *runtime = hpfi_runtime_of(slabs->array[to]);
     hpf_plan *plan = NULL;

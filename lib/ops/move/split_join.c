@@ -95,7 +95,7 @@ typedef struct {
     const void *buffer;
     int root;
     hpf_buffer_options options;
-    hpfi_side side; /* of the buffer */
+    hpfi_endpoint side; /* of the buffer */
     /* Worked out by the check. */
     buffer_form form;
     bool empty;

@@ -11,7 +11,7 @@
 
 enum { ALIGNMENT = alignof(max_align_t) };
 
-hpf_status hpfi_batch_open(hpfi_batch *batch, hpfi_group *group, int count)
+hpf_status hpfi_reduction_set_open(hpfi_reduction_set *batch, hpfi_group *group, int count)
 {
     batch->group = group;
     batch->count = count;
@@ -25,7 +25,7 @@ hpf_status hpfi_batch_open(hpfi_batch *batch, hpfi_group *group, int count)
                                     : hpfi_agree(group, HPFI_ALLOC(batch->total, count));
 }
 
-static hpf_status place(hpfi_batch *batch, hpfi_total *total)
+static hpf_status place(hpfi_reduction_set *batch, hpfi_total *total)
 {
     const size_t size = total->reducer.size, low_bit = (size | ALIGNMENT) & -(size | ALIGNMENT);
     hpf_index bytes = 0;
@@ -39,7 +39,8 @@ static hpf_status place(hpfi_batch *batch, hpfi_total *total)
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_batch_lay_out(hpfi_batch *batch, hpf_status local, uint64_t fingerprint)
+hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *batch, hpf_status local,
+                                      uint64_t fingerprint)
 {
     for (int i = 0; i < batch->count && local == HPF_SUCCESS; i++) {
         hpfi_total *total = &batch->total[i];
@@ -58,7 +59,7 @@ hpf_status hpfi_batch_lay_out(hpfi_batch *batch, hpf_status local, uint64_t fing
     return HPF_SUCCESS;
 }
 
-void hpfi_batch_close(hpfi_batch *batch)
+void hpfi_reduction_set_close(hpfi_reduction_set *batch)
 {
     if (batch->total != batch->few)
         free(batch->total);
@@ -72,7 +73,7 @@ void hpfi_batch_close(hpfi_batch *batch)
 
 static void merge_totals(void *earlier, const void *later, const void *argument)
 {
-    const hpfi_batch *batch = argument;
+    const hpfi_reduction_set *batch = argument;
 
     for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++)
         hpfi_reducer_merge(&total->reducer, (char *)earlier + total->at,
@@ -93,7 +94,7 @@ static void deliver_location(const hpfi_total *total, const void *state)
                total->reducer.element.size);
 }
 
-static void deliver(const hpfi_batch *batch)
+static void deliver(const hpfi_reduction_set *batch)
 {
     for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++) {
         const char *state = batch->states + total->at;
@@ -106,7 +107,7 @@ static void deliver(const hpfi_batch *batch)
     }
 }
 
-hpf_status hpfi_batch_run(hpfi_batch *batch)
+hpf_status hpfi_reduction_set_run(hpfi_reduction_set *batch)
 {
     HPFI_PASS(hpfi_allreduce(batch->group, batch->states, batch->bytes, merge_totals, batch));
     deliver(batch);
@@ -123,9 +124,10 @@ static void make_batch_key(void)
 }
 
 /* The states are followed by twice as much room, and small ones by room for every rank's. */
-_Static_assert((HPFI_SMALL_GROUP + 1) * HPFI_SMALL_REDUCTION <= sizeof((hpfi_batch *)0)->room,
+_Static_assert((HPFI_SMALL_GROUP + 1) * HPFI_SMALL_REDUCTION <=
+                   sizeof((hpfi_reduction_set *)0)->room,
                "a small batch can gather");
-static char *spare_states(hpfi_batch *batch)
+static char *spare_states(hpfi_reduction_set *batch)
 {
     return batch->states + batch->bytes;
 }
@@ -135,7 +137,7 @@ static char *spare_states(hpfi_batch *batch)
 /* NOLINTNEXTLINE(readability-non-const-parameter): MPI_User_function */
 static void merge_for_mpi(void *earlier, void *later, int *count, MPI_Datatype *datatype)
 {
-    hpfi_batch *batch = NULL;
+    hpfi_reduction_set *batch = NULL;
     int found = 0;
 
     MPI_Type_get_attr(*datatype, batch_key, &batch, &found);
@@ -146,7 +148,7 @@ static void merge_for_mpi(void *earlier, void *later, int *count, MPI_Datatype *
     memcpy(later, merged, batch->bytes);
 }
 
-static hpf_status begin_tree(hpfi_batch *batch)
+static hpf_status begin_tree(hpfi_reduction_set *batch)
 {
     if (batch->bytes > INT_MAX)
         return HPFI_FAIL(HPF_ERR_LIMIT, "%zu bytes of values exceed the limit of 2^31",
@@ -161,7 +163,7 @@ static hpf_status begin_tree(hpfi_batch *batch)
 }
 
 /* Small batches are grouped as hpfi_allreduce() groups them, and so get the same bits. */
-hpf_status hpfi_batch_begin(hpfi_batch *batch)
+hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *batch)
 {
     const hpfi_group *group = batch->group;
     const int bytes = (int)batch->bytes;
@@ -176,12 +178,12 @@ hpf_status hpfi_batch_begin(hpfi_batch *batch)
                                    MPI_BYTE, group->comm, &batch->request));
 }
 
-hpf_status hpfi_batch_test(hpfi_batch *batch, bool *done)
+hpf_status hpfi_reduction_set_test(hpfi_reduction_set *batch, bool *done)
 {
     return hpfi_requests_done(batch->group, false, 1, &batch->request, done);
 }
 
-hpf_status hpfi_batch_end(hpfi_batch *batch)
+hpf_status hpfi_reduction_set_end(hpfi_reduction_set *batch)
 {
     HPFI_PASS(hpfi_wait_all(batch->group, 1, &batch->request));
     if (batch->gathers) {

@@ -34,21 +34,22 @@ typedef struct hpf_pending {
 
     hpfi_total few[HPFI_FEW_TOTALS];
     alignas(max_align_t) char room[8192];
-} hpfi_batch;
+} hpfi_reduction_set;
 
 /* Make room to describe `count` totals. Collective. Close the batch even if this fails. */
-hpf_status hpfi_batch_open(hpfi_batch *batch, hpfi_group *group, int count);
+hpf_status hpfi_reduction_set_open(hpfi_reduction_set *batch, hpfi_group *group, int count);
 /* Make room for their states. Collective. `local` is the status of describing them, and
  * `fingerprint` is of what else the ranks must agree on. */
-hpf_status hpfi_batch_lay_out(hpfi_batch *batch, hpf_status local, uint64_t fingerprint);
-void hpfi_batch_close(hpfi_batch *batch);
+hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *batch, hpf_status local,
+                                      uint64_t fingerprint);
+void hpfi_reduction_set_close(hpfi_reduction_set *batch);
 
 /* Collective. Combine the states over the ranks, and store the results. */
-hpf_status hpfi_batch_run(hpfi_batch *batch);
+hpf_status hpfi_reduction_set_run(hpfi_reduction_set *batch);
 
 /* The same in two halves. The end waits only for the other ranks' begin. */
-hpf_status hpfi_batch_begin(hpfi_batch *batch);
-hpf_status hpfi_batch_test(hpfi_batch *batch, bool *done);
-hpf_status hpfi_batch_end(hpfi_batch *batch);
+hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *batch);
+hpf_status hpfi_reduction_set_test(hpfi_reduction_set *batch, bool *done);
+hpf_status hpfi_reduction_set_end(hpfi_reduction_set *batch);
 
 #endif

@@ -37,11 +37,11 @@ static hpf_status check(const hpf_reduction *reduction, hpfi_reducer *reducer, o
     return HPF_SUCCESS;
 }
 
-static hpf_status bring_together(hpfi_work *work, operands *given)
+static hpf_status bring_together(hpfi_scratch *work, operands *given)
 {
-    HPFI_PASS(hpfi_work_fetch(work, &given->source, NULL));
-    HPFI_PASS(hpfi_work_fetch(work, &given->second, &given->source));
-    return hpfi_work_fetch(work, &given->mask, &given->source);
+    HPFI_PASS(hpfi_scratch_fetch(work, &given->source, NULL));
+    HPFI_PASS(hpfi_scratch_fetch(work, &given->second, &given->source));
+    return hpfi_scratch_fetch(work, &given->mask, &given->source);
 }
 
 /* ---- To scalars. */
@@ -51,7 +51,7 @@ typedef struct {
     void *state;
 } folding;
 
-static void fold_strip(const hpfi_strip *strip, void *argument)
+static void fold_strip(const hpfi_iterator_row *strip, void *argument)
 {
     const folding *fold = argument;
     hpfi_reducer_along(fold->state, strip, fold->reducer);
@@ -59,7 +59,7 @@ static void fold_strip(const hpfi_strip *strip, void *argument)
 
 typedef struct {
     const hpfi_reducer *reducer;
-    const hpfi_frame *frame;
+    const hpfi_iterator *frame;
     int shares;
     alignas(HPFI_CACHE_LINE) char state[HPFI_MOST_SHARES][HPFI_LARGEST_STATE];
 } shared_folding;
@@ -69,23 +69,23 @@ static void fold_share(int share, void *argument)
     shared_folding *all = argument;
 
     hpfi_reducer_start(all->reducer, all->state[share], 1);
-    hpfi_frame_walk(all->frame, share, all->shares, fold_strip,
-                    &(folding){all->reducer, all->state[share]});
+    hpfi_iterator_walk(all->frame, share, all->shares, fold_strip,
+                       &(folding){all->reducer, all->state[share]});
 }
 
 /* The shares depend on the size alone, so the result does not depend on the threads. */
-static void fold_frame(const hpfi_reducer *reducer, const hpfi_frame *frame, void *state)
+static void fold_frame(const hpfi_reducer *reducer, const hpfi_iterator *frame, void *state)
 {
     shared_folding all;
 
     all.shares = reducer->size <= HPFI_LARGEST_STATE ? hpfi_shares_of(frame->elements) : 1;
     if (all.shares == 1) {
-        hpfi_frame_walk(frame, 0, 1, fold_strip, &(folding){reducer, state});
+        hpfi_iterator_walk(frame, 0, 1, fold_strip, &(folding){reducer, state});
         return;
     }
     all.reducer = reducer;
     all.frame = frame;
-    hpfi_run_tasks(all.shares, fold_share, &all);
+    hpfi_run_thread_work(all.shares, fold_share, &all);
     for (int share = 0; share < all.shares; share++)
         hpfi_reducer_merge(reducer, state, all.state[share], 1);
 }
@@ -93,23 +93,23 @@ static void fold_frame(const hpfi_reducer *reducer, const hpfi_frame *frame, voi
 static hpf_status fold_locally(const hpfi_reducer *reducer, operands *given, void *state)
 {
     const hpfi_operand *const roles[] = {&given->source, &given->second, &given->mask, NULL};
-    hpfi_work work;
-    hpfi_frame frame;
+    hpfi_scratch work;
+    hpfi_iterator frame;
 
     hpfi_reducer_start(reducer, state, 1);
     if (given->source.elements == 0)
         return HPF_SUCCESS;
     if (hpfi_array_on_device(given->source.array) && hpfi_folds_on_device(reducer, roles))
         return hpfi_agree(given->source.array->group, hpfi_fold_on_device(reducer, roles, state));
-    hpfi_work_open(&work, given->source.array->group);
+    hpfi_scratch_open(&work, given->source.array->group);
     const hpf_status status = bring_together(&work, given);
     if (status == HPF_SUCCESS && given->source.array->view.primary) {
-        hpfi_frame_make(roles, &frame);
+        hpfi_iterator_make(roles, &frame);
         if (reducer->kind != HPFI_LOCATING)
-            hpfi_frame_merge(&frame);
+            hpfi_iterator_merge(&frame);
         fold_frame(reducer, &frame, state);
     }
-    return hpfi_work_close(&work, status);
+    return hpfi_scratch_close(&work, status);
 }
 
 static hpf_status describe(const hpf_reduction *reduction, const hpfi_operand *source,
@@ -140,14 +140,14 @@ hpf_status hpfi_reduce_prepare(int count, const hpf_reduction reductions[], hpf_
     operands given;
 
     given.source.elements = 0;
-    HPFI_PASS(hpfi_batch_open(batch, reductions[0].array->group, count));
+    HPFI_PASS(hpfi_reduction_set_open(batch, reductions[0].array->group, count));
     /* Backwards, which leaves the operands of the first. */
     for (int i = count - 1; i >= 0 && status == HPF_SUCCESS; i--) {
         status = check(&reductions[i], &batch->total[i].reducer, &given, &fingerprint);
         if (status == HPF_SUCCESS)
             status = describe(&reductions[i], &given.source, &batch->total[i]);
     }
-    HPFI_PASS(hpfi_batch_lay_out(batch, status, fingerprint));
+    HPFI_PASS(hpfi_reduction_set_lay_out(batch, status, fingerprint));
     for (int i = 0; i < count; i++) {
         const hpfi_total *total = &batch->total[i];
         if (i > 0)
@@ -159,20 +159,20 @@ hpf_status hpfi_reduce_prepare(int count, const hpf_reduction reductions[], hpf_
 
 hpf_status hpfi_reduce(int count, const hpf_reduction reductions[])
 {
-    hpfi_batch batch;
+    hpfi_reduction_set batch;
     hpf_status status = hpfi_reduce_prepare(count, reductions, &batch);
 
     if (status == HPF_SUCCESS)
-        status = hpfi_batch_run(&batch);
-    hpfi_batch_close(&batch);
+        status = hpfi_reduction_set_run(&batch);
+    hpfi_reduction_set_close(&batch);
     return status;
 }
 
 /* ---- Along a dimension. */
 
-static void finish_lines(const hpfi_strip *starts, void *argument)
+static void finish_lines(const hpfi_iterator_row *starts, void *argument)
 {
-    const hpfi_crossing *crossing = argument;
+    const hpfi_line_reduction *crossing = argument;
     const hpfi_reducer *reducer = crossing->argument;
     const char *states = crossing->states + (size_t)starts->number * reducer->size;
 
@@ -183,61 +183,61 @@ static void finish_lines(const hpfi_strip *starts, void *argument)
         return;
     }
     for (hpf_index i = 0; i < starts->loop.count; i++)
-        hpfi_reducer_finish(reducer, hpfi_strip_at(starts, HPFI_TARGET, i),
+        hpfi_reducer_finish(reducer, hpfi_iterator_row_at(starts, HPFI_TARGET, i),
                             states + (size_t)i * reducer->size);
 }
 
 /* The ranks that share lines all end with their results, and the target takes the nearest. */
-static hpf_status reduce_lines(hpfi_work *work, const hpfi_operand *target,
+static hpf_status reduce_lines(hpfi_scratch *work, const hpfi_operand *target,
                                const hpfi_reducer *reducer, operands *given, int dim)
 {
-    hpfi_crossing crossing = {.state_size = reducer->size,
-                              .visit_along = hpfi_reducer_along,
-                              .visit_across =
-                                  hpfi_reducer_goes_across(reducer) ? hpfi_reducer_across : NULL,
-                              .argument = reducer};
+    hpfi_line_reduction crossing = {
+        .state_size = reducer->size,
+        .visit_along = hpfi_reducer_along,
+        .visit_across = hpfi_reducer_goes_across(reducer) ? hpfi_reducer_across : NULL,
+        .argument = reducer};
     const hpfi_operand *source = &given->source;
     hpfi_operand result;
 
     HPFI_PASS(bring_together(work, given));
-    HPFI_PASS(hpfi_work_array(work, hpfi_operand_map(source, dim, 1), reducer->result,
-                              source->array->options.order, &result));
-    hpfi_frame_make((const hpfi_operand *[]){source, &given->second, &given->mask, &result},
-                    &crossing.lines);
-    crossing.along = hpfi_frame_take(&crossing.lines, dim);
+    HPFI_PASS(hpfi_scratch_array(work, hpfi_operand_map(source, dim, 1), reducer->result,
+                                 source->array->options.order, &result));
+    hpfi_iterator_make((const hpfi_operand *[]){source, &given->second, &given->mask, &result},
+                       &crossing.lines);
+    crossing.along = hpfi_iterator_take(&crossing.lines, dim);
     crossing.along.step[HPFI_TARGET] = 0;
-    crossing.pieces = hpfi_crossing_pieces(&crossing, HPFI_MOST_SHARES);
+    crossing.pieces = hpfi_line_reduction_pieces(&crossing, HPFI_MOST_SHARES);
 
-    const hpfi_team team = hpfi_work_team(work, source, dim);
+    const hpfi_team team = hpfi_scratch_team(work, source, dim);
     const hpfi_states states = {reducer, source->array->place.holds ? crossing.lines.elements : 0};
     const size_t bytes = (size_t)states.count * reducer->size;
-    crossing.states = hpfi_work_buffer(
+    crossing.states = hpfi_scratch_buffer(
         work, states.count * hpfi_max(crossing.pieces, 1 + (team.size > 1)), reducer->size);
-    HPFI_PASS(hpfi_work_agree(work));
+    HPFI_PASS(hpfi_scratch_agree(work));
     if (states.count > 0) {
         hpfi_reducer_start(reducer, crossing.states, states.count * crossing.pieces);
-        hpfi_crossing_run(&crossing);
+        hpfi_line_reduction_run(&crossing);
         for (int piece = 1; piece < crossing.pieces; piece++)
             hpfi_states_merge(crossing.states, crossing.states + (size_t)piece * bytes, &states);
         HPFI_PASS(hpfi_team_allreduce(&team, crossing.states, crossing.states + bytes, bytes,
                                       hpfi_states_merge, &states));
     }
     if (crossing.lines.at[HPFI_TARGET])
-        hpfi_frame_walk(&crossing.lines, 0, 1, finish_lines, &crossing);
+        hpfi_iterator_walk(&crossing.lines, 0, 1, finish_lines, &crossing);
     return hpfi_operand_assign(target, &result);
 }
 
 /* The lines are empty. */
-static hpf_status store_identity(hpfi_work *work, const hpfi_operand *target,
+static hpf_status store_identity(hpfi_scratch *work, const hpfi_operand *target,
                                  const hpfi_reducer *reducer)
 {
     alignas(max_align_t) char state[HPFI_LARGEST_STATE], value[HPFI_LARGEST_SCALAR];
 
     if (reducer->kind == HPFI_CUSTOM)
-        return hpfi_work_fill(work, target, reducer->result, reducer->operation.identity);
+        return hpfi_scratch_fill(work, target, reducer->result, reducer->operation.identity);
     hpfi_reducer_start(reducer, state, 1);
     hpfi_reducer_finish(reducer, value, state);
-    return hpfi_work_fill(work, target, reducer->result, value);
+    return hpfi_scratch_fill(work, target, reducer->result, value);
 }
 
 static hpf_status check_lines(const hpf_reduction *reduction, const hpfi_reducer *reducer,
@@ -260,7 +260,7 @@ hpf_status hpfi_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduc
     hpfi_reducer reducer = {0};
     hpfi_operand target;
     operands given = {0};
-    hpfi_work work;
+    hpfi_scratch work;
     hpf_status status = hpfi_operand_make(dst, to, &target);
 
     if (status == HPF_SUCCESS)
@@ -273,8 +273,8 @@ hpf_status hpfi_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduc
     if (target.elements == 0)
         return HPF_SUCCESS;
     reducer.along_line = true;
-    hpfi_work_open(&work, dst->group);
-    return hpfi_work_close(&work, given.source.elements == 0
-                                      ? store_identity(&work, &target, &reducer)
-                                      : reduce_lines(&work, &target, &reducer, &given, dim));
+    hpfi_scratch_open(&work, dst->group);
+    return hpfi_scratch_close(&work, given.source.elements == 0
+                                         ? store_identity(&work, &target, &reducer)
+                                         : reduce_lines(&work, &target, &reducer, &given, dim));
 }

@@ -20,17 +20,17 @@ hpf_status hpfi_fold_on_device(const hpfi_reducer *reducer,
                                const hpfi_operand *const operand[HPFI_ROLES], void *state)
 {
     const hpf_array *source = operand[HPFI_SOURCE]->array;
-    hpfi_fold_task task = {.type = reducer->element.type, .op = reducer->op};
+    hpfi_fold_args task = {.type = reducer->element.type, .op = reducer->op};
     const char *partials = NULL;
-    hpfi_frame frame;
+    hpfi_iterator frame;
     int count = 0;
 
     if (!source->view.primary)
         return HPF_SUCCESS;
-    hpfi_frame_make(operand, &frame);
+    hpfi_iterator_make(operand, &frame);
     if (frame.elements == 0)
         return HPF_SUCCESS;
-    hpfi_frame_merge(&frame);
+    hpfi_iterator_merge(&frame);
     hpfi_reducer_start(reducer, task.identity, 1);
     task.cells = frame.elements;
     task.loops = frame.loops > 0 ? frame.loops : 1;

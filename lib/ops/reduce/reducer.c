@@ -125,16 +125,16 @@ void hpfi_reducer_start(const hpfi_reducer *reducer, void *states, hpf_index cou
         memcpy((char *)states + done, states, done < bytes - done ? done : bytes - done);
 }
 
-static const void *adjacent(const hpfi_strip *strip, hpfi_role role, size_t size, void *buffer,
-                            hpf_index begin, hpf_index count)
+static const void *adjacent(const hpfi_iterator_row *strip, hpfi_role role, size_t size,
+                            void *buffer, hpf_index begin, hpf_index count)
 {
-    const char *from = hpfi_strip_at(strip, role, begin);
+    const char *from = hpfi_iterator_row_at(strip, role, begin);
     return from ? hpfi_adjacent(size, buffer, from, strip->loop.step[role], count) : NULL;
 }
 
 /* The terms of some of the strip's elements; those that the mask leaves out are the identity. */
-static const void *terms_of(const hpfi_reducer *reducer, const hpfi_strip *strip, hpf_index begin,
-                            hpf_index count, stage *room)
+static const void *terms_of(const hpfi_reducer *reducer, const hpfi_iterator_row *strip,
+                            hpf_index begin, hpf_index count, stage *room)
 {
     const size_t size = reducer->element.size;
     const void *terms = adjacent(strip, HPFI_SOURCE, size, room->terms, begin, count);
@@ -159,7 +159,7 @@ static void fold_terms(const hpfi_reducer *reducer, void *state, const void *ter
 }
 
 /* False if the strip has to be staged. */
-static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_strip *strip)
+static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *strip)
 {
     const hpf_type type = reducer->element.type;
     const ptrdiff_t size = (ptrdiff_t)reducer->element.size, *step = strip->loop.step;
@@ -231,7 +231,7 @@ static hpf_index candidate(const hpfi_reducer *reducer, const location *best, co
 }
 
 /* The strip is searched from the end that wins ties, so that only better values need numbering. */
-static void locate(const hpfi_reducer *reducer, location *state, const hpfi_strip *strip)
+static void locate(const hpfi_reducer *reducer, location *state, const hpfi_iterator_row *strip)
 {
     const size_t size = reducer->element.size;
     const hpf_index total = strip->loop.count, chunk = CHUNK_BYTES / (hpf_index)size;
@@ -260,11 +260,11 @@ static void locate(const hpfi_reducer *reducer, location *state, const hpfi_stri
     const int dim = strip->loop.dim;
     best.number = 1 + (reducer->along_line
                            ? hpfi_operand_position(strip->source, dim, strip->nth[dim] + where)
-                           : hpfi_strip_number(strip, where, -1));
+                           : hpfi_iterator_row_number(strip, where, -1));
     keep_better(reducer, state, &best);
 }
 
-static void fold_staged(const hpfi_reducer *reducer, void *state, const hpfi_strip *strip)
+static void fold_staged(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *strip)
 {
     const hpf_index chunk = CHUNK_BYTES / (hpf_index)reducer->element.size;
     stage room;
@@ -275,7 +275,7 @@ static void fold_staged(const hpfi_reducer *reducer, void *state, const hpfi_str
     }
 }
 
-void hpfi_reducer_along(void *state, const hpfi_strip *strip, const void *reducer)
+void hpfi_reducer_along(void *state, const hpfi_iterator_row *strip, const void *reducer)
 {
     const hpfi_reducer *self = reducer;
 
@@ -283,15 +283,15 @@ void hpfi_reducer_along(void *state, const hpfi_strip *strip, const void *reduce
         locate(self, state, strip);
     } else if (self->kind == HPFI_CUSTOM) {
         for (hpf_index i = 0; i < strip->loop.count; i++)
-            if (!strip->at[HPFI_MASK] || *hpfi_strip_at(strip, HPFI_MASK, i))
-                self->operation.combine(state, hpfi_strip_at(strip, HPFI_SOURCE, i),
+            if (!strip->at[HPFI_MASK] || *hpfi_iterator_row_at(strip, HPFI_MASK, i))
+                self->operation.combine(state, hpfi_iterator_row_at(strip, HPFI_SOURCE, i),
                                         self->operation.argument);
     } else if (!fold_in_place(self, state, strip)) {
         fold_staged(self, state, strip);
     }
 }
 
-void hpfi_reducer_across(void *states, const hpfi_strip *strip, const void *reducer)
+void hpfi_reducer_across(void *states, const hpfi_iterator_row *strip, const void *reducer)
 {
     const hpfi_reducer *self = reducer;
     const hpf_index chunk = CHUNK_BYTES / (hpf_index)self->size;

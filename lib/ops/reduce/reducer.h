@@ -45,8 +45,8 @@ static inline bool hpfi_reducer_goes_across(const hpfi_reducer *reducer)
 
 void hpfi_reducer_start(const hpfi_reducer *reducer, void *states, hpf_index count);
 /* Take in a strip: all into one state, the caller's operation in order; or each into its own. */
-void hpfi_reducer_along(void *state, const hpfi_strip *strip, const void *reducer);
-void hpfi_reducer_across(void *states, const hpfi_strip *strip, const void *reducer);
+void hpfi_reducer_along(void *state, const hpfi_iterator_row *strip, const void *reducer);
+void hpfi_reducer_across(void *states, const hpfi_iterator_row *strip, const void *reducer);
 void hpfi_reducer_merge(const hpfi_reducer *reducer, void *earlier, const void *later,
                         hpf_index count);
 /* Store one result, which for a location is the element's number from 1, or 0. */

@@ -35,13 +35,13 @@ hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars 
 {
     hpf_status status = HPF_SUCCESS;
 
-    HPFI_PASS(hpfi_batch_open(batch, group, count));
+    HPFI_PASS(hpfi_reduction_set_open(batch, group, count));
     if (count < 0 || (count > 0 && !sets))
         status = HPFI_FAIL(HPF_ERR_ARG, "the count is %d and the sets are %s", count,
                            sets ? "given" : "NULL");
     for (int i = 0; i < count && status == HPF_SUCCESS; i++)
         status = describe(&sets[i], i, &batch->total[i]);
-    HPFI_PASS(hpfi_batch_lay_out(batch, status, 0));
+    HPFI_PASS(hpfi_reduction_set_lay_out(batch, status, 0));
     for (const hpfi_total *total = batch->total; total < batch->total + count; total++)
         memcpy(batch->states + total->at, total->result,
                (size_t)total->count * total->reducer.size);
@@ -50,11 +50,11 @@ hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars 
 
 hpf_status hpfi_reduce_scalars(hpfi_group *group, int count, const hpf_scalars sets[])
 {
-    hpfi_batch batch;
+    hpfi_reduction_set batch;
     hpf_status status = hpfi_scalars_prepare(group, count, sets, &batch);
 
     if (status == HPF_SUCCESS)
-        status = hpfi_batch_run(&batch);
-    hpfi_batch_close(&batch);
+        status = hpfi_reduction_set_run(&batch);
+    hpfi_reduction_set_close(&batch);
     return status;
 }

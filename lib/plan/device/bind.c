@@ -6,13 +6,14 @@
 #include "plan/device/store_order.h"
 #include "plan/indexed_copies.h"
 
-static bool stays_on_device(const hpfi_segment *segment)
+static bool stays_on_device(const hpfi_message_part *segment)
 {
     return segment->piece->peer == segment->entry->array[HPFI_TO]->group->rank &&
-           hpfi_segment_on_device(segment, HPFI_TO) && hpfi_segment_on_device(segment, HPFI_FROM);
+           hpfi_message_part_on_device(segment, HPFI_TO) &&
+           hpfi_message_part_on_device(segment, HPFI_FROM);
 }
 
-static bool is_direct(const hpfi_exchange *exchange, const hpfi_segment *segment)
+static bool is_direct(const hpfi_exchange *exchange, const hpfi_message_part *segment)
 {
     return stays_on_device(segment) && !exchange->hazards.reads_writes;
 }
@@ -38,10 +39,10 @@ static void lay_out_own(hpfi_exchange *exchange)
 
 /* Each end of a message chooses for itself, since MPI carries between any two kinds of memory. */
 static bool needs_pinning(const hpfi_exchange *exchange, const hpfi_plan_message *message,
-                          hpfi_side side)
+                          hpfi_endpoint side)
 {
     for (size_t s = 0; s < message->segments; s++)
-        if (!hpfi_segment_on_device(&message->segment[s], side))
+        if (!hpfi_message_part_on_device(&message->segment[s], side))
             return true;
     return !hpfi_mpi_is_gpu_aware(&exchange->group->settings);
 }
@@ -56,7 +57,7 @@ static hpf_status bind_buffers(hpfi_exchange *exchange)
     lay_out_own(exchange);
     bytes[own->pinned] = at[own->pinned] = own->bytes;
     for (size_t p = 0; p < exchange->peers; p++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
             hpfi_plan_message *message = &exchange->peer[p].message[side];
             const bool by_inbox = part->peer[p].by_inbox;
             message->route = by_inbox ? HPFI_MAILBOX : HPFI_MPI;
@@ -69,7 +70,7 @@ static hpf_status bind_buffers(hpfi_exchange *exchange)
         HPFI_PASS(hpfi_device_alloc(part->device, bytes[pinned], pinned, block[pinned]));
     own[HPFI_TO].buffer = own[HPFI_FROM].buffer = block[own->pinned]->memory;
     for (size_t p = 0; p < exchange->peers; p++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
             hpfi_plan_message *message = &exchange->peer[p].message[side];
             message->buffer = part->peer[p].inbox[side];
             if (message->route == HPFI_MAILBOX || message->bytes == 0)
@@ -80,14 +81,14 @@ static hpf_status bind_buffers(hpfi_exchange *exchange)
     return HPF_SUCCESS;
 }
 
-static hpf_status bind_segment(hpfi_exchange *exchange, hpfi_segment *segment, hpfi_side mine,
-                               hpfi_phase phase)
+static hpf_status bind_segment(hpfi_exchange *exchange, hpfi_message_part *segment,
+                               hpfi_endpoint mine, hpfi_phase phase)
 {
     const hpfi_placement *placement[2] = {NULL, NULL};
 
     segment->launches =
-        hpfi_segment_on_device(segment, mine) ? &exchange->on_device->phase[phase] : NULL;
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+        hpfi_message_part_on_device(segment, mine) ? &exchange->on_device->phase[phase] : NULL;
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpf_array *array = segment->entry->array[side];
         segment->origin[side] = NULL;
         if (side != mine && !is_direct(exchange, segment))
@@ -95,15 +96,15 @@ static hpf_status bind_segment(hpfi_exchange *exchange, hpfi_segment *segment, h
         placement[side] = &exchange->greeting->placement[hpfi_exchange_usage_of(exchange, array)];
         segment->origin[side] = &array->view.data;
     }
-    return hpfi_piece_has_points(segment->piece) ? hpfi_segment_bind_points(segment, placement)
-                                                 : hpfi_segment_bind(segment, placement);
+    return hpfi_piece_has_points(segment->piece) ? hpfi_message_part_bind_points(segment, placement)
+                                                 : hpfi_message_part_bind(segment, placement);
 }
 
 static hpf_status bind_stores(hpfi_exchange *exchange)
 {
-    HPFI_PASS(hpfi_exchange_set_waves(exchange));
+    HPFI_PASS(hpfi_exchange_order_stores(exchange));
     for (size_t s = 0; s < exchange->segments[HPFI_TO]; s++) {
-        hpfi_segment *segment = exchange->store_order[s];
+        hpfi_message_part *segment = exchange->store_order[s];
         const bool early = !exchange->hazards.ordered && is_direct(exchange, segment);
         HPFI_PASS(
             bind_segment(exchange, segment, HPFI_TO, early ? HPFI_EARLY_STORES : HPFI_LATE_STORES));
@@ -118,7 +119,7 @@ hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange)
     part->rebinds = -1;
     HPFI_PASS(bind_buffers(exchange));
     for (size_t s = 0; s < exchange->segments[HPFI_FROM]; s++) {
-        hpfi_segment *segment = &exchange->segment[HPFI_FROM][s];
+        hpfi_message_part *segment = &exchange->segment[HPFI_FROM][s];
         if (!is_direct(exchange, segment))
             HPFI_PASS(bind_segment(exchange, segment, HPFI_FROM, HPFI_PACKS));
     }
@@ -128,13 +129,14 @@ hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange)
     return hpfi_device_exchange_aim(exchange);
 }
 
-int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_side side)
+int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_endpoint side)
 {
-    const hpfi_segment *segment = exchange->segment[side];
+    const hpfi_message_part *segment = exchange->segment[side];
     int64_t bytes = 0;
 
-    for (const hpfi_segment *end = segment + exchange->segments[side]; segment < end; segment++)
-        if (hpfi_segment_on_device(segment, side) && segment->message->pinned &&
+    for (const hpfi_message_part *end = segment + exchange->segments[side]; segment < end;
+         segment++)
+        if (hpfi_message_part_on_device(segment, side) && segment->message->pinned &&
             !is_direct(exchange, segment))
             bytes += (int64_t)segment->bytes;
     return bytes;
@@ -148,15 +150,15 @@ void hpfi_device_exchange_unbind(hpfi_device_exchange *part)
     hpfi_device_free(part->device, &part->staged);
 }
 
-static bool aim(const void *owner, hpfi_copy_task *task)
+static bool aim(const void *owner, hpfi_copy_args *task)
 {
-    const hpfi_segment *segment = owner;
+    const hpfi_message_part *segment = owner;
     const hpfi_plan_message *message = segment->message;
 
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const bool packed = !segment->origin[side];
         task->at[side] =
-            packed ? message->buffer + segment->at : hpfi_segment_address(segment, side);
+            packed ? message->buffer + segment->at : hpfi_message_part_address(segment, side);
         task->when_odd[side] =
             packed && message->route == HPFI_MAILBOX ? (int64_t)hpfi_slot_bytes(message->bytes) : 0;
     }

@@ -40,7 +40,7 @@ typedef struct hpfi_device_exchange {
     int64_t rebinds; /* of all arrays when the copies were aimed, or -1 */
 } hpfi_device_exchange;
 
-static inline bool hpfi_segment_on_device(const hpfi_segment *segment, hpfi_side side)
+static inline bool hpfi_message_part_on_device(const hpfi_message_part *segment, hpfi_endpoint side)
 {
     return hpfi_array_on_device(segment->entry->array[side]);
 }
@@ -54,7 +54,7 @@ void hpfi_device_exchange_disconnect(hpfi_exchange *exchange);
 /* device_bind.c */
 hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange);
 /* What one side's device arrays take from pinned memory, or give to it, in a run. */
-int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_side side);
+int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_endpoint side);
 void hpfi_device_exchange_unbind(hpfi_device_exchange *part);
 /* Point the copies at the arrays, if one has been rebound. */
 hpf_status hpfi_device_exchange_aim(hpfi_exchange *exchange);

@@ -22,8 +22,8 @@ static bool joins_devices(const hpfi_peer *peer)
 {
     for (const hpfi_plan_message *message = peer->message; message < peer->message + 2; message++)
         for (size_t s = 0; s < message->segments; s++)
-            if (!hpfi_segment_on_device(&message->segment[s], HPFI_TO) ||
-                !hpfi_segment_on_device(&message->segment[s], HPFI_FROM))
+            if (!hpfi_message_part_on_device(&message->segment[s], HPFI_TO) ||
+                !hpfi_message_part_on_device(&message->segment[s], HPFI_FROM))
                 return false;
     return true;
 }

@@ -34,9 +34,9 @@ static bool hulls_meet(const target_hull *a, const target_hull *b, int ndims)
     return true;
 }
 
-hpf_status hpfi_exchange_set_waves(hpfi_exchange *exchange)
+hpf_status hpfi_exchange_order_stores(hpfi_exchange *exchange)
 {
-    hpfi_segment *const *store = exchange->store_order;
+    hpfi_message_part *const *store = exchange->store_order;
     target_hull *hull = NULL;
 
     HPFI_PASS(HPFI_ALLOC(hull, exchange->segments[HPFI_TO]));

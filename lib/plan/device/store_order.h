@@ -5,6 +5,6 @@
 #include "plan/exchange.h"
 
 /* Give each store the first wave after those of the earlier stores that it could meet. */
-hpf_status hpfi_exchange_set_waves(hpfi_exchange *exchange);
+hpf_status hpfi_exchange_order_stores(hpfi_exchange *exchange);
 
 #endif

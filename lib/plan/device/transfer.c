@@ -9,7 +9,7 @@ static hpf_status launch(const hpfi_exchange *exchange, hpfi_phase phase)
     return hpfi_launch_run(part->device, &part->phase[phase], exchange->runs % 2);
 }
 
-static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_side side)
+static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_endpoint side)
 {
     hpfi_device_exchange *part = exchange->on_device;
     const hpfi_plan_message *message = &peer->message[side];
@@ -42,9 +42,9 @@ hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
     if (exchange->peers > 0 || part->pinned.memory)
         HPFI_PASS(hpfi_device_wait(part->device));
     for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_FROM]; s++)
-        if (!hpfi_segment_on_device(&exchange->segment[HPFI_FROM][s], HPFI_FROM))
-            hpfi_pack(&exchange->segment[HPFI_FROM][s], 1);
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        if (!hpfi_message_part_on_device(&exchange->segment[HPFI_FROM][s], HPFI_FROM))
+            hpfi_message_pack(&exchange->segment[HPFI_FROM][s], 1);
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         for (size_t p = 0; p < exchange->peers; p++)
             HPFI_PASS(post(exchange, &exchange->peer[p], side));
     return launch(exchange, HPFI_EARLY_STORES);
@@ -63,7 +63,7 @@ hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, bool may_block)
     exchange->finished = true;
     HPFI_PASS(launch(exchange, HPFI_LATE_STORES));
     for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_TO]; s++)
-        if (!hpfi_segment_on_device(exchange->store_order[s], HPFI_TO))
-            hpfi_unpack(exchange->store_order[s], 1);
+        if (!hpfi_message_part_on_device(exchange->store_order[s], HPFI_TO))
+            hpfi_message_unpack(exchange->store_order[s], 1);
     return HPF_SUCCESS;
 }

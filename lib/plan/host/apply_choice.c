@@ -3,22 +3,23 @@
 #include "plan/host/route.h"
 
 /* MPI reads a send late and writes a receive early, so only without hazards can it use arrays. */
-static bool goes_in_place(const hpfi_exchange *exchange, const hpfi_batch *batch, hpfi_side side)
+static bool goes_in_place(const hpfi_exchange *exchange, const hpfi_mpi_batch *batch,
+                          hpfi_endpoint side)
 {
     return batch->segments == 1 && !batch->segment->combine &&
            hpfi_copy_is_contiguous(batch->segment->copy) && !exchange->hazards.reads_writes &&
            (side == HPFI_FROM || !exchange->hazards.ordered);
 }
 
-static void cut_batches(const hpfi_exchange *exchange, hpfi_plan_message *message, hpfi_side side,
-                        int style)
+static void cut_batches(const hpfi_exchange *exchange, hpfi_plan_message *message,
+                        hpfi_endpoint side, int style)
 {
     MPI_Request *request = message->request;
 
     message->batches = 0;
     for (size_t first = 0; first < message->segments;) {
-        hpfi_batch *batch = &message->batch[message->batches++];
-        *batch = hpfi_batch_at(message, first, style);
+        hpfi_mpi_batch *batch = &message->batch[message->batches++];
+        *batch = hpfi_mpi_batch_at(message, first, style);
         first += batch->segments;
         batch->in_place = goes_in_place(exchange, batch, side);
         batch->request = request;
@@ -31,7 +32,7 @@ static void take_route(hpfi_plan_message *message, hpfi_transport route)
     if (message->route == route)
         return;
     message->route = route;
-    for (hpfi_segment *s = message->segment; s < message->segment + message->segments; s++) {
+    for (hpfi_message_part *s = message->segment; s < message->segment + message->segments; s++) {
         hpfi_copy *const copy = s->copy;
         s->copy = s->spare;
         s->spare = copy;
@@ -75,7 +76,7 @@ void hpfi_exchange_count_traffic(hpfi_exchange *exchange)
 void hpfi_exchange_follow_choices(hpfi_exchange *exchange)
 {
     for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
             const int chosen = peer->choice.knob[HPFI_KNOB_ROUTE];
             hpfi_plan_message *message = &peer->message[side];
             if (message->has_both_routes)
@@ -84,7 +85,7 @@ void hpfi_exchange_follow_choices(hpfi_exchange *exchange)
                 cut_batches(exchange, message, side, peer->choice.knob[HPFI_KNOB_MESSAGES]);
         }
     share_copies(exchange);
-    hpfi_turns_choose(exchange);
+    hpfi_interleaving_choose(exchange);
     hpfi_exchange_count_traffic(exchange);
 }
 

@@ -4,14 +4,14 @@
 #include "plan/host/route.h"
 #include "plan/indexed_copies.h"
 
-static hpf_status bind_segments(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side mine)
+static hpf_status bind_segments(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_endpoint mine)
 {
     const hpfi_plan_message *message = &peer->message[mine];
 
     for (size_t s = 0; s < message->segments; s++) {
-        hpfi_segment *segment = &message->segment[s];
+        hpfi_message_part *segment = &message->segment[s];
         const hpfi_placement *placement[2] = {NULL, NULL};
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
             const hpf_array *array = segment->entry->array[side];
             const size_t u = hpfi_exchange_usage_of(exchange, array);
             const bool here = side == mine || peer == &exchange->self;
@@ -21,20 +21,20 @@ static hpf_status bind_segments(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_s
             segment->origin[side] = here ? &array->view.data : &peer->data[u];
         }
         HPFI_PASS(hpfi_piece_has_points(segment->piece)
-                      ? hpfi_segment_bind_points(segment, placement)
-                      : hpfi_segment_bind(segment, placement));
+                      ? hpfi_message_part_bind_points(segment, placement)
+                      : hpfi_message_part_bind(segment, placement));
     }
     return HPF_SUCCESS;
 }
 
 /* The direct copy comes second, since it needs the addresses of both ends. */
-static hpf_status bind_both_routes(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side side)
+static hpf_status bind_both_routes(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_endpoint side)
 {
     hpfi_plan_message *message = &peer->message[side];
 
     message->route = HPFI_MAILBOX;
     HPFI_PASS(bind_segments(exchange, peer, side));
-    for (hpfi_segment *s = message->segment; s < message->segment + message->segments; s++) {
+    for (hpfi_message_part *s = message->segment; s < message->segment + message->segments; s++) {
         s->spare = s->copy;
         s->copy = NULL;
     }
@@ -42,7 +42,7 @@ static hpf_status bind_both_routes(hpfi_exchange *exchange, hpfi_peer *peer, hpf
     return bind_segments(exchange, peer, side);
 }
 
-static hpf_status bind_message(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side side)
+static hpf_status bind_message(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_endpoint side)
 {
     hpfi_plan_message *message = &peer->message[side];
 
@@ -99,7 +99,7 @@ static hpf_status bind_on_host(hpfi_exchange *exchange)
     if (staged)
         HPFI_PASS(bind_segments(exchange, self, HPFI_FROM));
     for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             HPFI_PASS(bind_message(exchange, peer, side));
     HPFI_PASS(
         HPFI_ARENA_ALLOC(&exchange->bound, exchange->turns.segment, exchange->segments[HPFI_FROM]));
@@ -126,7 +126,7 @@ void hpfi_exchange_unbind(hpfi_exchange *exchange)
         }
     for (size_t s = 0; s < exchange->turns.segments; s++)
         exchange->turns.segment[s]->takes_turns = false;
-    exchange->turns = (hpfi_turns){0};
+    exchange->turns = (hpfi_interleaving){0};
     if (exchange->on_device)
         hpfi_device_exchange_unbind(exchange->on_device);
     hpfi_arena_free(&exchange->bound);

@@ -11,16 +11,16 @@
 
 static size_t greeting_bytes(const hpfi_exchange *exchange)
 {
-    return sizeof(hpfi_greeting) + exchange->usages * sizeof(hpfi_placement);
+    return sizeof(hpfi_handshake) + exchange->usages * sizeof(hpfi_placement);
 }
 
-static hpf_status new_greeting(hpfi_exchange *exchange, hpfi_greeting **greeting)
+static hpf_status new_greeting(hpfi_exchange *exchange, hpfi_handshake **greeting)
 {
     *greeting = hpfi_arena_copy(&exchange->arena, NULL, greeting_bytes(exchange));
     return *greeting ? HPF_SUCCESS : HPF_ERR_NOMEM;
 }
 
-hpf_status hpfi_exchange_prepare_greetings(hpfi_exchange *exchange)
+hpf_status hpfi_exchange_prepare_handshake(hpfi_exchange *exchange)
 {
     HPFI_PASS(new_greeting(exchange, &exchange->greeting));
     exchange->greeting->allows_direct =
@@ -51,7 +51,7 @@ hpf_status hpfi_exchange_prepare_greetings(hpfi_exchange *exchange)
 static hpf_status swap(hpfi_exchange *exchange, bool greetings)
 {
     const hpfi_group *group = exchange->group;
-    const int bytes = (int)(greetings ? greeting_bytes(exchange) : sizeof(hpfi_terms));
+    const int bytes = (int)(greetings ? greeting_bytes(exchange) : sizeof(hpfi_route_reply));
     MPI_Request *request = exchange->greeting_requests;
 
     hpfi_shared_fence();
@@ -74,7 +74,7 @@ static hpf_status swap(hpfi_exchange *exchange, bool greetings)
 static void set_terms(hpfi_exchange *exchange, hpfi_peer *peer)
 {
     const hpfi_plan_message *in = &peer->message[HPFI_TO];
-    hpfi_terms *terms = &peer->terms[HPFI_TO];
+    hpfi_route_reply *terms = &peer->terms[HPFI_TO];
     const bool may = peer->greeting->allows_direct && hpfi_may_go_direct(exchange, in);
     const bool direct = may && hpfi_prefers_direct(exchange, peer);
 
@@ -95,7 +95,7 @@ static hpf_status attach(hpfi_exchange *exchange, hpfi_peer *peer)
         hpfi_channel_discard(exchange->group, &peer->channel);
         return HPF_SUCCESS;
     }
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++) {
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         peer->message[side].route = (hpfi_transport)peer->terms[side].route;
         peer->message[side].has_both_routes = peer->terms[side].allows_both;
         peer->message[side].shares = hpfi_direct_shares(&peer->message[side]);
@@ -120,7 +120,7 @@ hpf_status hpfi_exchange_connect(hpfi_exchange *exchange)
 {
     hpfi_peer *end = exchange->peer + exchange->peers;
 
-    exchange->greeting->beacon = hpfi_beacon_light(exchange->group);
+    exchange->greeting->beacon = hpfi_probe_buffer_write(exchange->group);
     HPFI_PASS(swap(exchange, true));
     for (hpfi_peer *peer = exchange->peer; peer < end; peer++)
         if (peer->greeting)

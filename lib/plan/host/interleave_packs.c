@@ -7,7 +7,7 @@
 
 enum { SHARE_BYTES = 512 << 10, FEWEST_SHARES = 4, MOST_SHARES = 1 << 16 };
 
-static void add_message(hpfi_turns *turns, const hpfi_plan_message *message, size_t *bytes)
+static void add_message(hpfi_interleaving *turns, const hpfi_plan_message *message, size_t *bytes)
 {
     for (size_t s = 0; s < message->segments; s++)
         if (!hpfi_piece_has_points(message->segment[s].piece) &&
@@ -17,9 +17,9 @@ static void add_message(hpfi_turns *turns, const hpfi_plan_message *message, siz
         }
 }
 
-void hpfi_turns_choose(hpfi_exchange *exchange)
+void hpfi_interleaving_choose(hpfi_exchange *exchange)
 {
-    hpfi_turns *turns = &exchange->turns;
+    hpfi_interleaving *turns = &exchange->turns;
     size_t bytes = 0;
 
     while (turns->segments > 0)
@@ -40,9 +40,9 @@ void hpfi_turns_choose(hpfi_exchange *exchange)
         turns->segment[s]->takes_turns = true;
 }
 
-void hpfi_turns_run(hpfi_exchange *exchange)
+void hpfi_interleaving_run(hpfi_exchange *exchange)
 {
-    const hpfi_turns *turns = &exchange->turns;
+    const hpfi_interleaving *turns = &exchange->turns;
 
     for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
         hpfi_plan_message *out = &peer->message[HPFI_FROM];
@@ -51,11 +51,11 @@ void hpfi_turns_run(hpfi_exchange *exchange)
     }
     for (int share = 0; share < turns->shares; share++)
         for (size_t s = 0; s < turns->segments; s++) {
-            const hpfi_segment *segment = turns->segment[s];
+            const hpfi_message_part *segment = turns->segment[s];
             char *to = segment->message->route == HPFI_DIRECT
-                           ? hpfi_segment_address(segment, HPFI_TO)
+                           ? hpfi_message_part_address(segment, HPFI_TO)
                            : segment->message->buffer + segment->at;
-            hpfi_copy_run_part(segment->copy, to, hpfi_segment_address(segment, HPFI_FROM), share,
-                               turns->shares);
+            hpfi_copy_run_part(segment->copy, to, hpfi_message_part_address(segment, HPFI_FROM),
+                               share, turns->shares);
         }
 }

@@ -2,17 +2,19 @@
 
 #include "comm/wait.h"
 
-hpf_status hpfi_wire_start(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side side)
+hpf_status hpfi_mpi_transfer_start(const hpfi_exchange *exchange, hpfi_peer *peer,
+                                   hpfi_endpoint side)
 {
     hpfi_plan_message *message = &peer->message[side];
     MPI_Comm comm = exchange->group->comm;
 
     message->batches_done = 0;
-    for (hpfi_batch *batch = message->batch; batch < message->batch + message->batches; batch++) {
-        char *data = batch->in_place ? hpfi_segment_address(batch->segment, side)
+    for (hpfi_mpi_batch *batch = message->batch; batch < message->batch + message->batches;
+         batch++) {
+        char *data = batch->in_place ? hpfi_message_part_address(batch->segment, side)
                                      : message->buffer + batch->segment->at;
         if (side == HPFI_FROM && !batch->in_place)
-            hpfi_pack(batch->segment, batch->segments);
+            hpfi_message_pack(batch->segment, batch->segments);
         for (int r = 0; r < batch->requests; r++) {
             const size_t at = (size_t)r * batch->piece_bytes;
             const int bytes =
@@ -27,18 +29,18 @@ hpf_status hpfi_wire_start(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi_
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_wire_advance(const hpfi_exchange *exchange, hpfi_plan_message *message,
-                             hpfi_side side, bool may_block)
+hpf_status hpfi_mpi_transfer_advance(const hpfi_exchange *exchange, hpfi_plan_message *message,
+                                     hpfi_endpoint side, bool may_block)
 {
     for (; message->batches_done < message->batches; message->batches_done++) {
-        hpfi_batch *batch = &message->batch[message->batches_done];
+        hpfi_mpi_batch *batch = &message->batch[message->batches_done];
         bool arrived = false;
         HPFI_PASS(hpfi_requests_done(exchange->group, may_block, batch->requests, batch->request,
                                      &arrived));
         if (!arrived)
             return HPF_SUCCESS;
         if (side == HPFI_TO && !batch->in_place && !exchange->hazards.ordered)
-            hpfi_unpack(batch->segment, batch->segments);
+            hpfi_message_unpack(batch->segment, batch->segments);
     }
     message->done = true;
     return HPF_SUCCESS;

@@ -5,9 +5,10 @@
 #include "plan/exchange.h"
 
 /* Post a message's receives, or pack and post its sends. */
-hpf_status hpfi_wire_start(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side side);
+hpf_status hpfi_mpi_transfer_start(const hpfi_exchange *exchange, hpfi_peer *peer,
+                                   hpfi_endpoint side);
 /* Unpack what has arrived, unless the stores are ordered, and note when the message is done. */
-hpf_status hpfi_wire_advance(const hpfi_exchange *exchange, hpfi_plan_message *message,
-                             hpfi_side side, bool may_block);
+hpf_status hpfi_mpi_transfer_advance(const hpfi_exchange *exchange, hpfi_plan_message *message,
+                                     hpfi_endpoint side, bool may_block);
 
 #endif

@@ -19,7 +19,7 @@ enum {
 };
 
 /* The bytes that a segment reads in one run. */
-static size_t row_bytes(const hpfi_segment *segment, const hpfi_placement *source)
+static size_t row_bytes(const hpfi_message_part *segment, const hpfi_placement *source)
 {
     const hpfi_piece *piece = segment->piece;
     hpf_index run = 1;
@@ -93,7 +93,7 @@ bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_peer *sender)
     if (message->bytes <= TINY_MESSAGE || message->bytes > CACHED_MESSAGE)
         return message->bytes > TINY_MESSAGE;
     for (size_t s = 0; s < message->segments; s++) {
-        const hpfi_segment *segment = &message->segment[s];
+        const hpfi_message_part *segment = &message->segment[s];
         const hpf_array *source = segment->entry->array[HPFI_FROM];
         if (row_bytes(segment, placement_at(exchange, sender, source)) < HPFI_CACHE_LINE) {
             in_short_rows += segment->bytes;
@@ -104,7 +104,7 @@ bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_peer *sender)
      * That is the cheaper way only through a shared cache. */
     return in_short_rows < message->bytes / 4 || takes_much_of_sources(exchange, sender) ||
            (aligned &&
-            hpfi_beacon_is_near(exchange->group, sender->rank, sender->greeting->beacon));
+            hpfi_probe_buffer_is_near(exchange->group, sender->rank, sender->greeting->beacon));
 }
 
 int hpfi_direct_shares(const hpfi_plan_message *message)
@@ -132,11 +132,11 @@ static size_t piece_bytes(size_t bytes, int style)
     return bytes <= most ? EAGER_BYTES : HPFI_LARGEST_PIECE;
 }
 
-hpfi_batch hpfi_batch_at(const hpfi_plan_message *message, size_t first, int style)
+hpfi_mpi_batch hpfi_mpi_batch_at(const hpfi_plan_message *message, size_t first, int style)
 {
     const size_t end = batch_end(message, first, style);
-    const hpfi_segment *last = &message->segment[end - 1];
-    hpfi_batch batch = {.segment = &message->segment[first], .segments = end - first};
+    const hpfi_message_part *last = &message->segment[end - 1];
+    hpfi_mpi_batch batch = {.segment = &message->segment[first], .segments = end - first};
 
     batch.bytes = last->at + last->bytes - batch.segment->at;
     batch.piece_bytes = piece_bytes(batch.bytes, style);
@@ -149,7 +149,7 @@ hpf_index hpfi_message_requests(const hpfi_plan_message *message, int style)
     hpf_index requests = 0;
 
     for (size_t first = 0; first < message->segments;) {
-        const hpfi_batch batch = hpfi_batch_at(message, first, style);
+        const hpfi_mpi_batch batch = hpfi_mpi_batch_at(message, first, style);
         requests += batch.requests;
         first += batch.segments;
     }

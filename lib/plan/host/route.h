@@ -17,7 +17,7 @@ int hpfi_direct_shares(const hpfi_plan_message *message);
 
 /* For MPI: the segments from `first` on that go together, and their pieces. A style is a value of
  * HPFI_KNOB_MESSAGES. */
-hpfi_batch hpfi_batch_at(const hpfi_plan_message *message, size_t first, int style);
+hpfi_mpi_batch hpfi_mpi_batch_at(const hpfi_plan_message *message, size_t first, int style);
 hpf_index hpfi_message_requests(const hpfi_plan_message *message, int style);
 bool hpfi_styles_differ(const hpfi_plan_message *message);
 

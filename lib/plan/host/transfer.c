@@ -2,11 +2,11 @@
 #include "plan/device/device.h"
 #include "plan/host/mpi_transfer.h"
 
-static void copy_directly(const hpfi_segment *segment, size_t count, int share, int shares)
+static void copy_directly(const hpfi_message_part *segment, size_t count, int share, int shares)
 {
-    for (const hpfi_segment *end = segment + count; segment < end; segment++) {
-        char *to = hpfi_segment_address(segment, HPFI_TO);
-        const char *from = hpfi_segment_address(segment, HPFI_FROM);
+    for (const hpfi_message_part *end = segment + count; segment < end; segment++) {
+        char *to = hpfi_message_part_address(segment, HPFI_TO);
+        const char *from = hpfi_message_part_address(segment, HPFI_FROM);
         if (segment->takes_turns)
             continue;
         if (shares == 1)
@@ -16,12 +16,12 @@ static void copy_directly(const hpfi_segment *segment, size_t count, int share, 
     }
 }
 
-static void store(const hpfi_segment *segment, size_t count)
+static void store(const hpfi_message_part *segment, size_t count)
 {
     if (count > 0 && segment->message->route == HPFI_DIRECT)
         copy_directly(segment, count, 0, 1);
     else
-        hpfi_unpack(segment, count);
+        hpfi_message_unpack(segment, count);
 }
 
 static void post(const hpfi_exchange *exchange, hpfi_peer *peer)
@@ -30,7 +30,7 @@ static void post(const hpfi_exchange *exchange, hpfi_peer *peer)
 
     if (out->route == HPFI_MAILBOX) {
         out->buffer = hpfi_inbox_slot(peer->channel->theirs, out->bytes, exchange->runs);
-        hpfi_pack(out->segment, out->segments);
+        hpfi_message_pack(out->segment, out->segments);
         out->done = true;
     }
     hpfi_channel_announce(peer->channel, exchange->runs);
@@ -51,19 +51,19 @@ hpf_status hpfi_exchange_start(hpfi_exchange *exchange)
             message->direct_runs += message->route == HPFI_DIRECT;
         }
         if (!peer->channel)
-            HPFI_PASS(hpfi_wire_start(exchange, peer, HPFI_TO));
+            HPFI_PASS(hpfi_mpi_transfer_start(exchange, peer, HPFI_TO));
     }
     if (exchange->turns.segments > 0)
-        hpfi_turns_run(exchange);
+        hpfi_interleaving_run(exchange);
     /* Other nodes first, since they take longest. */
     for (hpfi_peer *peer = exchange->peer; peer < end; peer++)
         if (!peer->channel)
-            HPFI_PASS(hpfi_wire_start(exchange, peer, HPFI_FROM));
+            HPFI_PASS(hpfi_mpi_transfer_start(exchange, peer, HPFI_FROM));
     for (hpfi_peer *peer = exchange->peer; peer < end; peer++)
         if (peer->channel)
             post(exchange, peer);
     if (exchange->hazards.reads_writes)
-        hpfi_pack(own[HPFI_FROM].segment, own[HPFI_FROM].segments);
+        hpfi_message_pack(own[HPFI_FROM].segment, own[HPFI_FROM].segments);
     if (!exchange->hazards.ordered)
         store(own[HPFI_TO].segment, own[HPFI_TO].segments);
     return HPF_SUCCESS;
@@ -81,7 +81,7 @@ static void advance_direct(hpfi_plan_message *message, hpfi_inbox *inbox)
     message->done = hpfi_inbox_all_copied(inbox, message->shares, run);
 }
 
-static void advance_channel(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi_side side)
+static void advance_channel(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi_endpoint side)
 {
     hpfi_channel *channel = peer->channel;
     hpfi_plan_message *message = &peer->message[side];
@@ -94,7 +94,7 @@ static void advance_channel(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi
     }
     message->buffer = hpfi_inbox_slot(channel->mine, message->bytes, exchange->runs);
     if (!exchange->hazards.ordered)
-        hpfi_unpack(message->segment, message->segments);
+        hpfi_message_unpack(message->segment, message->segments);
     message->done = true;
 }
 
@@ -107,7 +107,7 @@ hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block)
     if (exchange->on_device)
         return hpfi_device_exchange_advance(exchange, may_block);
     /* Receives first: a rank copies for a peer only when it has nothing of its own left to do. */
-    for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+    for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
             hpfi_plan_message *message = &peer->message[side];
             if (message->done)
@@ -115,7 +115,7 @@ hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block)
             if (peer->channel)
                 advance_channel(exchange, peer, side);
             else
-                HPFI_PASS(hpfi_wire_advance(exchange, message, side, may_block));
+                HPFI_PASS(hpfi_mpi_transfer_advance(exchange, message, side, may_block));
             finished &= message->done;
         }
     if (finished && exchange->hazards.ordered)

@@ -16,7 +16,7 @@ typedef struct {
 } word;
 
 typedef struct hpfi_trial {
-    hpfi_contest *contest;
+    hpfi_plan_search *contest;
     double *seconds; /* of this run's turn, or NULL */
     double since;
     word *word;           /* for each peer */
@@ -34,7 +34,7 @@ static uint64_t hash_array(uint64_t hash, const hpf_array *array)
     return hpfi_hash_bytes(hash, words, sizeof words);
 }
 
-static uint64_t hash_segment(uint64_t hash, const hpfi_segment *segment)
+static uint64_t hash_segment(uint64_t hash, const hpfi_message_part *segment)
 {
     const hpfi_piece *piece = segment->piece;
     const int64_t words[] = {piece->peer, (int64_t)segment->bytes, segment->entry->op};
@@ -54,10 +54,10 @@ static hpfi_traits traits_of(const hpfi_exchange *exchange)
     hpfi_traits traits = {.key = 2U * exchange->hazards.ordered + exchange->hazards.reads_writes};
 
     for (size_t e = 0; e < exchange->entries; e++)
-        for (hpfi_side side = HPFI_TO; side <= HPFI_FROM; side++)
+        for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             traits.key = hash_array(traits.key, exchange->entry[e].array[side]);
     for (size_t s = 0; s < exchange->segments[HPFI_TO]; s++) {
-        const hpfi_segment *segment = &exchange->segment[HPFI_TO][s];
+        const hpfi_message_part *segment = &exchange->segment[HPFI_TO][s];
         traits.key = hash_segment(traits.key, segment);
         traits.bytes += (int64_t)segment->bytes;
         if (omp_get_max_threads() > 1 && segment->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
@@ -82,7 +82,7 @@ static void choose_for_all(hpfi_exchange *exchange, const hpfi_choice *choice)
         exchange->peer[p].choice = *choice;
 }
 
-static hpf_status enter(hpfi_exchange *exchange, hpfi_contest *contest)
+static hpf_status enter(hpfi_exchange *exchange, hpfi_plan_search *contest)
 {
     hpfi_trial *trial = NULL;
 
@@ -91,14 +91,14 @@ static hpf_status enter(hpfi_exchange *exchange, hpfi_contest *contest)
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial->request, 2 * exchange->peers));
     trial->contest = contest;
     exchange->trial = trial;
-    exchange->tries_routes = hpfi_contest_tries(contest, HPFI_KNOB_ROUTE);
-    exchange->tries_batches = hpfi_contest_tries(contest, HPFI_KNOB_MESSAGES);
+    exchange->tries_routes = hpfi_plan_search_tries(contest, HPFI_KNOB_ROUTE);
+    exchange->tries_batches = hpfi_plan_search_tries(contest, HPFI_KNOB_MESSAGES);
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
 {
-    hpfi_contest *contest = NULL;
+    hpfi_plan_search *contest = NULL;
     hpfi_result result;
     int values[HPFI_KNOBS], choices = 0;
     bool known = false;
@@ -113,7 +113,7 @@ hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
         choices += values[k] = affordable ? (int)traits.detail[k] : 0;
     }
     if (!known && choices > 0)
-        HPFI_PASS(hpfi_tuner_contest(exchange->group, &result, values, &contest));
+        HPFI_PASS(hpfi_tuner_search(exchange->group, &result, values, &contest));
     return contest ? hpfi_agree(exchange->group, enter(exchange, contest)) : HPF_SUCCESS;
 }
 
@@ -121,7 +121,7 @@ hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
 static hpf_status settle_pairs(hpfi_exchange *exchange)
 {
     hpfi_trial *trial = exchange->trial;
-    const hpfi_contest *contest = trial->contest;
+    const hpfi_plan_search *contest = trial->contest;
     MPI_Comm comm = exchange->group->comm;
 
     exchange->self.choice = contest->result.choice;
@@ -147,7 +147,7 @@ hpf_status hpfi_trial_begin(hpfi_exchange *exchange)
     const hpfi_choice *candidate = NULL;
 
     trial->requests = 0;
-    HPFI_PASS(hpfi_contest_begin(trial->contest, exchange->group, &candidate, &trial->seconds));
+    HPFI_PASS(hpfi_plan_search_begin(trial->contest, exchange->group, &candidate, &trial->seconds));
     if (candidate)
         choose_for_all(exchange, candidate);
     else
