@@ -14,6 +14,7 @@ BENCHMARKS += bench/files
 bench_files_CFLAGS = $(BENCH_CFLAGS)
 bench_files_LDADD = $(BENCH_LDADD)
 include bench/src/operations/local.mk
+include bench/src/idioms/local.mk
 include bench/src/device/local.mk
 noinst_PROGRAMS += bench/report
 BENCHMARKS += bench/report

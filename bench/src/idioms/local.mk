@@ -1,0 +1,9 @@
+noinst_PROGRAMS += bench/idioms
+BENCHMARKS += bench/idioms
+bench_idioms_CFLAGS = $(BENCH_CFLAGS)
+bench_idioms_LDADD = $(BENCH_LDADD)
+bench_idioms_SOURCES =
+bench_idioms_SOURCES += bench/src/idioms/idiom.h bench/src/idioms/main.c
+
+TESTS += test/programs/bench-idioms.sh
+EXTRA_DIST += test/programs/bench-idioms.sh
