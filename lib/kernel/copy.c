@@ -1,6 +1,7 @@
 #include "kernel/copy.h"
 
 #include "base/arith.h"
+#include "base/threads.h"
 #include "kernel/index_list.h"
 #include "kernel/plane.h"
 
@@ -111,14 +112,14 @@ static inline void run_nest(const hpfi_copy *copy, const hpfi_copy_loops *nest, 
 static void run_threaded(const hpfi_copy *copy, const hpfi_copy_loops *nest, hpf_index most,
                          char *to, const char *from)
 {
-    const int threads = omp_in_parallel() ? 1 : (int)hpfi_min(most, omp_get_max_threads());
+    const int threads = omp_in_parallel() ? 1 : (int)hpfi_min(most, hpfi_threads());
 
     if (threads <= 1) {
         run_nest(copy, nest, to, from);
         return;
     }
     /* A smaller team than the last would make libgomp end threads and start them again. */
-#pragma omp parallel
+#pragma omp parallel num_threads(hpfi_threads())
     {
         const int part = omp_get_thread_num(),
                   parts = (int)hpfi_min(threads, omp_get_num_threads());
@@ -134,7 +135,7 @@ static void run_batches(const hpfi_copy *copy, char *to, const char *from)
         hpfi_index_list_run(copy->batches, to, from, 0, 1);
         return;
     }
-#pragma omp parallel
+#pragma omp parallel num_threads(hpfi_threads())
     hpfi_index_list_run(copy->batches, to, from, omp_get_thread_num(), omp_get_num_threads());
 }
 

@@ -1,11 +1,11 @@
 #include "kernel/product.h"
 
 #include "base/arith.h"
+#include "base/threads.h"
 #include "kernel/clones.h"
 #include "kernel/operators.h"
 
 #include <limits.h>
-#include <omp.h>
 #include <string.h>
 
 #ifdef HAVE_OPENBLAS
@@ -54,7 +54,7 @@ static bool product_by_blas(hpf_type type, hpfi_matrix c, hpfi_matrix a, hpfi_ma
         return false;
     /* OpenBLAS would take every core, whatever the rank's share of them. */
     const int threads = openblas_get_num_threads();
-    openblas_set_num_threads(omp_get_max_threads());
+    openblas_set_num_threads(hpfi_threads());
     if (type == HPF_FLOAT) {
         CALL_BLAS(s, float, );
     } else if (type == HPF_DOUBLE) {
@@ -143,7 +143,8 @@ void hpfi_product(hpfi_element element, hpfi_matrix c, hpfi_matrix a, hpfi_matri
     if (a.columns > 0 && product_by_blas(element.type, c, a, b, adds))
         return;
 #endif
-#pragma omp parallel for collapse(2) if ((hpfi_wide)c.rows * c.columns * a.columns > THREADED_TERMS)
+#pragma omp parallel for num_threads(hpfi_threads())                                               \
+    collapse(2) if ((hpfi_wide)c.rows * c.columns * a.columns > THREADED_TERMS)
     for (hpf_index column = 0; column < c.columns; column += BLOCK_COLUMNS)
         for (hpf_index row = 0; row < c.rows; row += BLOCK_ROWS)
             product_block(element, c, a, b, adds, row, column);

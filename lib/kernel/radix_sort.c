@@ -3,9 +3,9 @@
 #include "kernel/radix_sort.h"
 
 #include "base/arith.h"
+#include "base/threads.h"
 #include "kernel/clones.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +33,7 @@ static digit digit_for(hpfi_word differing, hpf_index count)
 
 static int threads_for(hpf_index count)
 {
-    return (int)hpfi_max(hpfi_min(count / THREAD_WORDS, omp_get_max_threads()), 1);
+    return (int)hpfi_max(hpfi_min(count / THREAD_WORDS, hpfi_threads()), 1);
 }
 
 /* WIDE is at least as wide as a key. */

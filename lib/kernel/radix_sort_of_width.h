@@ -107,7 +107,7 @@ static void NAMED(deal_shares)(WORD to[], hpf_index next[], const WORD words[], 
                                digit by, int shares)
 {
     for (int dealing = 0; dealing < 2; dealing++) {
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for num_threads(hpfi_threads()) schedule(static)
         for (int s = 0; s < shares; s++) {
             const hpf_index begin = hpfi_share_start(count, s, shares);
             const hpf_index size = hpfi_share_start(count, s + 1, shares) - begin;
@@ -139,7 +139,7 @@ static void NAMED(sort_together)(WORD words[], WORD spare[], WORD result[], hpf_
     }
     NAMED(deal_shares)(spare, next, words, count, by, shares);
     const hpf_index *end = next + (size_t)(shares - 1) * by.buckets, large = count / shares / 2;
-#pragma omp parallel for schedule(dynamic, 4)
+#pragma omp parallel for num_threads(hpfi_threads()) schedule(dynamic, 4)
     for (unsigned b = 0; b < by.buckets; b++) {
         const hpf_index begin = b > 0 ? end[b - 1] : 0;
         if (end[b] - begin <= large)
@@ -196,7 +196,7 @@ static void NAMED(merge)(void *to, const void *from, hpf_index first_count, hpf_
     const WORD *a = from, *b = a + first_count;
     const int shares = threads_for(count);
 
-#pragma omp parallel for schedule(static) if (shares > 1)
+#pragma omp parallel for num_threads(hpfi_threads()) schedule(static) if (shares > 1)
     for (int s = 0; s < shares; s++) {
         const hpf_index begin = hpfi_share_start(count, s, shares);
         const hpf_index end = hpfi_share_start(count, s + 1, shares);

@@ -4,11 +4,11 @@
  * difference between the two runs is the proof. */
 #include "loop/check.h"
 
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "loop/halo/schedule.h"
 
 #include <fenv.h>
-#include <omp.h>
 #include <string.h>
 
 static const uint64_t double_poison = UINT64_C(0x7ff4deaddeaddead);
@@ -216,7 +216,7 @@ static bool take_invalid_flags(void)
 {
     int raised = 0;
 
-#pragma omp parallel reduction(| : raised)
+#pragma omp parallel num_threads(hpfi_threads()) reduction(| : raised)
     {
         raised = fetestexcept(FE_INVALID);
         feclearexcept(FE_INVALID);

@@ -1,6 +1,7 @@
 #include "loop/loop.h"
 
 #include "base/fatal.h"
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "device/device.h"
 #include "loop/boundary/fill_by_slabs.h"
@@ -338,7 +339,7 @@ void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
         work_as(loop, sweep, boxes, count, 0, 1);
         return;
     }
-#pragma omp parallel
+#pragma omp parallel num_threads(hpfi_threads())
     work_as(loop, sweep, boxes, count, omp_get_thread_num(), omp_get_num_threads());
 }
 

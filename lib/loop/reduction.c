@@ -2,12 +2,12 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "comm/team.h"
 #include "kernel/binned.h"
 #include "kernel/combine.h"
 
 #include <inttypes.h>
-#include <omp.h>
 #include <string.h>
 
 enum { MOST_ELEMENTS = 1 << 24 };
@@ -88,7 +88,7 @@ static hpf_status make_room(hpfi_totals *totals, int threads)
 
 hpf_status hpfi_totals_start(hpfi_totals *totals)
 {
-    const int threads = omp_get_max_threads();
+    const int threads = hpfi_threads();
 
     if (threads > totals->threads)
         HPFI_PASS(make_room(totals, threads));

@@ -1,6 +1,7 @@
 #include "ops/iterator.h"
 
-#include <omp.h>
+#include "base/threads.h"
+
 #include <string.h>
 
 /* Lines that are far apart in memory advance together: a wide row at a time, or else a narrow tile,
@@ -140,12 +141,12 @@ void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
 
 void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument)
 {
-    if (count == 1 || omp_get_max_threads() == 1) {
+    if (count == 1 || hpfi_threads() == 1) {
         for (int number = 0; number < count; number++)
             task(number, argument);
         return;
     }
-#pragma omp parallel for schedule(static)
+#pragma omp parallel for num_threads(hpfi_threads()) schedule(static)
     for (int number = 0; number < count; number++)
         task(number, argument);
 }
@@ -232,8 +233,8 @@ static void run_crossing_task(int number, void *argument)
 
 void hpfi_line_reduction_run(const hpfi_line_reduction *crossing)
 {
-    const hpf_index tasks = hpfi_min(
-        hpfi_shares_of(crossing->lines.elements * crossing->along.count), omp_get_max_threads());
+    const hpf_index tasks =
+        hpfi_min(hpfi_shares_of(crossing->lines.elements * crossing->along.count), hpfi_threads());
     crossing_task task = {.crossing = crossing,
                           .shares = (int)hpfi_ceil_div(tasks, crossing->pieces)};
 

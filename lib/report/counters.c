@@ -2,6 +2,8 @@
  * thread, or let new threads inherit one, but refuses both where there are no hardware counters. */
 #include "report/counters.h"
 
+#include "base/threads.h"
+
 #include <papi.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -145,7 +147,7 @@ void hpfi_counters_read(int64_t values[HPFI_MOST_COUNTERS])
 {
     if (the.events == 0 || the.failure)
         return;
-#pragma omp parallel
+#pragma omp parallel num_threads(hpfi_threads())
     {
         if (mine.started)
             add_my_counts();

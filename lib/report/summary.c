@@ -2,6 +2,7 @@
 
 #include "base/arith.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "report/collect.h"
 
 #include <errno.h>
@@ -42,7 +43,7 @@ static hpf_status draw_up(const hpfi_group *group, const hpfi_profile *profile,
 
     if (!(*drawn = mine))
         return HPF_ERR_NOMEM;
-    mine->threads = omp_get_max_threads();
+    mine->threads = hpfi_threads();
     mine->node_threads = mine->threads * group->node_size;
     mine->processors = (int)hpfi_min(sysconf(_SC_NPROCESSORS_ONLN),
                                      (int64_t)omp_get_num_procs() * group->node_size);

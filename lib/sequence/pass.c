@@ -1,5 +1,6 @@
 #include "sequence/pass.h"
 
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "sequence/profile.h"
 
@@ -71,7 +72,7 @@ void hpfi_pass_retile(hpfi_pass *pass, const hpf_index tile[], const hpfi_choice
 static hpf_status describe(hpfi_pass *pass, const hpfi_chain *chain, int steps,
                            const hpf_index tile[])
 {
-    *pass = (hpfi_pass){.chain = chain, .steps = steps, .threads = omp_get_max_threads()};
+    *pass = (hpfi_pass){.chain = chain, .steps = steps, .threads = hpfi_threads()};
     HPFI_PASS(hpfi_redundant_work_init(&pass->rim, chain, steps, chain->loop->loop->group->rank));
     HPFI_PASS(hpfi_skew(chain, steps, &pass->lag));
     hpfi_pass_retile(pass, tile, NULL);
@@ -198,7 +199,7 @@ static void run_columns(const hpfi_pass *pass, int thread, int threads)
 
 static void run_tiles(const hpfi_pass *pass)
 {
-    const int threads = (int)hpfi_min(pass->threads, omp_get_max_threads());
+    const int threads = (int)hpfi_min(pass->threads, hpfi_threads());
 
     if (threads == 1 || pass->tiles.columns == 1) {
         run_columns(pass, threads == 1 ? 0 : -1, 1);

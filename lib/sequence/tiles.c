@@ -1,9 +1,9 @@
 #include "sequence/tiles.h"
 
+#include "base/threads.h"
 #include "comm/collective.h"
 
 #include <math.h>
-#include <omp.h>
 #include <unistd.h>
 
 enum {
@@ -96,7 +96,7 @@ static hpfi_cuts cut_every(hpfi_span all, hpf_index lag, hpf_bounds clear, hpf_i
 static void fit_columns(const hpfi_chain *chain, int stream, const hpfi_lag *lag, double room,
                         hpf_index width[], const hpf_index wished[])
 {
-    int threads = omp_get_max_threads();
+    int threads = hpfi_threads();
 
     for (int position = chain->ndims; position-- > 0;) {
         const int d = chain->by_speed[position];

@@ -2,9 +2,8 @@
 
 #include "base/arith.h"
 #include "base/key.h"
+#include "base/threads.h"
 #include "comm/collective.h"
-
-#include <omp.h>
 
 static void merge_traits(void *earlier, const void *later, const void *argument)
 {
@@ -21,8 +20,8 @@ static void merge_traits(void *earlier, const void *later, const void *argument)
 hpf_status hpfi_tuner_look_up(hpfi_group *group, hpfi_tuned_kind kind, hpfi_traits *traits,
                               hpfi_result *result, bool *known)
 {
-    const int64_t job[] = {group->rank,           group->size,           group->node_size,
-                           omp_get_max_threads(), group->settings.block, group->settings.transport};
+    const int64_t job[] = {group->rank,    group->size,           group->node_size,
+                           hpfi_threads(), group->settings.block, group->settings.transport};
 
     traits->key = hpfi_hash_bytes(traits->key, job, sizeof job);
     HPFI_PASS(hpfi_allreduce(group, traits, sizeof *traits, merge_traits, NULL));

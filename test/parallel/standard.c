@@ -1,6 +1,7 @@
 /* What the MPI standard allows a program, or an MPI, to do. The MPI calls defined here stand in
  * front of the real ones, and differ from them only while a test asks for it. */
 #include "api/handles.h"
+#include "base/threads.h"
 #include "parallel/numbered.h"
 
 #include <omp.h>
@@ -40,13 +41,14 @@ START_TEST(a_single_threaded_mpi_gets_no_team)
     unsetenv("OMP_NUM_THREADS");
     omp_set_num_threads(omp_get_num_procs());
     const hpf_status status = hpf_init(MPI_COMM_SELF, &with_status, &context);
-    const int found = omp_get_max_threads();
+    const int found = hpfi_threads(), left = omp_get_max_threads();
     omp_set_num_threads(threads);
     if (chosen)
         setenv("OMP_NUM_THREADS", chosen, 1);
     ASSERT_OK(status);
     ASSERT_OK(hpf_finalize(&context));
     ASSERT_ALL(found == 1, "%d threads", found);
+    ASSERT_ALL(left == omp_get_num_procs(), "the program is left with %d threads", left);
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 #include "comm/shm/node.h"
 
 #include "base/key.h"
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "comm/wait.h"
 
@@ -35,8 +36,7 @@ static void share_processors(const hpfi_group *group, const introduction all[])
         sharers = processors;
     for (int i = 0; i < group->node_size; i++)
         sharers += i != group->node_rank && all[i].processors == all[group->node_rank].processors;
-    if (sharers > 1 && !getenv("OMP_NUM_THREADS") && omp_get_max_threads() == processors)
-        omp_set_num_threads(processors > sharers ? processors / sharers : 1);
+    hpfi_threads_limit(processors / sharers);
 }
 
 static hpf_status allocate(hpfi_group *group)

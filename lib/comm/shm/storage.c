@@ -1,6 +1,7 @@
 #include "comm/shm/storage.h"
 
 #include "base/arith.h"
+#include "base/threads.h"
 #include "comm/shm/node.h"
 #include "comm/shm/pages.h"
 #include "device/device.h"
@@ -24,7 +25,7 @@ static bool first_touch(const hpfi_heap *heap, char *memory, size_t bytes)
     const hpf_index chunks = hpfi_ceil_div((hpf_index)bytes, HPFI_HUGE_PAGE);
     bool reserved = true;
 
-#pragma omp parallel for schedule(static) reduction(&& : reserved) if (chunks > 1)
+#pragma omp parallel for num_threads(hpfi_threads()) schedule(static) reduction(&& : reserved) if (chunks > 1)
     for (hpf_index chunk = 0; chunk < chunks; chunk++) {
         const size_t begin = (size_t)chunk * HPFI_HUGE_PAGE;
         const size_t end = chunk == chunks - 1 ? bytes : begin + HPFI_HUGE_PAGE;

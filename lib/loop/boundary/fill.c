@@ -1,5 +1,6 @@
 #include "loop/boundary/fill.h"
 
+#include "base/threads.h"
 #include "comm/profile/record.h"
 #include "device/device.h"
 #include "loop/call_kernel.h"
@@ -254,7 +255,7 @@ static void run_share(const hpfi_fill *fill, hpf_index step, int thread, int thr
 void hpfi_fills_run(const hpfi_vector *fills, hpf_index step)
 {
     const hpfi_fill *fill = fills->items;
-    const bool threads = omp_get_max_threads() > 1;
+    const bool threads = hpfi_threads() > 1;
     double cells = 0;
 
     if (fills->count == 0)
@@ -267,7 +268,7 @@ void hpfi_fills_run(const hpfi_vector *fills, hpf_index step)
             hpfi_fill_run(&fill[i], &fill[i].cells, step, 0);
         return;
     }
-#pragma omp parallel
+#pragma omp parallel num_threads(hpfi_threads())
     for (size_t i = 0; i < fills->count; i++) {
         /* An array's fills are listed together, and read no ghosts but those of its earlier
          * dimensions. */

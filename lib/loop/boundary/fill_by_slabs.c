@@ -1,5 +1,7 @@
 #include "loop/boundary/fill_by_slabs.h"
 
+#include "base/threads.h"
+
 #include <omp.h>
 
 /* A slab fits in a core's own cache. A small loop stays in the shared one anyway. */
@@ -72,7 +74,7 @@ bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *supply, 
 
     const hpf_index thickness =
         hpfi_max(1, (hpf_index)(SLAB_BYTES / bytes * (double)all->span[dim].count));
-#pragma omp parallel if (loop->totals.threads > 1)
+#pragma omp parallel num_threads(hpfi_threads()) if (loop->totals.threads > 1)
     {
         const int thread = omp_get_thread_num();
         hpfi_cells slab = hpfi_cells_share(all, dim, thread, omp_get_num_threads());

@@ -1,11 +1,11 @@
 /* A scan takes two passes. The first reduces each piece of each line; the totals are scanned over
  * the pieces and ranks; and the second starts each piece from what came before it. */
 #include "kernel/scan.h"
+#include "base/threads.h"
 #include "ops/intrinsic/intrinsic.h"
 #include "ops/intrinsic/linearize.h"
 #include "ops/reduce/reducer.h"
 
-#include <omp.h>
 #include <string.h>
 
 /* What a state knows about its elements, besides the total of their last segment. */
@@ -210,7 +210,7 @@ static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_reduction
     if (self->suffix)
         team = hpfi_team_reversed(team);
     self->lines = crossing->lines.elements;
-    crossing->pieces = hpfi_line_reduction_pieces(crossing, omp_get_max_threads());
+    crossing->pieces = hpfi_line_reduction_pieces(crossing, hpfi_threads());
     crossing->state_size = self->state_size;
     crossing->argument = self;
 

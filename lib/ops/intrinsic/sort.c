@@ -1,5 +1,6 @@
 /* SORT and GRADE. Each element becomes one word: the number of its line, then its key, then for a
  * grade its position. One sort of all words then leaves the lines in turn, each in stable order. */
+#include "base/threads.h"
 #include "kernel/combine.h"
 #include "kernel/fold.h"
 #include "kernel/keys.h"
@@ -8,7 +9,6 @@
 #include "ops/intrinsic/sort_words.h"
 #include "ops/iterator.h"
 
-#include <omp.h>
 #include <string.h>
 
 enum { CHUNK = 512 };
@@ -259,7 +259,7 @@ static hpf_status sort_by_counting(hpfi_scratch *work, sorter *self)
     const hpf_index keys = distinct_keys(self);
     const int shares = (int)hpfi_min(
         hpfi_min(hpfi_shares_of(self->frame.elements), 1 + self->frame.elements / keys / 2),
-        omp_get_max_threads());
+        hpfi_threads());
     const hpfi_team everyone = hpfi_team_of_all(work->group);
 
     self->tally = hpfi_scratch_buffer(work, keys * (shares + 1), sizeof *self->tally);

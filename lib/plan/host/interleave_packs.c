@@ -1,9 +1,8 @@
 /* A finely cyclic target deals each cache line of a large source among several peers. One copy
  * after another would fetch it from memory each time, so they take turns on shares that fit the
  * cache. */
+#include "base/threads.h"
 #include "plan/exchange.h"
-
-#include <omp.h>
 
 enum { SHARE_BYTES = 512 << 10, FEWEST_SHARES = 4, MOST_SHARES = 1 << 16 };
 
@@ -32,8 +31,7 @@ void hpfi_interleaving_choose(hpfi_exchange *exchange)
     else if (!exchange->hazards.ordered)
         add_message(turns, &exchange->self.message[HPFI_TO], &bytes);
 
-    turns->shares =
-        (int)hpfi_min((hpf_index)bytes / SHARE_BYTES / omp_get_max_threads(), MOST_SHARES);
+    turns->shares = (int)hpfi_min((hpf_index)bytes / SHARE_BYTES / hpfi_threads(), MOST_SHARES);
     if (turns->segments < 2 || turns->shares < FEWEST_SHARES)
         turns->segments = 0;
     for (size_t s = 0; s < turns->segments; s++)

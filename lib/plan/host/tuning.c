@@ -1,12 +1,11 @@
 #include "plan/host/tuning.h"
 
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "comm/shm/node.h"
 #include "comm/wait.h"
 #include "plan/host/route.h"
 #include "tune/tuner.h"
-
-#include <omp.h>
 
 /* With more traffic than this, one copy beats two by far, and spare buffers would take too much. */
 enum { MOST_SPARE_BYTES = 64 << 20 };
@@ -60,7 +59,7 @@ static hpfi_traits traits_of(const hpfi_exchange *exchange)
         const hpfi_message_part *segment = &exchange->segment[HPFI_TO][s];
         traits.key = hash_segment(traits.key, segment);
         traits.bytes += (int64_t)segment->bytes;
-        if (omp_get_max_threads() > 1 && segment->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
+        if (hpfi_threads() > 1 && segment->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
             traits.detail[HPFI_KNOB_THREADS] = HPFI_MANY_THREADS;
     }
     for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
