@@ -16,7 +16,10 @@ typedef struct {
     void *base;
     size_t element_size;
     int ndims;
-    int64_t reserved[2];
+    hpf_type type;
+    /** What messages call the array. */
+    const char *label;
+    int64_t reserved[1];
 } hpf_field;
 
 /** The iterations from `lo` to `hi` inclusive, in global indices. A box is never empty. */
@@ -59,6 +62,9 @@ typedef void (*hpf_kernel)(const hpf_box *box);
 HPF_API void hpf_partial_init(const hpf_box *box, int reduction, hpf_op op, size_t size,
                               void *value);
 
+/** The type of the loop's reduction number @p reduction. Local; in a kernel. */
+HPF_API hpf_type hpf_partial_type(const hpf_box *box, int reduction);
+
 /** Contribute @p count values, each a term or a partial result, to the loop's reduction number
  * @p reduction. Where that has `n` elements, so has each value. Local; in a kernel. */
 HPF_API void hpf_partial_add(const hpf_box *box, int reduction, const void *values,
@@ -71,5 +77,10 @@ HPF_API void hpf_box_wait(const hpf_box *box);
 
 /** Print why a kernel cannot go on, and abort the job. Local; in a kernel. */
 HPF_API void hpf_box_abort(const hpf_box *box, const char *reason) __attribute__((noreturn));
+
+/** Abort the job because @p field is taken as elements of another type than its array's, and name
+ * both types. @p box is NULL outside a kernel. Local. */
+HPF_API void hpf_field_abort(const hpf_box *box, const hpf_field *field, const char *taken_as)
+    __attribute__((noreturn));
 
 #endif

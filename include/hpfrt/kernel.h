@@ -65,8 +65,7 @@
     hpf_field_##T hpfi_field_##T(const hpf_box *box, const hpf_field *field)                       \
     {                                                                                              \
         hpfi_check_memory(box);                                                                    \
-        hpfi_check_field(box, field, sizeof(T),                                                    \
-                         "a field is taken as " #T ", but its array has another type");            \
+        hpfi_check_field(box, field, sizeof(T), HPFI_MISFITS(T), #T);                              \
         const hpf_field_##T typed = {                                                              \
             (T *)field->origin,                                                                    \
             {field->stride[0], field->stride[1], field->stride[2], field->stride[3]}};             \

@@ -128,6 +128,9 @@
 #define HPFI_DECLARE_IDENTITY(box, n, op, T, name) \
     T hpfi_partial_##name; \
     hpf_partial_init(box, n, HPF_##op, sizeof(T), &hpfi_partial_##name); \
+    if (HPFI_MISFITS(T) >> hpf_partial_type(box, n) & 1) \
+        hpf_box_abort(box, "the kernel's reduction '" #name "' is " #T ", but the loop declares " \
+                           "another type; give both the same"); \
     const T hpfi_identity_##name = hpfi_partial_##name;
 #define HPFI_DECLARE_PARTIAL(unused, n, op, T, name) T name = hpfi_identity_##name;
 #define HPFI_ADD_PARTIAL(box, n, op, T, name) \
@@ -146,12 +149,28 @@ static inline const hpf_field *hpfi_use_field(const hpf_box *box, int use)
     return &box->field[use];
 }
 
+/* A bit for each hpf_type whose values a T would misread, even if the sizes agree. A struct or an
+ * array may stand for anything, and anything for HPF_OPAQUE. */
+#define HPFI_MISFITS(T) hpfi_misfits(__builtin_classify_type(*(T *)0))
+static inline unsigned hpfi_misfits(int c_class)
+{
+    const unsigned integers = 1U << HPF_INT8 | 1U << HPF_INT16 | 1U << HPF_INT32 |
+                              1U << HPF_INT64 | 1U << HPF_BOOL;
+    const unsigned reals = 1U << HPF_FLOAT | 1U << HPF_DOUBLE;
+    const unsigned complexes = 1U << HPF_FLOAT_COMPLEX | 1U << HPF_DOUBLE_COMPLEX;
+    enum { hpfi_integer_class = 1, hpfi_real_class = 8, hpfi_complex_class = 9 }; /* gcc's */
+
+    return c_class == hpfi_integer_class ? reals | complexes
+         : c_class == hpfi_real_class    ? integers | complexes
+         : c_class == hpfi_complex_class ? integers | reals : 0;
+}
+
 static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, size_t size,
-                                    const char *other_type)
+                                    unsigned misfits, const char *taken_as)
 {
     const int fastest = HPFI_LAST_FASTEST ? field->ndims - 1 : 0;
-    if (field->element_size != size)
-        hpf_box_abort(box, other_type);
+    if (field->element_size != size || misfits >> field->type & 1)
+        hpf_field_abort(box, field, taken_as);
     if (field->stride[fastest] != 1 && field->stored[fastest].hi > field->stored[fastest].lo)
         hpf_box_abort(box, "an array lacks unit stride in the nest's fastest dimension");
 }

@@ -21,6 +21,18 @@ void hpf_box_abort(const hpf_box *box, const char *reason)
     abort();
 }
 
+void hpf_field_abort(const hpf_box *box, const hpf_field *field, const char *taken_as)
+{
+    char reason[400];
+
+    snprintf(reason, sizeof reason,
+             "%s holds %s, of %zu bytes, but is taken as %s; take it as its own type, or create it "
+             "with another",
+             field->label ? field->label : "an array", hpfi_type_name(field->type),
+             field->element_size, taken_as);
+    hpf_box_abort(box, reason);
+}
+
 void hpf_box_wait(const hpf_box *box)
 {
     if (box->device && hpfi_device_wait(box->device) != HPF_SUCCESS)
@@ -42,6 +54,11 @@ void hpf_partial_init(const hpf_box *box, int reduction, hpf_op op, size_t size,
         hpf_box_abort(box, "the kernel's reduction has another operation or type than the loop's");
     for (size_t i = 0; i < (size_t)declared->count; i++)
         hpfi_identity(op, declared->type, (char *)value + i * size);
+}
+
+hpf_type hpf_partial_type(const hpf_box *box, int reduction)
+{
+    return declaration(box, reduction)->type;
 }
 
 void hpf_partial_add(const hpf_box *box, int reduction, const void *values, hpf_index count)

@@ -1,20 +1,25 @@
+/* The table of element types, and checks of the types and operations that callers name. */
 #include "base/element.h"
 
 #include "base/arith.h"
 
-#define SIZE_ENTRY(tag, T) [HPF_##tag] = sizeof(T),
-#define NAME_ENTRY(tag, T) [HPF_##tag] = "HPF_" #tag,
+#define INTEGER_ROW(tag, T) [HPF_##tag] = {"HPF_" #tag, sizeof(T), HPFI_INTEGER_CLASS},
+#define REAL_ROW(tag, T) [HPF_##tag] = {"HPF_" #tag, sizeof(T), HPFI_REAL_CLASS},
+#define COMPLEX_ROW(tag, T) [HPF_##tag] = {"HPF_" #tag, sizeof(T), HPFI_COMPLEX_CLASS},
+
+const hpfi_type_info hpfi_types[HPFI_TYPE_COUNT] = {
+    [HPF_BOOL] = {"HPF_BOOL", sizeof(bool), HPFI_LOGICAL_CLASS},
+    [HPF_OPAQUE] = {"HPF_OPAQUE", 0, HPFI_OPAQUE_CLASS},
+    HPFI_INTEGER_TYPES(INTEGER_ROW) HPFI_REAL_TYPES(REAL_ROW) HPFI_COMPLEX_TYPES(COMPLEX_ROW)};
 
 static bool is_type(hpf_type type)
 {
-    return type >= HPF_INT8 && type <= HPF_OPAQUE;
+    return hpfi_type_class_of(type) != HPFI_NOT_A_TYPE;
 }
 
 const char *hpfi_type_name(hpf_type type)
 {
-    static const char *const names[HPFI_TYPE_COUNT] = {
-        [HPF_BOOL] = "HPF_BOOL", [HPF_OPAQUE] = "HPF_OPAQUE", HPFI_NUMERIC_TYPES(NAME_ENTRY)};
-    return is_type(type) ? names[type] : "an unknown type";
+    return is_type(type) ? hpfi_types[type].name : "an unknown type";
 }
 
 const char *hpfi_op_name(hpf_op op)
@@ -28,8 +33,6 @@ const char *hpfi_op_name(hpf_op op)
 
 hpf_status hpfi_element_make(hpf_type type, size_t size, hpfi_element *element)
 {
-    static const size_t sizes[HPFI_TYPE_COUNT] = {[HPF_BOOL] = sizeof(bool),
-                                                  HPFI_NUMERIC_TYPES(SIZE_ENTRY)};
     if (!is_type(type))
         return HPFI_FAIL(HPF_ERR_ARG, "%d is not an element type%s", (int)type,
                          type ? "" : "; was `type` left out?");
@@ -37,10 +40,10 @@ hpf_status hpfi_element_make(hpf_type type, size_t size, hpfi_element *element)
         return HPFI_FAIL(HPF_ERR_ARG, "HPF_OPAQUE needs an element_size");
     if (size > (size_t)HPFI_INDEX_LIMIT)
         return HPFI_FAIL(HPF_ERR_LIMIT, "element_size %zu exceeds the limit of 2^60 bytes", size);
-    if (type != HPF_OPAQUE && size != 0 && size != sizes[type])
+    if (type != HPF_OPAQUE && size != 0 && size != hpfi_types[type].size)
         return HPFI_FAIL(HPF_ERR_ARG, "element_size is %zu, but %s takes %zu bytes", size,
-                         hpfi_type_name(type), sizes[type]);
-    *element = (hpfi_element){type, type == HPF_OPAQUE ? size : sizes[type]};
+                         hpfi_type_name(type), hpfi_types[type].size);
+    *element = (hpfi_element){type, type == HPF_OPAQUE ? size : hpfi_types[type].size};
     return HPF_SUCCESS;
 }
 

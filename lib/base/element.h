@@ -22,19 +22,59 @@ typedef struct {
     size_t size;
 } hpfi_element;
 
+typedef enum {
+    HPFI_NOT_A_TYPE,
+    HPFI_INTEGER_CLASS,
+    HPFI_REAL_CLASS,
+    HPFI_COMPLEX_CLASS,
+    HPFI_LOGICAL_CLASS,
+    HPFI_OPAQUE_CLASS
+} hpfi_type_class;
+
+typedef struct {
+    const char *name;
+    size_t size; /* 0 for HPF_OPAQUE */
+    hpfi_type_class class_of;
+} hpfi_type_info;
+
+/* By hpf_type. Ask this table: the order of the enumeration means nothing. */
+extern const hpfi_type_info hpfi_types[HPFI_TYPE_COUNT];
+
+#define HPFI_FOR_TYPES(type) for (hpf_type type = (hpf_type)1; (int)type < HPFI_TYPE_COUNT; type++)
+
+static inline hpfi_type_class hpfi_type_class_of(hpf_type type)
+{
+    return (unsigned)type < HPFI_TYPE_COUNT ? hpfi_types[type].class_of : HPFI_NOT_A_TYPE;
+}
+
 static inline bool hpfi_type_is_integer(hpf_type type)
 {
-    return type >= HPF_INT8 && type <= HPF_INT64;
+    return hpfi_type_class_of(type) == HPFI_INTEGER_CLASS;
+}
+
+static inline bool hpfi_type_is_real(hpf_type type)
+{
+    return hpfi_type_class_of(type) == HPFI_REAL_CLASS;
+}
+
+static inline bool hpfi_type_is_complex(hpf_type type)
+{
+    return hpfi_type_class_of(type) == HPFI_COMPLEX_CLASS;
+}
+
+static inline bool hpfi_type_is_floating(hpf_type type)
+{
+    return hpfi_type_is_real(type) || hpfi_type_is_complex(type);
 }
 
 static inline bool hpfi_type_is_ordered(hpf_type type)
 {
-    return type >= HPF_INT8 && type <= HPF_DOUBLE;
+    return hpfi_type_is_integer(type) || hpfi_type_is_real(type);
 }
 
 static inline bool hpfi_type_is_numeric(hpf_type type)
 {
-    return type >= HPF_INT8 && type <= HPF_DOUBLE_COMPLEX;
+    return hpfi_type_is_integer(type) || hpfi_type_is_floating(type);
 }
 
 /* Check a caller's type; `size` is needed for HPF_OPAQUE, and otherwise 0 or the type's own. */

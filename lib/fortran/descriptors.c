@@ -29,7 +29,7 @@ static hpf_type type_of(CFI_type_t type)
                                        [HPF_DOUBLE_COMPLEX] = CFI_type_double_Complex,
                                        [HPF_BOOL] = CFI_type_Bool};
 
-    for (int ours = HPF_INT8; ours <= HPF_BOOL; ours++)
+    for (size_t ours = 1; ours < sizeof types / sizeof *types; ours++)
         if (types[ours] == type)
             return (hpf_type)ours;
     return HPF_OPAQUE;

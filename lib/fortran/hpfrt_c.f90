@@ -168,10 +168,12 @@ module hpfrt_c
     type(c_ptr) :: base
     integer(c_size_t) :: element_size
     integer(c_int) :: ndims
-    integer(c_int64_t) :: reserved(2)
+    integer(c_int) :: type
+    type(c_ptr) :: label
+    integer(c_int64_t) :: reserved(1)
   end type
   type(hpf_field), parameter :: hpf_field_zero = hpf_field(c_null_ptr, 0, hpf_bounds_zero, &
-      c_null_ptr, 0, 0, 0)
+      c_null_ptr, 0, 0, 0, c_null_ptr, 0)
 
   type, bind(C) :: hpf_box
     integer(hpf_index) :: lo(HPF_MAX_DIMS)
@@ -791,6 +793,14 @@ module hpfrt_c
       type(c_ptr), value :: value
     end subroutine
 
+    function hpf_partial_type(box, reduction) bind(C)
+      import
+      implicit none
+      type(hpf_box), intent(in), optional :: box
+      integer(c_int), value :: reduction
+      integer(c_int) :: hpf_partial_type
+    end function
+
     subroutine hpf_partial_add(box, reduction, values, count) bind(C)
       import
       implicit none
@@ -811,6 +821,14 @@ module hpfrt_c
       implicit none
       type(hpf_box), intent(in), optional :: box
       character(kind=c_char), intent(in), optional :: reason(*)
+    end subroutine
+
+    subroutine hpf_field_abort(box, field, taken_as) bind(C)
+      import
+      implicit none
+      type(hpf_box), intent(in), optional :: box
+      type(hpf_field), intent(in), optional :: field
+      character(kind=c_char), intent(in), optional :: taken_as(*)
     end subroutine
 
     function hpf_array_set_boundary(array, dim, side, rule) bind(C)

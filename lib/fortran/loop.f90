@@ -253,9 +253,9 @@ contains
 
   ! Threads call the rest at the same time.
 
-  recursive function field_of(box, number, element_size, rank, memory) result(field)
+  recursive function field_of(box, number, type, element_size, rank, memory) result(field)
     type(hpf_box), intent(in) :: box
-    integer, intent(in) :: number, element_size, rank
+    integer, intent(in) :: number, type, element_size, rank
     integer, intent(in), optional :: memory
     type(c_field), pointer :: field, fields(:)
     character(160) :: reason
@@ -268,13 +268,36 @@ contains
         call hpf_box_abort(box, 'hpf_box_pointer: '//other_memory(c_associated(box%device)))
     call c_f_pointer(box%field, fields, [box%fields])
     field => fields(number)
-    if (field%element_size /= element_size .or. field%ndims /= rank) then
-      write (reason, '(5(a, i0))') 'hpf_box_pointer: use ', number, ' has rank ', field%ndims, &
-          ' and elements of ', field%element_size, ' bytes, but the pointer ', rank, ' and ', &
-          element_size
+    if (field%element_size /= element_size .or. misread(field%type, type)) &
+        call c_field_abort(box, field, c_text(type_name(type, 0_hpf_index)))
+    if (field%ndims /= rank) then
+      write (reason, '(3(a, i0))') 'hpf_box_pointer: use ', number, ' has rank ', field%ndims, &
+          ', but the pointer has rank ', rank
       call hpf_box_abort(box, reason)
     end if
   end function
+
+  ! Whether one type would misread the values of another, even if their sizes agree.
+  pure recursive logical function misread(one, other)
+    integer, intent(in) :: one, other
+    integer, parameter :: reals(2) = [HPF_FLOAT, HPF_DOUBLE]
+    integer, parameter :: complexes(2) = [HPF_FLOAT_COMPLEX, HPF_DOUBLE_COMPLEX]
+    misread = one /= HPF_OPAQUE .and. other /= HPF_OPAQUE .and. &
+              ((any(reals == one) .neqv. any(reals == other)) .or. &
+               (any(complexes == one) .neqv. any(complexes == other)))
+  end function
+
+  recursive subroutine check_partial(box, reduction, found)
+    type(hpf_box), intent(in) :: box
+    integer, intent(in) :: reduction
+    type(layout), intent(in) :: found
+    integer :: declared
+    declared = c_partial_type(box, reduction - 1)
+    if (found%type == declared .or. found%type == HPF_OPAQUE .or. declared == HPF_OPAQUE) return
+    call hpf_box_abort(box, "the kernel's reduction is "//type_name(found%type, 0_hpf_index)// &
+                       ', but the loop declares '//type_name(declared, 0_hpf_index)// &
+                       '; give both the same type')
+  end subroutine
 
   recursive subroutine hpf_partial_init(box, reduction, op, value)
     type(hpf_box), intent(in) :: box
@@ -282,6 +305,7 @@ contains
     type(*), intent(inout), target :: value(..)
     type(dense_buffer), target :: dense
     call open_buffer(value, dense)
+    call check_partial(box, reduction, dense%of)
     call c_partial_init(box, reduction - 1, op, int(dense%of%element_size, c_size_t), dense%address)
     call close_buffer(dense)
   end subroutine
@@ -294,6 +318,7 @@ contains
     integer, intent(in), optional :: count
     type(dense_buffer), target :: dense
     call open_buffer(values, dense)
+    call check_partial(box, reduction, dense%of)
     if (given_or(count, 1) > dense%of%count) call hpf_box_abort(box, &
         'hpf_partial_add: there are fewer values than count')
     call c_partial_add(box, reduction - 1, dense%address, int(given_or(count, 1), hpf_index))

@@ -112,8 +112,9 @@ module hpfrt_raw
       c_schedule_spread => hpf_schedule_spread, c_schedule_cshift => hpf_schedule_cshift, &
       c_schedule_eoshift => hpf_schedule_eoshift, &
       c_schedule_eoshift_boundary => hpf_schedule_eoshift_boundary, &
-      c_partial_init => hpf_partial_init, c_partial_add => hpf_partial_add, &
-      c_box_wait => hpf_box_wait, c_box_abort => hpf_box_abort, &
+      c_partial_init => hpf_partial_init, c_partial_type => hpf_partial_type, &
+      c_partial_add => hpf_partial_add, c_box_wait => hpf_box_wait, &
+      c_box_abort => hpf_box_abort, c_field_abort => hpf_field_abort, &
       c_array_set_boundary => hpf_array_set_boundary, c_boundary_fill => hpf_boundary_fill, &
       c_finalize => hpf_finalize, c_context_rank => hpf_context_rank, &
       c_context_size => hpf_context_size, c_barrier => hpf_barrier, &

@@ -345,7 +345,7 @@ contains
         'integer(int16)', 'integer(int32)', 'integer(int64)', 'real(real32)', 'real(real64)', &
         'complex(real32)', 'complex(real64)', 'logical(c_bool)']
     name = 'an opaque type of '//decimal(bytes)//' bytes'
-    if (type >= HPF_INT8 .and. type <= HPF_BOOL) name = trim(names(type))
+    if (type >= 1 .and. type <= size(names)) name = trim(names(type))
   end function
 
   ! Host code would crash on a pointer to a device's memory, so the caller must ask for one.

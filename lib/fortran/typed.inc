@@ -73,7 +73,7 @@ contains
     ELEMENT, pointer, intent(inout) :: p(..)
     ELEMENT :: element
     type(c_field), pointer :: found
-    found => field_of(box, field, storage_size(element) / 8, rank(p), memory)
+    found => field_of(box, field, ELEMENT_TYPE, storage_size(element) / 8, rank(p), memory)
     call POINT(p, found%base, found%stored, found%stride)
   end subroutine
 

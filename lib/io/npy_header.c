@@ -16,8 +16,10 @@ typedef struct {
 
 static char kind_of(hpf_type type)
 {
-    static const char kinds[HPFI_TYPE_COUNT + 1] = "?iiiiffccbV";
-    return kinds[type];
+    static const char kinds[] = {
+        [HPFI_NOT_A_TYPE] = '?',    [HPFI_INTEGER_CLASS] = 'i', [HPFI_REAL_CLASS] = 'f',
+        [HPFI_COMPLEX_CLASS] = 'c', [HPFI_LOGICAL_CLASS] = 'b', [HPFI_OPAQUE_CLASS] = 'V'};
+    return kinds[hpfi_type_class_of(type)];
 }
 
 static hpf_status damaged(const cursor *text, const char *expected)
@@ -83,10 +85,10 @@ static hpf_status take_type(cursor *text, hpfi_npy_header *header)
     const char *kind = word + (word[0] && strchr("<>|=", word[0]));
     cursor digits = {word, kind + (*kind != '\0'), kind + strlen(kind)};
     const bool sized = take_number(&digits, &size) && digits.at == digits.end && size > 0;
-    for (hpf_type type = HPF_INT8; sized && type <= HPF_OPAQUE; type++) {
+    HPFI_FOR_TYPES(type) {
         hpfi_element element;
         /* Strings of bytes are as opaque as NumPy's void. */
-        if (kind_of(type) == (*kind == 'S' ? 'V' : *kind) &&
+        if (sized && kind_of(type) == (*kind == 'S' ? 'V' : *kind) &&
             hpfi_element_make(type, (size_t)size, &element) == HPF_SUCCESS) {
             header->stored.type = type;
             header->stored.element_size = element.size;

@@ -22,8 +22,7 @@ typedef struct {
 /* How many hpfi_binned make one sum: 1 of reals, 2 of complex numbers, and 0 of other types. */
 static inline int hpfi_binned_parts(hpf_type type)
 {
-    return (type >= HPF_FLOAT && type <= HPF_DOUBLE_COMPLEX) +
-           (type == HPF_FLOAT_COMPLEX || type == HPF_DOUBLE_COMPLEX);
+    return hpfi_type_is_floating(type) + hpfi_type_is_complex(type);
 }
 
 /* Add `count` adjacent terms. Hundreds at a time cost little more than plain additions. */

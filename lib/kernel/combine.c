@@ -83,9 +83,6 @@ static const struct {
     const void *identity;
 } operations[HPFI_OP_COUNT][HPFI_TYPE_COUNT] = {ALL_OPERATIONS};
 
-#define SIZE_ENTRY(tag, T) [HPF_##tag] = sizeof(T),
-static const size_t sizes[HPFI_TYPE_COUNT] = {[HPF_BOOL] = 1, HPFI_NUMERIC_TYPES(SIZE_ENTRY)};
-
 hpfi_line_fn *hpfi_line_combiner(hpf_op op, hpf_type type)
 {
     return operations[op][type].line;
@@ -104,21 +101,21 @@ void hpfi_combine(hpf_op op, hpf_type type, void *to, ptrdiff_t to_step, const v
         return;
     }
     for (hpf_index i = 0; i < count; i++)
-        memcpy((char *)to + i * to_step, (const char *)from + i * from_step, sizes[type]);
+        memcpy((char *)to + i * to_step, (const char *)from + i * from_step, hpfi_types[type].size);
 }
 
 void hpfi_fold(hpf_op op, hpf_type type, void *total, const void *from, ptrdiff_t step,
                hpf_index count)
 {
-    if (op != HPF_COPY && step == (ptrdiff_t)sizes[type])
+    if (op != HPF_COPY && step == (ptrdiff_t)hpfi_types[type].size)
         hpfi_fold_adjacent(op, type, total, from, count);
     else if (op != HPF_COPY)
         operations[op][type].fold(total, from, step, count);
     else if (count > 0)
-        memcpy(total, (const char *)from + (count - 1) * step, sizes[type]);
+        memcpy(total, (const char *)from + (count - 1) * step, hpfi_types[type].size);
 }
 
 void hpfi_identity(hpf_op op, hpf_type type, void *value)
 {
-    memcpy(value, operations[op][type].identity, sizes[type]);
+    memcpy(value, operations[op][type].identity, hpfi_types[type].size);
 }

@@ -153,9 +153,11 @@ static action action_for(const hpfi_copy_shape *shape)
         return NONE;
     if (shape->op == HPF_COPY)
         return size == 4 ? MOVE_4 : size == 8 ? MOVE_8 : size == 16 ? MOVE_16 : NONE;
-    if (shape->op != HPF_SUM || type < HPF_INT32 || type > HPF_DOUBLE)
+    if (shape->op != HPF_SUM)
         return NONE;
-    return (action)(ADD_INT32 + (type - HPF_INT32));
+    if (hpfi_type_is_real(type))
+        return size == 4 ? ADD_FLOAT : ADD_DOUBLE;
+    return type == HPF_INT32 ? ADD_INT32 : type == HPF_INT64 ? ADD_INT64 : NONE;
 }
 
 static bool counts_elements(const hpfi_copy_side *side, size_t size)

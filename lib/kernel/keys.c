@@ -63,6 +63,8 @@ void hpfi_keys_equate_nans(hpf_type type, int64_t keys[], hpf_index count)
     const int64_t least = type == HPF_FLOAT ? INT32_MAX - 2 * (int64_t)NANS(FLT_MANT_DIG) + 1
                                             : INT64_MAX - 2 * (int64_t)NANS(DBL_MANT_DIG) + 1;
 
-    for (hpf_index i = 0; i < count && type >= HPF_FLOAT; i++)
+    if (!hpfi_type_is_real(type))
+        return;
+    for (hpf_index i = 0; i < count; i++)
         keys[i] = keys[i] < least ? keys[i] : least;
 }

@@ -25,6 +25,8 @@ void hpfi_field_of(const hpf_array *array, hpf_field *field)
     field->origin = view->data;
     field->base = view->base;
     field->element_size = array->element.size;
+    field->type = array->element.type;
+    field->label = array->label;
     field->ndims = view->ndims;
     for (int d = 0; d < view->ndims; d++) {
         field->origin = moved(field->origin, -view->first[d], view->stride[d], array->element.size);

@@ -35,9 +35,9 @@ static size_t real_size(const hpf_array *array)
 {
     const hpf_type type = array->element.type;
 
-    if (type == HPF_FLOAT || type == HPF_FLOAT_COMPLEX)
-        return sizeof(float);
-    return type == HPF_DOUBLE || type == HPF_DOUBLE_COMPLEX ? sizeof(double) : 0;
+    if (hpfi_type_is_complex(type))
+        return array->element.size / 2;
+    return hpfi_type_is_real(type) ? array->element.size : 0;
 }
 
 static char poison_byte(const hpf_array *array, size_t at)

@@ -67,9 +67,10 @@ hpf_status hpfi_hdf5_match_type(hid_t type, hpf_stored_array *stored)
 
     stored->type = 0;
     stored->element_size = size;
-    for (hpf_type ours = HPF_INT8; ours < HPF_OPAQUE && !stored->type; ours++) {
+    HPFI_FOR_TYPES(ours) {
         hpfi_element element;
-        if (hpfi_element_make(ours, size, &element) != HPF_SUCCESS)
+        if (stored->type || ours == HPF_OPAQUE ||
+            hpfi_element_make(ours, size, &element) != HPF_SUCCESS)
             continue;
         hid_t candidate = hpfi_hdf5_type(ours, size);
         stored->type = H5Tequal(native, candidate) > 0 ? ours : 0;

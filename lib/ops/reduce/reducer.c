@@ -169,7 +169,8 @@ static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_i
         return false;
     if (!y && reducer->kind == HPFI_PLAIN)
         hpfi_fold(reducer->op, type, state, x, step[HPFI_SOURCE], strip->loop.count);
-    else if (step[HPFI_SOURCE] != size || (y && reducer->kind == HPFI_BINNED && type > HPF_DOUBLE))
+    else if (step[HPFI_SOURCE] != size ||
+             (y && reducer->kind == HPFI_BINNED && hpfi_type_is_complex(type)))
         return false;
     else if (!y)
         fold_terms(reducer, state, x, strip->loop.count);
