@@ -1,3 +1,4 @@
+/* The keywords of a deck, their values, and the checks on them. */
 #include "deck.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ enum { INTEGER_WIDTH = 7, REAL_WIDTH = 27 };
 
 typedef enum { ANY, NOT_NEGATIVE, POSITIVE } value_range;
 
-/* A keyword with neither target takes no value. Tables end with an empty entry. */
+/* A keyword with neither target is a switch. Tables end with an empty entry. */
 typedef struct {
     const char *name;
     double *real;
@@ -22,7 +23,7 @@ typedef struct {
 typedef struct {
     deck_words words;
     int next;
-    bool skipping; /* the word before was unknown, so a number here may be its value */
+    bool skipping; /* the word before was unknown or a switch, so a number here may be its value */
 } deck_parser;
 
 static bool has_more(const deck_parser *parser)
@@ -109,7 +110,7 @@ static void take(deck_parser *parser, deck_keyword table[], deck_word word, cons
         skip(parser, word, place);
         return;
     }
-    parser->skipping = false;
+    parser->skipping = !keyword->integer && !keyword->real;
     keyword->line = word.line;
     if (keyword->integer)
         value = *keyword->integer = read_integer(parser, word);
@@ -198,7 +199,7 @@ static void check_extent(deck_words *words, const deck_keyword *min, const deck_
                   "%s (%g) must be above %s (%g)", max->name, *max->real, min->name, *min->real);
 }
 
-static void check_whole(deck_words *words, deck_keyword table[], const input_deck *deck)
+static void check_whole(deck_words *words, deck_keyword table[], input_deck *deck)
 {
     const deck_keyword *visit = find(table, "visit_frequency");
 
@@ -208,8 +209,12 @@ static void check_whole(deck_words *words, deck_keyword table[], const input_dec
                       "there is a state %d but no state %d", deck->states, i + 1);
     check_extent(words, find(table, "xmin"), find(table, "xmax"));
     check_extent(words, find(table, "ymin"), find(table, "ymax"));
-    words_require(words, deck->test_problem <= TEST_PROBLEMS, find(table, "test_problem")->line,
-                  "test_problem is at most %d, not %d", TEST_PROBLEMS, deck->test_problem);
+    if (deck->test_problem < 0 || deck->test_problem > TEST_PROBLEMS) {
+        words_warn(words, find(table, "test_problem")->line,
+                   "test_problem %d is not one of 1 to %d, so the result is not checked",
+                   deck->test_problem, TEST_PROBLEMS);
+        deck->test_problem = 0;
+    }
     if (*visit->integer)
         words_warn(words, visit->line, "visit_frequency is skipped: no VTK files are written");
 }
@@ -231,7 +236,7 @@ void deck_read(const char *path, input_deck *deck)
         {"end_time", .real = &deck->end_time},
         {"end_step", .integer = &deck->end_step},
         {"summary_frequency", .integer = &deck->summary_frequency, .range = NOT_NEGATIVE},
-        {"test_problem", .integer = &deck->test_problem, .range = NOT_NEGATIVE},
+        {"test_problem", .integer = &deck->test_problem},
         {"visit_frequency", .integer = &visit_frequency},
         /* These tune the original program and change no result. */
         {"tiles_per_chunk", .integer = &tiles},

@@ -1,3 +1,4 @@
+/* The time loop, the summaries and the final check. */
 #include "run.h"
 
 #include "common/check.h"

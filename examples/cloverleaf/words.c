@@ -1,3 +1,4 @@
+/* Cutting a deck into words: comments, blocks and joined lines. */
 #include "words.h"
 
 #include <ctype.h>
@@ -68,8 +69,13 @@ static void clean(deck_words *words, char *text, int line, bool in_use)
     /* As blanks, these would turn a negative number into a positive one. */
     words_require(words, !in_use || !(strstr(text, "\u2212") || strstr(text, "\u2013")), line,
                   "write a minus sign as the plain character '-'");
-    for (unsigned char *c = (unsigned char *)text; *c; c++)
-        *c = isgraph(*c) && *c != '=' && *c != ',' ? (unsigned char)tolower(*c) : ' ';
+    /* Bytes outside ASCII that follow each other take one column, as a no-break space appears to.
+     */
+    char *kept = text;
+    for (int c, before = 0, at = 0; (c = (unsigned char)text[at]); before = c, at++)
+        if (isascii(c) || isascii(before))
+            *kept++ = (char)(isgraph(c) && c != '=' && c != ',' ? tolower(c) : ' ');
+    *kept = '\0';
     if (strlen(text) <= COLUMNS)
         return;
     const char *excess = text + COLUMNS + strspn(text + COLUMNS, " ");
