@@ -108,16 +108,30 @@ typedef struct {
     int64_t reserved[8];
 } hpf_view;
 
-/** View this process's part. Local. Dimensions past `ndims` have a count of 1. */
+/** View this process's part. Local. Dimensions past `ndims` have a count of 1. The program may
+ * store through the addresses at any time; see hpf_array_promise_to_mark() for what that costs. */
 HPF_API hpf_view hpf_array_view(const hpf_array *array);
+
+/** The same without the addresses, for code that needs only the counts and indices. Local. */
+HPF_API hpf_view hpf_array_layout(const hpf_array *array);
 
 /** The address of an owned or shadow cell by its global index, which is never wrapped around a
  * periodic bound; NULL if this process stores no such cell. Local. */
 HPF_API void *hpf_array_at(const hpf_array *array, const hpf_index index[]);
 
-/** Say that elements changed outside the library (through a view, a wrapped pointer or
- * hpf_array_rebind()), so that the array's shadows are stale. Collective, even if only one rank
- * stored; none waits. */
+/**
+ * Promise to call hpf_array_mark_written() after every store to the array that the library does
+ * not make. Collective. It only saves time, and a broken promise gives wrong results.
+ *
+ * Without it, once any rank has taken an address in the array or wrapped it, every loop exchanges
+ * the array's shadow anew, and every gather compares it with a copy if it holds indices. Until
+ * then, a call that could reuse such work first asks all ranks whether one has taken an address.
+ */
+HPF_API hpf_status hpf_array_promise_to_mark(hpf_array *array);
+
+/** Say that the program has stored to the array through an address. After
+ * hpf_array_promise_to_mark() all ranks must call it, even if only one stored; none waits. Without
+ * the promise it is local, and never needed. */
 HPF_API hpf_status hpf_array_mark_written(hpf_array *array);
 
 /** The array's map, which the array owns. Local. */

@@ -1,3 +1,4 @@
+/* The public calls on arrays. */
 #include "api/handles.h"
 #include "comm/collective.h"
 
@@ -54,12 +55,39 @@ hpf_status hpf_array_destroy(hpf_array **array)
 
 hpf_view hpf_array_view(const hpf_array *array)
 {
-    return array ? array->view : (hpf_view){0};
+    if (!array)
+        return (hpf_view){0};
+    hpfi_array_address_leaves(array);
+    return array->view;
+}
+
+hpf_view hpf_array_layout(const hpf_array *array)
+{
+    hpf_view layout = array ? array->view : (hpf_view){0};
+
+    layout.data = layout.base = NULL;
+    return layout;
 }
 
 void *hpf_array_at(const hpf_array *array, const hpf_index index[])
 {
-    return array && index ? hpfi_array_at(array, index) : NULL;
+    void *cell = array && index ? hpfi_array_at(array, index) : NULL;
+
+    if (cell)
+        hpfi_array_address_leaves(array);
+    return cell;
+}
+
+hpf_status hpf_array_promise_to_mark(hpf_array *array)
+{
+    HPFI_NEED_HANDLE(array);
+    return HPFI_FINISH(array->context, hpfi_array_promise(array));
+}
+
+hpf_status hpf_array_mark_written(hpf_array *array)
+{
+    HPFI_NEED_HANDLE(array);
+    return HPFI_FINISH(array->context, hpfi_array_mark(array));
 }
 
 const hpf_map *hpf_array_map(const hpf_array *array)

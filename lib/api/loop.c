@@ -35,19 +35,11 @@ hpf_status hpf_loop_run(const hpf_loop *loop)
     HPFI_SCOPE(context && HPFI_RECORDS(&context->runtime.group),
                hpfi_loop_scope(&context->runtime.group, loop->name, loop->kernel));
     hpf_status status = hpfi_loop_unwrap(context, loop, &home);
-    if (context)
+    if (context) {
+        context->runtime.group.loop_calls++;
         status = hpfi_cached_loop_run(&context->loops, &context->runtime, status, loop, home);
+    }
     return HPFI_FINISH(context, hpfi_loop_blame(loop->name, status));
-}
-
-hpf_status hpf_array_mark_written(hpf_array *array)
-{
-    HPFI_NEED_HANDLE(array);
-    const hpf_status status =
-        hpfi_agree_if_checking(array->group, HPF_SUCCESS, (uint64_t)array->serial);
-    if (status == HPF_SUCCESS)
-        hpfi_array_written(array);
-    return HPFI_FINISH(array->context, status);
 }
 
 hpf_status hpf_array_set_boundary(hpf_array *array, int dim, hpf_side side,
@@ -76,7 +68,9 @@ hpf_field hpf_array_field(const hpf_array *array)
 
     for (int d = 0; consecutive && d < array->map->ndims; d++)
         consecutive = array->map->dim[d].contiguous;
-    if (consecutive)
+    if (consecutive) {
+        hpfi_array_address_leaves(array);
         hpfi_field_of(array, &field);
+    }
     return field;
 }

@@ -12,6 +12,7 @@ static hpf_status create(const hpf_map *home, hpf_context **task)
     hpf_status status = HPF_SUCCESS;
 
     HPFI_PASS(hpfi_agree_on(group, HPFI_NOT_NULL(task), home->map->fingerprint, "maps"));
+    group->arrays_may_alias = true;
     HPFI_PASS(
         hpfi_mpi(MPI_Comm_split(group->comm, position < 0 ? MPI_UNDEFINED : 0, position, &comm)));
     if (position >= 0) {
@@ -74,9 +75,9 @@ static hpf_status borrow(hpf_context *task, hpf_array *array, hpf_array **borrow
         goto done;
     HPFI_TRY(hpfi_array_create(group, status, map->map, array->element.type, &array->options,
                                &(hpfi_wrapping){array->view.base, array->view.stride}, borrowed));
-    hpfi_array_publish(*borrowed, map);
     (*borrowed)->lender = array;
     array->borrower = *borrowed;
+    hpfi_array_publish(*borrowed, map);
 done:
     hpfi_map_handle_release(&map);
     return status;

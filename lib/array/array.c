@@ -1,3 +1,4 @@
+/* Making and freeing arrays. */
 #include "array/array.h"
 
 #include "array/layout.h"
@@ -192,6 +193,7 @@ static hpf_status create(hpfi_group *group, hpf_status local, const hpfi_map *ma
                             .serial = group->arrays_made + 1,
                             .wrapped = wrapping != NULL};
         hpfi_list_init(&made->usages);
+        hpfi_tracking_start(made);
         status = describe(made, type, options, wrapping, hollow);
     }
     status = hpfi_agree_on(group, status, made ? fingerprint(made) : 0,
@@ -200,8 +202,10 @@ static hpf_status create(hpfi_group *group, hpf_status local, const hpfi_map *ma
         group->arrays_made++;
         made->exposed =
             !hpfi_array_on_device(made) && (!wrapping || hpfi_array_shared_offset(made) >= 0);
-        if (wrapping)
+        if (wrapping) {
+            hpfi_array_placed(made);
             status = hpfi_allreduce(group, &made->exposed, sizeof made->exposed, either, NULL);
+        }
     }
     if (status != HPF_SUCCESS)
         hpfi_array_free(&made);
@@ -243,17 +247,27 @@ void hpfi_array_free(hpf_array **array)
     hpfi_list_remove(&gone->link);
     *array = NULL;
     gone->abandoned = true;
+    hpfi_list_remove(&gone->tracking.link);
+    gone->tracking.aliased = false;
     if (gone->borrower)
         return;
     if (gone->lender)
         give_back_loan(gone->lender);
     hpfi_fresh_forget(gone);
+    hpfi_tracking_stop(gone);
     free(gone->rules);
     hpfi_storage_free(gone->group, &gone->storage);
     hpfi_map_release(&gone->map);
     hpfi_ghosts_release(&(hpf_irregular_halo *){(void *)gone->options.irregular_halo});
     free((char *)gone->options.name);
     free(gone);
+}
+
+void hpfi_array_suspect(hpf_array *array)
+{
+    hpfi_fresh_doubt(array);
+    array->fresh.writes = ++array->writes;
+    array->tracking.changed = false;
 }
 
 hpf_status hpfi_array_check_at_rest(const hpf_array *array)
@@ -277,6 +291,7 @@ hpf_status hpfi_array_rebind(hpf_array *array, void *data)
         status = check_data(array, data);
     HPFI_PASS(array->exposed ? hpfi_agree(array->group, status) : status);
     hpfi_layout_place(array, data);
+    hpfi_array_placed(array);
     array->rebinds++;
     return HPF_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #define HPFI_ARRAY_ARRAY_H
 
 #include "array/fresh.h"
+#include "array/tracking.h"
 #include "base/element.h"
 #include "comm/group.h"
 #include "comm/shm/storage.h"
@@ -30,13 +31,15 @@ struct hpf_array {
     bool wrapped;
     bool exposed;     /* on some rank it lies in shared memory, so peers may address it */
     int64_t rebinds;  /* how often its address has changed */
-    int64_t writes;   /* how often the library has stored to its owned cells */
+    int64_t writes;   /* grows when its elements may have changed; the same on all ranks */
     int in_flight;    /* plans that are moving it */
     hpfi_link usages; /* plans that name it */
 
     /* An array of a task on the storage of one of its parent's, and the other way. */
     hpf_array *lender, *borrower;
     bool abandoned; /* it was destroyed while lent, and goes when its borrower does */
+
+    hpfi_tracking tracking;
 
     /* For loops that derive their communication. */
     hpfi_fresh fresh;
@@ -90,12 +93,23 @@ static inline void hpfi_count_staging(const hpf_array *to, const hpf_array *from
     to->group->stats.arrays_staged += hpfi_array_on_device(to) != hpfi_array_on_device(from);
 }
 
+/* Cells of the array have changed, and so have those of any other array on the same memory. */
+static inline void hpfi_array_cells_stored(hpf_array *array)
+{
+    if (array->tracking.aliased || array->lender || array->borrower)
+        hpfi_array_change_aliases(array);
+}
+
 /* Every operation that stores to owned cells says so on all ranks: the shadows are then stale. */
 static inline void hpfi_array_written(hpf_array *array)
 {
-    for (; array; array = array->borrower)
-        array->writes++;
+    array->writes++;
+    array->tracking.changed = false;
+    hpfi_array_cells_stored(array);
 }
+
+/* All ranks have learnt that the elements may have changed. */
+void hpfi_array_suspect(hpf_array *array);
 
 /* The dimension that is `position`-th fastest in the array's storage order. */
 static inline int hpfi_array_dim_by_speed(const hpf_array *array, int position)

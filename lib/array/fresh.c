@@ -1,3 +1,4 @@
+/* The records of which shadow cells are up to date. */
 #include "array/fresh.h"
 
 #include "array/array.h"
@@ -47,24 +48,51 @@ const hpfi_fresh *hpfi_fresh_of(hpf_array *array)
     return &array->fresh;
 }
 
-/* False if the record is there already. The oldest one makes room. */
-static bool add(hpf_array *array, hpfi_fresh_record record)
+void hpfi_fresh_doubt(hpf_array *array)
 {
     hpfi_fresh *fresh = &array->fresh;
 
     hpfi_fresh_of(array);
     for (int i = 0; i < fresh->count; i++)
-        if (fingerprint_of(fresh->record[i]) == fingerprint_of(record))
-            return false;
-    if (fresh->count == HPFI_FRESH_RECORDS) {
+        fresh->record[i].doubted = true;
+    fresh->state = 0;
+}
+
+/* The program cannot store between the loops of one call, but a loop can, through an alias. */
+bool hpfi_fresh_is_certain(hpf_array *array)
+{
+    const hpfi_group *group = array->group;
+    const hpfi_fresh *fresh = hpfi_fresh_of(array);
+
+    return fresh->state == 0 || hpfi_array_is_trusted(array) ||
+           (fresh->call == group->loop_calls && !group->arrays_may_alias);
+}
+
+/* False if the record is there already. The oldest one makes room. */
+static bool add(hpf_array *array, hpfi_fresh_record record)
+{
+    hpfi_fresh *fresh = &array->fresh;
+    int at = 0;
+
+    hpfi_array_cells_stored(array);
+    if (hpfi_fresh_of(array)->state == 0)
+        fresh->call = array->group->loop_calls;
+    while (at < fresh->count && fingerprint_of(fresh->record[at]) != fingerprint_of(record))
+        at++;
+    const bool is_new = at == fresh->count;
+    if (is_new && fresh->count == HPFI_FRESH_RECORDS) {
         release(&fresh->record[0]);
         memmove(fresh->record, fresh->record + 1, (size_t)--fresh->count * sizeof record);
     }
-    fresh->record[fresh->count++] = record;
+    if (is_new)
+        fresh->record[fresh->count++] = record;
+    else
+        fresh->record[at].doubted = false;
     fresh->state = 0;
     for (int i = 0; i < fresh->count; i++)
-        fresh->state = hpfi_hash_word(fresh->state, fingerprint_of(fresh->record[i]));
-    return true;
+        if (!fresh->record[i].doubted)
+            fresh->state = hpfi_hash_word(fresh->state, fingerprint_of(fresh->record[i]));
+    return is_new;
 }
 
 void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover)
@@ -77,6 +105,7 @@ void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own
     /* A periodic reflect overwrites what a boundary rule has filled. */
     for (int d = 0; array->walls && d < array->map->ndims; d++)
         own_elements &= !(schedule->wraps[d] && array->walls >> d & 1);
+    hpfi_array_cells_stored(array);
     if (!own_elements)
         hpfi_fresh_clear(array);
     else if (schedule->requests > 0 && add(array, (hpfi_fresh_record){.reflect = schedule}))

@@ -20,17 +20,21 @@ typedef struct {
 /* Accepts NULL, leaves NULL. */
 void hpfi_halo_region_release(hpfi_halo_region **cover);
 
-/* One of the two is set. */
+/* One of the first two is set. */
 typedef struct {
     hpfi_schedule *reflect;
     hpfi_halo_region *cover;
+    /* The array may have changed since, so loops fetch the cells again. The record stays, since a
+     * kernel that reads them through "*" is not known to be wrong. */
+    bool doubted;
 } hpfi_fresh_record;
 
 enum { HPFI_FRESH_RECORDS = 16 };
 
 typedef struct {
     int64_t writes; /* the array's count when the records were made */
-    uint64_t state; /* of the records, in order; 0 if there are none */
+    uint64_t state; /* of the records that are not doubted, in order; 0 if there are none */
+    int64_t call;   /* the group's loop_calls when those were last known to hold */
     int count;
     hpfi_fresh_record record[HPFI_FRESH_RECORDS];
 } hpfi_fresh;
@@ -38,6 +42,9 @@ typedef struct {
 /* Drop the records if the array was stored to since they were made, and return what is left. */
 const hpfi_fresh *hpfi_fresh_of(hpf_array *array);
 void hpfi_fresh_clear(hpf_array *array);
+void hpfi_fresh_doubt(hpf_array *array);
+/* Whether nothing can have changed the array unseen since the records that count were made. */
+bool hpfi_fresh_is_certain(hpf_array *array);
 void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover);
 /* A plan has stored to the array's shadow: a copy of its own elements, or else something other. */
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements);

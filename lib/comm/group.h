@@ -25,6 +25,9 @@ typedef struct hpfi_group {
     hpfi_link retired;                /* channels that a peer may still be looking at */
     struct hpfi_tuner *tuner;         /* NULL without HPFRT_TUNE or HPFRT_TUNE_FILE */
     int64_t arrays_made;
+    hpfi_link arrays;      /* all of them, for array/tracking.c; zero until there is one */
+    bool arrays_may_alias; /* memory was wrapped, or a task made; the same on all ranks */
+    int64_t loop_calls;    /* loops and sequences that the program has run */
     hpf_stats stats;
     struct hpfi_recorder *recorder; /* NULL unless a report or a trace is asked for */
     struct hpfi_device *device;     /* NULL until it is needed */

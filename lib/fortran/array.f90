@@ -5,6 +5,7 @@ module hpfrt_arrays
   private
   public :: hpf_array_create, hpf_array_destroy, hpf_array_inquire, hpf_array_view, &
       hpf_array_at, hpf_array_map, hpf_array_type, hpf_first, hpf_last, hpf_array_mark_written, &
+      hpf_array_layout, hpf_array_promise_to_mark, &
       hpf_shared_alloc, hpf_shared_free, hpf_redistribute, hpf_realign
   ! For typed.inc alone.
   public :: wrap_layout, rebind_layout, stored_bounds
@@ -63,7 +64,7 @@ contains
     type(hpf_view) :: view
     integer(hpf_index) :: stored(HPF_MAX_DIMS)
     integer :: d
-    view = c_array_view(array%handle)
+    view = c_array_layout(array%handle)
     stored = view%shadow%lo + view%count + view%shadow%hi
     if (any(stored == 0)) return
     do d = 1, view%ndims
@@ -127,7 +128,7 @@ contains
     type(hpf_view) :: view
     integer(hpf_index) :: stride(HPF_MAX_DIMS)
     o = outcome('hpf_array_rebind')
-    view = c_array_view(array%handle)
+    view = c_array_layout(array%handle)
     call take_strides(o, data, view%ndims, stride)
     call check_element(o, 'data', data, array)
     call check_stored_shape(o, data, array)
@@ -197,6 +198,11 @@ contains
     hpf_array_view = c_array_view(array%handle)
   end function
 
+  type(hpf_view) function hpf_array_layout(array)
+    type(hpf_array), intent(in) :: array
+    hpf_array_layout = c_array_layout(array%handle)
+  end function
+
   ! This rank's lowest and highest index in a dimension where its indices are consecutive.
   type(hpf_bounds) function owned(name, array, dim)
     character(*), intent(in) :: name
@@ -207,7 +213,7 @@ contains
     type(hpf_map_info) :: info
     integer(c_int) :: d
     o = outcome(name)
-    view = c_array_view(array%handle)
+    view = c_array_layout(array%handle)
     info = c_map_inquire(c_array_map(array%handle))
     if (view%ndims == 0) call refuse(o, HPF_ERR_ARG, 'the array has not been made')
     call take_dim(o, dim, view%ndims, d)
@@ -253,6 +259,13 @@ contains
     type(hpf_array), intent(in) :: array
     hpf_array_type = c_array_type(array%handle)
   end function
+
+  subroutine hpf_array_promise_to_mark(array, stat, errmsg)
+    type(hpf_array), intent(in) :: array
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(c_array_promise_to_mark(array%handle), stat, errmsg)
+  end subroutine
 
   subroutine hpf_array_mark_written(array, stat, errmsg)
     type(hpf_array), intent(in) :: array

@@ -597,12 +597,26 @@ module hpfrt_c
       type(hpf_view) :: hpf_array_view
     end function
 
+    function hpf_array_layout(array) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      type(hpf_view) :: hpf_array_layout
+    end function
+
     function hpf_array_at(array, index) bind(C)
       import
       implicit none
       type(c_ptr), value :: array
       integer(hpf_index), intent(in), optional :: index(*)
       type(c_ptr) :: hpf_array_at
+    end function
+
+    function hpf_array_promise_to_mark(array) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      integer(c_int) :: hpf_array_promise_to_mark
     end function
 
     function hpf_array_mark_written(array) bind(C)

@@ -101,7 +101,8 @@ module hpfrt_raw
   use hpfrt_c, c_array_create => hpf_array_create, c_array_wrap => hpf_array_wrap, &
       c_array_rebind => hpf_array_rebind, c_array_destroy => hpf_array_destroy, &
       c_shared_alloc => hpf_shared_alloc, c_shared_free => hpf_shared_free, &
-      c_array_view => hpf_array_view, c_array_at => hpf_array_at, &
+      c_array_view => hpf_array_view, c_array_layout => hpf_array_layout, &
+      c_array_at => hpf_array_at, c_array_promise_to_mark => hpf_array_promise_to_mark, &
       c_array_mark_written => hpf_array_mark_written, c_array_map => hpf_array_map, &
       c_array_type => hpf_array_type, c_array_options_of => hpf_array_options_of, &
       c_assign => hpf_assign, c_accumulate => hpf_accumulate, c_fill => hpf_fill, &

@@ -181,7 +181,7 @@ contains
   integer function ndims_of(array)
     type(hpf_array), intent(in), optional :: array
     type(hpf_view) :: view
-    view = c_array_view(handle_of(array))
+    view = c_array_layout(handle_of(array))
     ndims_of = view%ndims
   end function
 

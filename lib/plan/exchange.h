@@ -131,8 +131,6 @@ typedef struct hpfi_exchange {
 hpf_status hpfi_exchange_coalesce(hpfi_exchange *exchange, const hpf_plan *plan);
 /* hazards.c: depends on the arrays' addresses, and allocates nothing. */
 hpfi_hazards hpfi_exchange_hazards(const hpfi_exchange *exchange);
-/* Whether two different arrays may share memory. */
-bool hpfi_arrays_overlap(const hpf_array *x, const hpf_array *y);
 /* messages.c: set the peers and their segments. */
 hpf_status hpfi_exchange_lay_out(hpfi_exchange *exchange);
 /* connect.c: all that can fail on one rank, and then what talks to peers and sets the routes. */

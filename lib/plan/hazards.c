@@ -1,14 +1,6 @@
 /* Which of a plan's stores may meet a load or another store. A doubt costs speed, never results. */
 #include "plan/exchange.h"
 
-bool hpfi_arrays_overlap(const hpf_array *x, const hpf_array *y)
-{
-    if (!x->wrapped && !y->wrapped)
-        return false;
-    const hpfi_footprint of_x = hpfi_array_footprint(x), of_y = hpfi_array_footprint(y);
-    return of_x.begin < of_y.end && of_y.begin < of_x.end;
-}
-
 static bool may_meet(const hpfi_entry *a, hpfi_endpoint side_a, const hpfi_entry *b,
                      hpfi_endpoint side_b)
 {

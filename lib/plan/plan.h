@@ -17,6 +17,7 @@ typedef struct {
     hpf_plan *plan;
     hpf_array *array;
     bool written;    /* the plan stores to its owned cells */
+    int64_t writes;  /* the array's count when the plan last began */
     int64_t rebinds; /* the array's count when the plan was bound */
 } hpfi_usage;
 

@@ -40,6 +40,8 @@ hpf_status hpfi_plan_begin(hpf_plan *plan)
     if (plan->exchange->trial)
         hpfi_trial_pause(plan->exchange->trial);
     count_in_flight(plan, 1);
+    for (size_t u = 0; u < plan->exchange->usages; u++)
+        plan->exchange->usage[u]->writes = plan->exchange->usage[u]->array->writes;
 
     const hpf_stats *traffic = &plan->exchange->traffic;
     group->stats.messages_sent += traffic->messages_sent;
@@ -96,9 +98,14 @@ hpf_status hpfi_plan_end(hpf_plan *plan)
         status = hpfi_trial_end(exchange);
     count_in_flight(plan, -1);
     note_shadows(exchange);
-    for (size_t u = 0; u < exchange->usages; u++)
-        if (exchange->usage[u]->written)
-            hpfi_array_written(exchange->usage[u]->array);
+    for (size_t u = 0; u < exchange->usages; u++) {
+        const hpfi_usage *usage = exchange->usage[u];
+        /* After a store in flight, what arrived may be the old values. */
+        if (usage->writes != usage->array->writes)
+            hpfi_fresh_doubt(usage->array);
+        if (usage->written)
+            hpfi_array_written(usage->array);
+    }
     return status;
 }
 

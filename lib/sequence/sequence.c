@@ -143,10 +143,37 @@ static hpf_status run_deep(hpfi_sequence *sequence, hpf_index step, hpf_index en
     return HPF_SUCCESS;
 }
 
+static bool writes_alias(const hpfi_sequence *sequence, const hpfi_declaration *loop, int use)
+{
+    const hpf_array *array = loop->array[use];
+
+    if (loop->use[use].access == HPF_READ || !array->tracking.aliased)
+        return false;
+    for (int l = 0; l < sequence->loops; l++) {
+        const hpfi_declaration *other = &sequence->loop[l].loop->shape;
+        for (int u = 0; u < other->uses; u++)
+            if (other->array[u] != array && hpfi_arrays_overlap(array, other->array[u]))
+                return true;
+    }
+    return false;
+}
+
+/* Whether, on some rank, a loop stores to memory that the sequence also reaches through another
+ * array. Tiles know nothing of such dependences, and a rebind may bring them at any time. */
+static hpf_status find_aliases(const hpfi_sequence *sequence, bool *found)
+{
+    if (!sequence->group->arrays_may_alias)
+        return HPF_SUCCESS;
+    for (int l = 0; l < sequence->loops; l++)
+        for (int u = 0; u < sequence->loop[l].loop->shape.uses; u++)
+            *found = *found || writes_alias(sequence, &sequence->loop[l].loop->shape, u);
+    return hpfi_any_rank(sequence->group, found, 1);
+}
+
 hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
 {
     hpf_index step = 0;
-    bool reduces = false;
+    bool reduces = false, aliased = false;
 
     HPFI_PASS(hpfi_agree_if_checking(
         sequence->group,
@@ -155,6 +182,9 @@ hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
                                steps),
         (uint64_t)steps));
     HPFI_PASS(bring_up_to_date(sequence));
+    HPFI_PASS(find_aliases(sequence, &aliased));
+    for (; aliased && step < steps; step++)
+        HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step));
     /* Kernels can be checked only one whole loop at a time. */
     if (sequence->group->settings.check && step < steps)
         HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step++));

@@ -277,6 +277,7 @@ START_TEST(an_inspection_lasts_until_the_indices_change)
     const hpf_indices at = {.index = {index}};
     int *seventh = hpf_array_at(index, (hpf_index[]){7});
 
+    ASSERT_OK(hpf_array_promise_to_mark(index));
     ASSERT_OK(hpf_gather(out, x, &at));
     ASSERT_ALL(holds(out, 8, (int[]){20, 40, 20, 10, 40, 20, 10, 40}), "first");
     if (seventh)

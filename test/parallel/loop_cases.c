@@ -217,6 +217,7 @@ START_TEST(shadows_travel_once_and_only_when_stale)
     const hpf_loop set_v = {.kernel = square_of_row, .argument = &scale, .use = {HPF_WRITES(v)}};
     int64_t built = 0;
 
+    ASSERT_OK(hpf_array_promise_to_mark(v));
     for (int round = 0; round < 3; round++) {
         built = job_stats().schedules_built + job_stats().plans_built;
         scale += 1;

@@ -186,6 +186,8 @@ START_TEST(checking_catches_stale_and_undeclared_cells)
     ASSERT_ALL(first[0] == 7 && first[1] == 0, "a caught loop changed its target");
     if (job.size == 1)
         return;
+    ASSERT_OK(hpf_array_promise_to_mark(u));
+    ASSERT_OK(hpf_loop_run(&sound));
     *(double *)hpf_array_view(u).data = 3;
     ASSERT_FAILS(hpf_loop_run(&sound), HPF_ERR_STATE, "hpf_array_mark_written");
     ASSERT_OK(hpf_array_mark_written(u));

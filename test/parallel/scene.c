@@ -171,6 +171,7 @@ static void open_array(scene *s, int n, const hpf_map *map, const bool periodic[
     }
     ck_assert(hpf_map_align(map, s->ndims, a->bounds, identity[s->ndims - 1], &own) == HPF_SUCCESS);
     ck_assert(hpf_array_create(own, HPF_INT64, &options, &a->array) == HPF_SUCCESS);
+    ck_assert(hpf_array_promise_to_mark(a->array) == HPF_SUCCESS);
     hpf_map_destroy(&own);
     for (int d = 0; d < s->ndims; d++)
         set_rules(s, n, d, periodic[d], s->reach + (wishes->extra_shadow ? 2 : 4), random);

@@ -24,9 +24,8 @@ static hpf_status add_pieces(pairing *p, const hpfi_cells *cells)
 
     p->remains.count = 0;
     HPFI_PASS(HPFI_PUSH(&p->remains, cells));
-    if (p->trust == HPFI_TRUST_ALL)
-        HPFI_PASS(
-            hpfi_subtract_reflected(p->array, p->rank[HPFI_TO], p->rank[HPFI_FROM], &p->remains));
+    HPFI_PASS(hpfi_subtract_trusted_reflects(p->array, p->trust, p->rank[HPFI_TO],
+                                             p->rank[HPFI_FROM], &p->remains));
     HPFI_FOR_CELLS(box, &p->remains) {
         for (int d = 0; d < ndims; d++) {
             const hpfi_span span = box->span[d];

@@ -2,6 +2,7 @@
 
 #include "comm/collective.h"
 #include "comm/profile/record.h"
+#include "hpfrt/loop.h"
 #include "loop/boundary/fill_device.h"
 #include "loop/halo/schedule.h"
 
@@ -165,19 +166,49 @@ done:
     return status;
 }
 
-/* `changes` has a second half meanwhile, which says whether a need's cells travel. */
+static double volume_of(const hpfi_vector *region, int ndims)
+{
+    double volume = 0;
+
+    HPFI_FOR_CELLS(box, region)
+        volume += hpfi_cells_volume(box, ndims);
+    return volume;
+}
+
+static hpf_status find_reuse(const hpfi_halo_request *need, hpfi_trust trust, bool *reuses)
+{
+    const hpfi_halo_region *met = need->met;
+    const int ndims = need->array->map->ndims;
+    hpfi_vector stale = {0};
+    hpf_status status;
+
+    HPFI_TRY(hpfi_region_add_all(&stale, &met->cells[0]));
+    HPFI_TRY(hpfi_subtract_covered(need->array, 0, trust, &stale));
+    for (int i = 0; i < met->ranks; i++)
+        HPFI_TRY(
+            hpfi_subtract_trusted_reflects(need->array, trust, met->rank[0], met->rank[i], &stale));
+    *reuses = volume_of(&stale, ndims) < volume_of(&met->cells[0], ndims);
+done:
+    hpfi_vector_free(&stale);
+    return status;
+}
+
+/* `changes` is followed by a flag for each need that says whether its cells travel, and then by
+ * `reuses`, so that all three are agreed on at once. */
 static hpf_status work_out(const hpfi_halo_requests *needs, hpfi_halo_update *supply,
                            hpfi_schedule *schedule[])
 {
     const size_t count = needs->needs.count;
 
-    HPFI_PASS(HPFI_ALLOC(supply->changes, 2 * count));
+    HPFI_PASS(HPFI_ALLOC(supply->changes, 3 * count));
+    supply->reuses = supply->changes + 2 * count;
     for (size_t i = 0; i < count; i++) {
         const hpfi_halo_request *need = need_at(needs, i);
         HPFI_PASS(hpfi_fetch_schedule(need->array, need->wanted, needs->trust, &schedule[i]));
         supply->changes[i] = supply->changes[count + i] =
             schedule[i]->side[HPFI_TO].pieces.count > 0;
         HPFI_PASS(add_stale_fills(need, needs->trust, supply, &supply->changes[i]));
+        HPFI_PASS(find_reuse(need, needs->trust, &supply->reuses[i]));
     }
     return supply->on_device ? hpfi_device_fills_prepare(supply->on_device) : HPF_SUCCESS;
 }
@@ -216,7 +247,7 @@ static hpf_status supply_make(const hpfi_halo_requests *needs, hpfi_halo_update 
     hpf_status status = HPFI_ALLOC(schedule, count);
 
     HPFI_TRY(hpfi_agree(group, schedule ? work_out(needs, supply, schedule) : status));
-    HPFI_TRY(hpfi_any_rank(group, supply->changes, 2 * count));
+    HPFI_TRY(hpfi_any_rank(group, supply->changes, 3 * count));
     HPFI_TRY(make_plan(needs, supply, schedule));
 done:
     for (size_t i = 0; schedule && i < count; i++)
@@ -231,7 +262,7 @@ static hpf_status supply_find(hpfi_halo_requests *needs, const hpfi_halo_update 
 {
     uint64_t state = 0;
 
-    for (size_t i = 0; i < needs->needs.count && needs->trust == HPFI_TRUST_ALL; i++)
+    for (size_t i = 0; i < needs->needs.count && needs->trust == HPFI_TRUST_CERTAIN; i++)
         state = hpfi_hash_word(state, hpfi_fresh_of(need_at(needs, i)->array)->state);
     for (*found = needs->supply; *found < needs->supply + HPFI_SUPPLIES; ++*found)
         if ((*found)->state == state && (*found)->changes)
@@ -244,12 +275,41 @@ static hpf_status supply_find(hpfi_halo_requests *needs, const hpfi_halo_update 
     return supply_make(needs, supply);
 }
 
+/* Where an update rests on records from earlier calls, ask whether they still hold. */
+static hpf_status confirm_reuse(const hpfi_halo_requests *needs, const hpfi_halo_update *update,
+                                bool *asked)
+{
+    hpf_array *unsure[HPF_MAX_USES];
+    size_t count = 0;
+
+    for (size_t i = 0; i < needs->needs.count; i++) {
+        if (update->reuses[i] && !hpfi_fresh_is_certain(need_at(needs, i)->array))
+            unsure[count++] = need_at(needs, i)->array;
+        if (count == HPF_MAX_USES || (count > 0 && i + 1 == needs->needs.count)) {
+            HPFI_PASS(hpfi_arrays_confirm_shadows(count, unsure));
+            count = 0;
+            *asked = true;
+        }
+    }
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *needs, const hpfi_halo_update **supply)
 {
+    bool asked = false;
+
     *supply = NULL;
     if (needs->needs.count == 0)
         return HPF_SUCCESS;
+    for (size_t i = 0; i < needs->needs.count; i++) {
+        hpf_array *array = need_at(needs, i)->array;
+        if (array->tracking.distrusted && !hpfi_fresh_is_certain(array))
+            hpfi_fresh_doubt(array);
+    }
     HPFI_PASS(supply_find(needs, supply));
+    HPFI_PASS(confirm_reuse(needs, *supply, &asked));
+    if (asked)
+        HPFI_PASS(supply_find(needs, supply));
     return (*supply)->plan ? hpfi_plan_begin((*supply)->plan) : HPF_SUCCESS;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     hpfi_vector early, late; /* hpfi_fill: those that need no cell that travels, and the rest */
     struct hpfi_device_fills *on_device; /* NULL, or those of device arrays, which are all late */
     bool *changes;                       /* for each need: some rank gets or fills a cell */
+    bool *reuses; /* for each need: some rank keeps a cell because a record says it is fresh */
 } hpfi_halo_update;
 
 enum { HPFI_SUPPLIES = 8 };

@@ -114,6 +114,15 @@ static hpfi_cells lasting_cells(const hpf_array *array, int rank)
     return cells;
 }
 
+static bool believes(hpfi_trust trust, const hpfi_fresh_record *record)
+{
+    if (trust == HPFI_TRUST_ALL)
+        return true;
+    if (trust == HPFI_TRUST_NOTHING || record->doubted)
+        return false;
+    return trust == HPFI_TRUST_CERTAIN || (record->cover && record->cover->computed);
+}
+
 hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
                                  hpfi_vector *region)
 {
@@ -121,8 +130,7 @@ hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trus
 
     for (int r = 0; r < fresh->count && region->count > 0; r++) {
         const hpfi_halo_region *cover = fresh->record[r].cover;
-        if (!cover || trust == HPFI_TRUST_NOTHING ||
-            (trust == HPFI_TRUST_COMPUTED && !cover->computed))
+        if (!cover || !believes(trust, &fresh->record[r]))
             continue;
         const hpfi_cells lasting = lasting_cells(array, cover->rank[position]);
         HPFI_FOR_CELLS(box, &cover->cells[position]) {
@@ -150,13 +158,19 @@ static hpfi_cells cells_of(const hpfi_piece *piece, const hpfi_cells *owned)
 
 hpf_status hpfi_subtract_reflected(hpf_array *array, int receiver, int sender, hpfi_vector *region)
 {
+    return hpfi_subtract_trusted_reflects(array, HPFI_TRUST_ALL, receiver, sender, region);
+}
+
+hpf_status hpfi_subtract_trusted_reflects(hpf_array *array, hpfi_trust trust, int receiver,
+                                          int sender, hpfi_vector *region)
+{
     const hpfi_fresh *fresh = hpfi_fresh_of(array);
     const hpfi_cells owned = hpfi_owned_cells(array->map, receiver);
     const bool receiving = receiver == array->group->rank;
 
     for (int r = 0; r < fresh->count; r++) {
         const hpfi_schedule *reflect = fresh->record[r].reflect;
-        if (!reflect)
+        if (!reflect || !believes(trust, &fresh->record[r]))
             continue;
         const hpfi_vector *pieces = &reflect->side[receiving ? HPFI_TO : HPFI_FROM].pieces;
         for (size_t i = 0; i < pieces->count && region->count > 0; i++) {

@@ -15,8 +15,14 @@ hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
                                    hpfi_cell_source *source, void *argument,
                                    hpfi_halo_region **cover);
 
-/* Which of an array's records to believe. */
-typedef enum { HPFI_TRUST_ALL, HPFI_TRUST_COMPUTED, HPFI_TRUST_NOTHING } hpfi_trust;
+/* Which of an array's records to believe: those not in doubt, all, those that a kernel stored, or
+ * none. */
+typedef enum {
+    HPFI_TRUST_CERTAIN,
+    HPFI_TRUST_ALL,
+    HPFI_TRUST_COMPUTED,
+    HPFI_TRUST_NOTHING
+} hpfi_trust;
 
 /* Take out of a region the cells that the array's covers hold for its `position`-th rank. */
 hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
@@ -25,5 +31,8 @@ hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trus
 /* Take out of a region of `receiver` what explicit reflects have brought it from `sender`. This
  * rank is one of the two. */
 hpf_status hpfi_subtract_reflected(hpf_array *array, int receiver, int sender, hpfi_vector *region);
+/* The same, but only for the reflects that `trust` believes. */
+hpf_status hpfi_subtract_trusted_reflects(hpf_array *array, hpfi_trust trust, int receiver,
+                                          int sender, hpfi_vector *region);
 
 #endif

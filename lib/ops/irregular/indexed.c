@@ -98,7 +98,11 @@ static hpf_status run(hpf_array *dst, const hpf_array *src, const hpf_indices *i
                          .op = op,
                          .indexing = {list->map, indexed->map, list->label, indexed->label, indices,
                                       scatters, NULL}};
+    const hpf_array *subscripts[SUBSCRIPTS];
 
+    for (int s = 0; s < SUBSCRIPTS; s++)
+        subscripts[s] = subscript(indices, s);
+    HPFI_PASS(hpfi_arrays_verify(SUBSCRIPTS, subscripts));
     make_key(&call);
     HPFI_PASS(hpfi_agree_if_checking(&runtime->group, HPF_SUCCESS, hpfi_key_hash(&call.key)));
     call.schedule = recall(runtime, &call);

@@ -82,6 +82,7 @@ static void trade_storage(hpf_array *array, hpf_array *twin)
     array->storage = twin->storage;
     twin->map = was.map;
     twin->storage = was.storage;
+    hpfi_tracking_reset(array);
     hpfi_array_written(array);
 }
 
