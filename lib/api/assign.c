@@ -1,6 +1,7 @@
 /* Regular movements, in one call and as schedules. */
 #include "ops/move/assign.h"
 #include "api/handles.h"
+#include "ops/irregular/inspector.h"
 #include "ops/move/split_join.h"
 
 /* Either array can tell the context. */
@@ -105,13 +106,14 @@ static hpf_status build(const char *call, const hpf_map *dst, const hpf_map *src
     HPFI_TRY(HPFI_NOT_NULL(dst));
     HPFI_TRY(HPFI_NOT_NULL(src));
     const hpfi_ends ends = {{dst->map, src->map}, {"the target", "the source"}};
-    const int64_t inspections = context->runtime.inspections;
-    status = src->context == context
-                 ? hpfi_schedule_movement(&context->runtime.schedules, &ends, movement, &made)
-                 : HPFI_FAIL(HPF_ERR_ARG, "the two maps belong to different contexts");
-    if (context->runtime.inspections > inspections)
+    if (src->context != context)
+        HPFI_TRY(HPFI_FAIL(HPF_ERR_ARG, "the two maps belong to different contexts"));
+    if (hpfi_needs_inspection(&ends, movement)) {
+        status = hpfi_inspect_movement(&context->runtime, &ends, movement, &made);
         return hpfi_finish(context, call,
                            hpfi_inspected_schedule_handle(context, status, made, schedule));
+    }
+    status = hpfi_schedule_movement(&context->runtime.schedules, &ends, movement, &made);
 done:
     return hpfi_finish(context, call, hpfi_schedule_handle(context, status, made, schedule));
 }

@@ -2,7 +2,6 @@
 #include "comm/collective.h"
 #include "io/tuning.h"
 #include "loop/cache.h"
-#include "ops/irregular/inspector.h"
 #include "report/reporter.h"
 
 #define TEXT_OF(number) #number
@@ -56,7 +55,6 @@ hpf_status hpfi_context_open(MPI_Comm comm, const hpf_context_options *options, 
         return status;
     }
     made->errors = options->errors;
-    made->runtime.schedules.inspect_move = hpfi_inspect_move;
     hpfi_list_init(&made->tasks);
     hpfi_list_init(&made->owned);
     hpfi_list_init(&made->plans);

@@ -49,8 +49,6 @@ hpf_status hpfi_raise_as(hpf_error_mode mode, const char *call, hpf_status statu
 static inline hpf_status hpfi_finish(const hpf_context *context, const char *call,
                                      hpf_status status)
 {
-    if (context && context->runtime.group.guessed)
-        status = hpfi_directory_refuse(&((hpf_context *)context)->runtime.group.guessed);
     return status == HPF_SUCCESS ? status : hpfi_raise(context, call, status);
 }
 

@@ -67,6 +67,27 @@ static hpf_status check_element(const hpfi_map *map, const hpf_index index[])
     return HPF_SUCCESS;
 }
 
+/* A rank knows only its own indices of a distributed table. */
+static hpf_status check_owner_known(const hpfi_map *map, const hpf_index index[])
+{
+    HPFI_PASS(check_element(map, index));
+    for (int d = 0; d < map->ndims; d++) {
+        const hpfi_dim *dim = &map->dim[d];
+        if (dim->directory && !hpfi_dim_holds(dim, dim->directory->part, index[d]))
+            return hpfi_map_check_whole_table(map, "this inquiry");
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_part_known(const hpfi_map *map, const hpfi_place *place, int d)
+{
+    const hpfi_directory *directory = map->dim[d].directory;
+
+    if (directory && directory->part != place->part[d] && count_of(map, place, d) > 0)
+        return hpfi_map_check_whole_table(map, "this inquiry");
+    return HPF_SUCCESS;
+}
+
 static hpf_status describe_part(const hpfi_map *map, int rank, hpf_part *part)
 {
     hpfi_place place;
@@ -113,7 +134,7 @@ static hpf_status find_owner(const hpfi_map *map, const hpf_index index[], int c
 {
     hpfi_place place = {.holds = true, .copy = copy};
 
-    HPFI_PASS(check_element(map, index));
+    HPFI_PASS(check_owner_known(map, index));
     HPFI_PASS(check_number("copy", copy, map->copies));
     HPFI_PASS(HPFI_NOT_NULL(rank));
     for (int d = 0; d < map->ndims; d++)
@@ -138,7 +159,7 @@ hpf_status hpf_map_locate(const hpf_map *map, hpf_index count, const hpf_index i
 
 static hpf_status to_local(const hpfi_map *map, const hpf_index index[], hpf_index local[])
 {
-    HPFI_PASS(check_element(map, index));
+    HPFI_PASS(check_owner_known(map, index));
     HPFI_PASS(HPFI_NOT_NULL(local));
     for (int d = 0; d < map->ndims; d++)
         local[d] = hpfi_dim_local(&map->dim[d], index[d]);
@@ -164,6 +185,8 @@ static hpf_status to_global(const hpfi_map *map, int rank, const hpf_index local
             return HPFI_FAIL(HPF_ERR_ARG, "in the %s dimension on rank %d, %s", hpfi_ordinal(d),
                              rank, hpfi_message());
     for (int d = 0; d < map->ndims; d++)
+        HPFI_PASS(check_part_known(map, &place, d));
+    for (int d = 0; d < map->ndims; d++)
         index[d] = hpfi_dim_global(&map->dim[d], place.part[d], local[d]);
     return HPF_SUCCESS;
 }
@@ -184,7 +207,8 @@ static hpf_status owned_stretches(const hpfi_map *map, int rank, int dim, hpf_ra
     HPFI_PASS(place_of(map, rank, &place));
     HPFI_PASS(check_number("dimension", dim, map->ndims));
     HPFI_PASS(hpfi_map_range(map, dim, range, "the map", &span));
-    if (!place.holds)
+    HPFI_PASS(check_part_known(map, &place, dim));
+    if (count_of(map, &place, dim) == 0)
         return HPF_SUCCESS;
     return hpfi_dim_stretches(&map->dim[dim], place.part[dim], hpfi_span_ascending(span),
                               stretches);
@@ -275,7 +299,10 @@ static hpf_status split(hpfi_group *group, const hpfi_map *map, const bool along
     *comm = MPI_COMM_NULL;
     for (int a = 0; a < map->axes; a++) {
         const bool kept = !along || along[a];
-        *(kept ? &position : &colour) += coordinates[a] * map->axis[a].stride;
+        if (kept)
+            position += coordinates[a] * map->axis[a].stride;
+        else
+            colour += coordinates[a] * map->axis[a].stride;
         fingerprint = hpfi_hash_word(fingerprint, kept);
     }
     HPFI_PASS(hpfi_agree_on(group, HPF_SUCCESS, fingerprint, "maps or axes"));

@@ -1,5 +1,4 @@
 #include "comm/collective.h"
-#include "map/directory.h"
 
 #include <stdio.h>
 
@@ -30,9 +29,6 @@ static void merge_verdicts(void *earlier, const void *later, const void *argumen
 hpf_status hpfi_agree_on(hpfi_group *group, hpf_status local, uint64_t fingerprint,
                          const char *what)
 {
-    if (group->guessed)
-        local = hpfi_directory_refuse(&group->guessed);
-
     verdict all = {fingerprint, group->rank, -1, local != HPF_SUCCESS, group->rank, local};
     char message[HPFI_MESSAGE_SIZE];
 

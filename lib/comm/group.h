@@ -33,7 +33,6 @@ typedef struct hpfi_group {
     struct hpfi_device *device;     /* NULL until it is needed */
     int device_choice;              /* the rank on the node; in a task, that of its parent */
     bool shares_device;             /* peers may have its memory open; the same on all ranks */
-    bool guessed;                   /* the call at hand must fail: see map/directory.h */
 } hpfi_group;
 
 /* Collective. `local` is the caller's status so far; the ranks fail together. */

@@ -47,6 +47,9 @@ static hpf_index shift_of(const cursor *c, int use, int d)
         return c->sweep->unshifted >> use & 1 ? 0 : c->unwrap[d];
     if (index < dim->lo || index >= dim->lo + dim->extent)
         return 0;
+    /* With "*", the index may be another rank's, which a distributed table cannot place. */
+    if (dim->directory && !hpfi_dim_holds(dim, dim->directory->part, index))
+        return 0;
     return array->view.first[d] + hpfi_dim_local(dim, index) - index;
 }
 

@@ -157,6 +157,19 @@ static hpf_status check_stores(const hpfi_declaration *shape, int use, const hpf
     return HPF_SUCCESS;
 }
 
+/* The owners of the shadow cells that a rank reads must work out that rank's iterations. */
+static hpf_status check_iterations_known(const hpfi_map *home, const hpf_array *array)
+{
+    for (int d = 0; d < array->map->ndims; d++) {
+        const hpf_width shadow = array->options.shadow[d];
+        if (array->map->dim[d].parts > 1 && (shadow.lo != 0 || shadow.hi != 0) &&
+            hpfi_map_check_whole_table(home, "filling its shadow") != HPF_SUCCESS)
+            return HPFI_FAIL(HPF_ERR_UNSUPPORTED, "%s is not mapped as the home, and %s",
+                             array->label, hpfi_message());
+    }
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
 {
     const hpf_array *array = shape->array[use];
@@ -164,6 +177,8 @@ hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
 
     if (shape->use[use].anywhere)
         return HPF_SUCCESS;
+    if (shape->use[use].access != HPF_WRITE)
+        HPFI_PASS(check_iterations_known(shape->home, array));
     hpfi_declaration_share(shape, array->group->rank, &share, &expanded);
     /* A shrunken loop and its margin store to the share between them. */
     for (int d = 0; d < shape->ndims; d++)

@@ -50,7 +50,8 @@ hpf_index hpfi_dim_count(const hpfi_dim *dim, int part);
  * its neighbours, in [lo, lo + extent]; `part` may then be `parts`, which gives lo + extent. */
 hpf_index hpfi_dim_first(const hpfi_dim *dim, int part);
 int hpfi_dim_owner(const hpfi_dim *dim, hpf_index index);
-/* Whether the part has the index. On a spread table, ask this rather than for the owner. */
+/* Whether the part has the index. On a distributed table, ask this of the rank's own part, since
+ * the calls of this header answer there only for the rank's own indices. */
 bool hpfi_dim_holds(const hpfi_dim *dim, int part, hpf_index index);
 /* The local index in its owner. */
 hpf_index hpfi_dim_local(const hpfi_dim *dim, hpf_index index);

@@ -1,4 +1,7 @@
+/* What one rank can tell from its share of a distributed INDIRECT table. */
 #include "map/directory.h"
+
+#include <assert.h>
 
 hpfi_directory *hpfi_directory_retain(const hpfi_directory *directory)
 {
@@ -31,13 +34,6 @@ static hpf_index own_below(const hpfi_directory *directory, hpf_index index)
     return hpfi_count_less(directory->members, own_count(directory), index);
 }
 
-/* In the stand-in table: how many of the indices that are not this rank's precede the part's. */
-static hpf_index guess_start(const hpfi_directory *directory, int part)
-{
-    __atomic_store_n(directory->guessed, true, __ATOMIC_RELAXED);
-    return directory->starts[part] - (part > directory->part ? own_count(directory) : 0);
-}
-
 hpf_index hpfi_directory_own(const hpfi_directory *directory, hpf_index index)
 {
     const hpf_index local = own_below(directory, index);
@@ -48,30 +44,15 @@ hpfi_directory_entry hpfi_directory_find(const hpfi_directory *directory, hpf_in
 {
     const hpf_index local = hpfi_directory_own(directory, index);
 
-    if (local >= 0)
-        return (hpfi_directory_entry){directory->part, local};
-    const hpf_index foreign = index - own_below(directory, index);
-    const hpf_index nth =
-        foreign + (foreign >= directory->starts[directory->part] ? own_count(directory) : 0);
-    const int part = (int)hpfi_count_less(directory->starts + 1, directory->parts, nth + 1);
-    return (hpfi_directory_entry){part, foreign - guess_start(directory, part)};
+    assert(local >= 0);
+    return (hpfi_directory_entry){directory->part, local};
 }
 
 hpf_index hpfi_directory_member(const hpfi_directory *directory, int part, hpf_index local)
 {
-    if (part == directory->part)
-        return directory->members[local];
-
-    const hpf_index foreign = guess_start(directory, part) + local;
-    hpf_index lo = 0, hi = own_count(directory);
-    while (lo < hi) {
-        const hpf_index middle = lo + (hi - lo) / 2;
-        if (directory->members[middle] - middle <= foreign)
-            lo = middle + 1;
-        else
-            hi = middle;
-    }
-    return foreign + lo;
+    assert(part == directory->part);
+    (void)part;
+    return directory->members[local];
 }
 
 hpf_index hpfi_directory_below(const hpfi_directory *directory, int part, hpf_index index)
@@ -80,10 +61,8 @@ hpf_index hpfi_directory_below(const hpfi_directory *directory, int part, hpf_in
 
     if (index == 0 || index == directory->extent)
         return index == 0 ? 0 : count;
-    if (part == directory->part)
-        return own_below(directory, index);
-    const hpf_index foreign = index - own_below(directory, index);
-    return hpfi_min(hpfi_max(foreign - guess_start(directory, part), 0), count);
+    assert(part == directory->part);
+    return own_below(directory, index);
 }
 
 /* Each miss skips to the part's next index. */
@@ -116,12 +95,4 @@ hpf_index hpfi_directory_run(const hpfi_directory *directory, hpfi_span span)
             break;
     }
     return length;
-}
-
-hpf_status hpfi_directory_refuse(bool *guessed)
-{
-    *guessed = false;
-    return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
-                     "this needs other ranks' indices of a map from hpf_map_from_owners, which no "
-                     "rank has; assign the array to another map first, or ask hpf_map_locate");
 }

@@ -1,10 +1,9 @@
-/* An INDIRECT table that is spread over the ranks, one part each. A rank knows its own indices,
- * every part's count and first index, and the table's entries for one block of indices.
+/* An INDIRECT table that is distributed over the ranks, one part each. A rank knows its own
+ * indices, every part's count and first index, and the table's entries for one block of indices.
  *
- * The questions of dim.h about other ranks' indices have no answer here. So that no caller can
- * trip over that, they are answered for a stand-in table, which deals the indices that are not
- * this rank's to the other parts in turn, and `*guessed` is set. The call then fails at its next
- * agreement between the ranks, before anything is sent, or at its end. Indices count from 0. */
+ * Only a collective call can find the owner of another rank's index. A local question about one
+ * is a fault of the library, and aborts: calls refuse with hpfi_map_check_whole_table() first.
+ * Indices count from 0. */
 #ifndef HPFI_MAP_DIRECTORY_H
 #define HPFI_MAP_DIRECTORY_H
 
@@ -27,7 +26,6 @@ typedef struct hpfi_directory {
     hpf_index block;
     hpfi_directory_entry *entry;
     uint64_t fingerprint; /* of the whole table */
-    bool *guessed;
 } hpfi_directory;
 
 hpfi_directory *hpfi_directory_retain(const hpfi_directory *directory);
@@ -39,19 +37,17 @@ static inline hpf_index hpfi_directory_count(const hpfi_directory *directory, in
     return directory->starts[part + 1] - directory->starts[part];
 }
 
-/* The local index of one of this rank's indices, or -1 for another's. It never guesses. */
+/* The local index of one of this rank's indices, or -1 for another's. */
 hpf_index hpfi_directory_own(const hpfi_directory *directory, hpf_index index);
 
+/* The rest are for this rank's own indices, and its own part. */
 hpfi_directory_entry hpfi_directory_find(const hpfi_directory *directory, hpf_index index);
 hpf_index hpfi_directory_member(const hpfi_directory *directory, int part, hpf_index local);
-/* For an index from 0 to the extent. */
+/* For an index from 0 to the extent. For those two, the part may be any. */
 hpf_index hpfi_directory_below(const hpfi_directory *directory, int part, hpf_index index);
 /* The first position in the span that the part owns, or -1. */
 hpf_index hpfi_directory_first_in(const hpfi_directory *directory, int part, hpfi_span span);
 /* The length of the run, as dim.h defines it, at the start of the span. */
 hpf_index hpfi_directory_run(const hpfi_directory *directory, hpfi_span span);
-
-/* The failure of a call that guessed. Clears the flag. */
-hpf_status hpfi_directory_refuse(bool *guessed);
 
 #endif

@@ -3,6 +3,18 @@
 
 #include <inttypes.h>
 
+hpf_status hpfi_map_check_whole_table(const hpfi_map *map, const char *what)
+{
+    const hpfi_directory *directory = hpfi_map_directory(map);
+
+    if (!directory || directory->parts == 1)
+        return HPF_SUCCESS;
+    return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
+                     "%s needs other ranks' indices of a map from hpf_map_from_owners, which no "
+                     "rank has; assign the array to another map first, or ask hpf_map_locate",
+                     what);
+}
+
 const hpfi_directory *hpfi_map_directory(const hpfi_map *map)
 {
     for (int d = 0; d < map->ndims; d++)

@@ -72,8 +72,11 @@ bool hpfi_map_equal(const hpfi_map *a, const hpfi_map *b);
 hpfi_place hpfi_map_place(const hpfi_map *map, int rank);
 int hpfi_map_rank(const hpfi_map *map, const hpfi_place *place);
 
-/* The map's spread table, or NULL. It has at most one. */
+/* The map's distributed table, or NULL. It has at most one. */
 const hpfi_directory *hpfi_map_directory(const hpfi_map *map);
+/* Refuse a map whose table is distributed over several ranks. `what` is the step that needs to
+ * know the owner of every index, such as "a shift". All ranks get the same answer. */
+hpf_status hpfi_map_check_whole_table(const hpfi_map *map, const char *what);
 
 void hpfi_map_bounds(const hpfi_map *map, hpf_bounds bounds[]);
 /* False if the rank is outside the grid. Otherwise, one coordinate per axis. */

@@ -103,11 +103,7 @@ static hpf_status build(hpfi_runtime *runtime, const hpfi_key *key, hpfi_plan_re
 
     if (status != HPF_SUCCESS)
         return hpfi_agree(&runtime->group, status); /* the others are in their commit */
-    runtime->inspection_failed = false;
-    status = follow_recipe(*plan, key, recipe, argument);
-    /* A rank that failed before an inspection has told the others so from its commit already. */
-    if (!runtime->inspection_failed)
-        status = hpfi_plan_commit(*plan, status);
+    status = hpfi_plan_commit(*plan, follow_recipe(*plan, key, recipe, argument));
     if (status != HPF_SUCCESS) {
         hpfi_plan_destroy(plan);
         return status;
@@ -117,6 +113,18 @@ static hpf_status build(hpfi_runtime *runtime, const hpfi_key *key, hpfi_plan_re
     HPFI_PASS(hpfi_allreduce_min(&runtime->group, &kept));
     keep_at_most(runtime, (int)kept);
     return HPF_SUCCESS;
+}
+
+bool hpfi_plan_is_cached(hpfi_runtime *runtime, const hpfi_key *key)
+{
+    const hpfi_link *plans = &runtime->cached_plans;
+
+    for (const hpfi_link *link = plans->next; link != plans; link = link->next) {
+        const hpf_plan *plan = HPFI_MEMBER(link, hpf_plan, link);
+        if (hpfi_key_equals(key, plan->key, plan->key_words))
+            return true;
+    }
+    return key->incomplete;
 }
 
 hpf_status hpfi_plan_cached(hpfi_runtime *runtime, const hpfi_key *key, hpfi_plan_recipe *recipe,

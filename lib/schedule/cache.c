@@ -62,13 +62,6 @@ static hpf_status keep(hpfi_schedule_cache *cache, const hpfi_key *key,
     return HPF_SUCCESS;
 }
 
-static hpf_status check_not_guessed(const hpfi_map *map)
-{
-    const hpfi_directory *directory = hpfi_map_directory(map);
-    return directory && *directory->guessed ? hpfi_directory_refuse(directory->guessed)
-                                            : HPF_SUCCESS;
-}
-
 hpf_status hpfi_schedule_cached(hpfi_schedule_cache *cache, const hpfi_map *to,
                                 const hpfi_map *from, const hpfi_key *key,
                                 hpfi_schedule_builder *build, const void *argument,
@@ -99,8 +92,6 @@ hpf_status hpfi_schedule_cached(hpfi_schedule_cache *cache, const hpfi_map *to,
     HPFI_TRY(hpfi_schedule_create(to, from, cache->rank, schedule));
     (*schedule)->fingerprint = fingerprint;
     HPFI_TRY(build(*schedule, argument));
-    HPFI_TRY(check_not_guessed(to));
-    HPFI_TRY(check_not_guessed(from));
     HPFI_TRY(hpfi_schedule_finish(*schedule));
     HPFI_TRY(keep(cache, key, *schedule));
     cache->built++;

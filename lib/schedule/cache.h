@@ -9,17 +9,10 @@
 
 enum { HPFI_SCHEDULE_BUCKETS = 256 };
 
-struct hpfi_move;
-
 typedef struct hpfi_schedule_cache {
     int rank; /* whose schedules these are */
     size_t bytes, limit;
     int64_t built, hits;
-    /* Builds a move with a spread table on either side, by asking the other ranks. Such a schedule
-     * is never kept here. */
-    hpf_status (*inspect_move)(struct hpfi_schedule_cache *cache, const hpfi_map *to,
-                               const hpfi_map *from, const struct hpfi_move *move,
-                               hpfi_schedule **schedule);
     hpfi_link by_use; /* most recent first */
     hpfi_link buckets[HPFI_SCHEDULE_BUCKETS];
 } hpfi_schedule_cache;

@@ -258,8 +258,6 @@ hpf_status hpfi_schedule_move(hpfi_schedule_cache *cache, const hpfi_map *to, co
 {
     hpfi_key key;
 
-    if (hpfi_map_directory(to) || hpfi_map_directory(from))
-        return cache->inspect_move(cache, to, from, move, schedule);
     hpfi_key_init(&key);
     hpfi_key_add_text(&key, "move");
     hpfi_key_add_bytes(&key, move->span[HPFI_TO], (size_t)to->ndims * sizeof(hpfi_span));

@@ -169,6 +169,8 @@ static hpf_status schedule_shift(hpfi_schedule_cache *cache, const hpfi_ends *en
     hpfi_key key;
 
     HPFI_PASS(pair_shifted(ends, movement, &shifting.unshifted));
+    HPFI_PASS(hpfi_map_check_whole_table(to, "a shift"));
+    HPFI_PASS(hpfi_map_check_whole_table(from, "a shift"));
     hpfi_key_init(&key);
     hpfi_key_add_text(&key, "shift");
     hpfi_movement_add_to_key(movement, to, from, &key);
@@ -178,19 +180,25 @@ static hpf_status schedule_shift(hpfi_schedule_cache *cache, const hpfi_ends *en
     return status;
 }
 
+hpf_status hpfi_movement_as_move(const hpfi_ends *ends, const hpfi_movement *movement,
+                                 hpfi_move *move)
+{
+    *move = hpfi_move_whole(ends->map[HPFI_TO], ends->map[HPFI_FROM]);
+    if (movement->kind == HPFI_TRANSPOSE)
+        return pair_transposed(ends, movement->order, move);
+    if (movement->kind == HPFI_SPREAD)
+        return pair_spread(ends, movement->dim, move);
+    return pair_sections(ends, movement, move);
+}
+
 hpf_status hpfi_schedule_movement(hpfi_schedule_cache *cache, const hpfi_ends *ends,
                                   const hpfi_movement *movement, hpfi_schedule **schedule)
 {
-    hpfi_move move = hpfi_move_whole(ends->map[HPFI_TO], ends->map[HPFI_FROM]);
+    hpfi_move move;
 
     *schedule = NULL;
-    if (movement->kind == HPFI_ASSIGN)
-        HPFI_PASS(pair_sections(ends, movement, &move));
-    else if (movement->kind == HPFI_TRANSPOSE)
-        HPFI_PASS(pair_transposed(ends, movement->order, &move));
-    else if (movement->kind == HPFI_SPREAD)
-        HPFI_PASS(pair_spread(ends, movement->dim, &move));
-    else
+    if (hpfi_movement_shifts(movement))
         return schedule_shift(cache, ends, movement, schedule);
+    HPFI_PASS(hpfi_movement_as_move(ends, movement, &move));
     return hpfi_schedule_move(cache, ends->map[HPFI_TO], ends->map[HPFI_FROM], &move, schedule);
 }

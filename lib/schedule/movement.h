@@ -29,6 +29,17 @@ typedef struct {
     const char *name[2];
 } hpfi_ends;
 
+static inline bool hpfi_movement_shifts(const hpfi_movement *movement)
+{
+    return movement->kind != HPFI_ASSIGN && movement->kind != HPFI_TRANSPOSE &&
+           movement->kind != HPFI_SPREAD;
+}
+
+/* Check any movement but a shift, and pair its dimensions. */
+hpf_status hpfi_movement_as_move(const hpfi_ends *ends, const hpfi_movement *movement,
+                                 hpfi_move *move);
+
+/* Local. Not for a movement that hpfi_needs_inspection(). */
 hpf_status hpfi_schedule_movement(hpfi_schedule_cache *cache, const hpfi_ends *ends,
                                   const hpfi_movement *movement, hpfi_schedule **schedule);
 

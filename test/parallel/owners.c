@@ -70,24 +70,24 @@ static bool answers_alike(const table *t)
            memcmp(mine[0], mine[1], sizeof mine[0]) == 0;
 }
 
-/* Whatever asks about other ranks' indices must meet a table that is at least consistent. */
-static bool stand_in_is_a_table(const table *t)
+/* Every local inquiry about another rank's indices is refused, and leaves no trace. */
+static bool refuses_foreign_parts(const table *t)
 {
-    const hpfi_dim *dim = &t->spread->map->dim[0];
-    hpf_index seen[MODEL_RANKS] = {0};
-    bool consistent = true;
+    bool right = true;
 
-    for (hpf_index index = t->bounds.lo; index <= t->bounds.hi; index++) {
-        const int part = hpfi_dim_owner(dim, index);
-        const hpf_index local = seen[part]++;
-        consistent &= hpfi_dim_local(dim, index) == local &&
-                      hpfi_dim_below(dim, part, index) == local &&
-                      hpfi_dim_global(dim, part, local) == index;
+    for (int r = 0; r < job.size; r++) {
+        hpf_index indices[MOST], count = 0;
+        hpf_part part;
+        hpf_map_part(t->spread, r, &part);
+        const hpf_status expected =
+            r == job.rank || part.count[0] == 0 ? HPF_SUCCESS : HPF_ERR_UNSUPPORTED;
+        right &= hpf_map_indices(t->spread, r, 0, indices) == expected &&
+                 hpf_map_blocks(t->spread, r, 0, 0, NULL, &count) == expected &&
+                 hpf_map_stretches(t->spread, r, 0, NULL, 0, NULL, &count) == expected;
+        if (part.count[0] > 0)
+            right &= hpf_map_to_global(t->spread, r, &(hpf_index){0}, indices) == expected;
     }
-    for (int part = 0; part < job.size; part++)
-        consistent &= seen[part] == hpfi_dim_count(dim, part);
-    const bool foreign = job_sum(seen[job.rank] < t->extent) > 0;
-    return hpf_barrier(job.context) == (foreign ? HPF_ERR_UNSUPPORTED : HPF_SUCCESS) && consistent;
+    return hpf_barrier(job.context) == HPF_SUCCESS && right;
 }
 
 START_TEST(inquiries_match_a_whole_table)
@@ -98,7 +98,7 @@ START_TEST(inquiries_match_a_whole_table)
     for (int n = model_cases(8); n > 0; n--) {
         draw_table(&random, 0, &t);
         ASSERT_ALL(answers_alike(&t), "case %d: %s", n, hpf_last_error());
-        ASSERT_ALL(stand_in_is_a_table(&t), "case %d", n);
+        ASSERT_ALL(refuses_foreign_parts(&t), "case %d", n);
     }
     ASSERT_ALL(hpf_map_equal(t.spread, spread_map(&t, "(*)")), "equal owners give unequal maps");
 }
@@ -191,6 +191,41 @@ START_TEST(elements_move_as_on_a_whole_table)
         ASSERT_OK(hpf_realign(a, t.spread, NULL));
         ASSERT_ALL(is_spelled(a, 2), "realigned there and back");
     }
+}
+END_TEST
+
+/* Edge e takes the first node of its rank, as a kernel on local indices would. */
+static void take_first_node(const hpf_box *box)
+{
+    for (hpf_index e = box->lo[0]; e <= box->hi[0]; e++)
+        ((double *)box->field[0].origin)[e] = (double)e + *(double *)box->field[1].base;
+}
+
+START_TEST(an_edge_loop_reads_nodes_anywhere)
+{
+    table edges = {.bounds = {1, MOST}, .extent = MOST}, nodes = {.bounds = {1, 24}, .extent = 24};
+    double found[MOST];
+
+    for (int k = 0; k < MOST; k++) {
+        edges.owner[k] = k / 2 % job.size;
+        nodes.owner[k] = k % job.size;
+    }
+    hpf_array *flux = spelled_array(spread_map(&edges, "(BLOCK)"), NULL);
+    hpf_array *u = spelled_array(spread_map(&nodes, "(BLOCK)"), NULL);
+    ASSERT_OK(hpf_loop_run(
+        &(hpf_loop){.kernel = take_first_node, .use = {HPF_WRITES(flux), HPF_READS_AT(u, "*")}}));
+    ASSERT_OK(hpf_join(found, HPF_EVERY_RANK, flux, NULL, NULL));
+    bool right = true;
+    for (int k = 0; k < MOST; k++)
+        right &= found[k] == (k + 1) + (edges.owner[k] + 1);
+    ASSERT_ALL(right, "the fluxes");
+
+    hpf_array *everywhere = spelled_array(map_on(job.size, 1, &edges.bounds, "(BLOCK)"),
+                                          &(hpf_array_options){.shadow = {{MOST, MOST}}});
+    if (job.size > 1)
+        ASSERT_FAILS(hpf_loop_run(&(hpf_loop){.kernel = take_first_node,
+                                              .use = {HPF_WRITES(flux), HPF_READS(everywhere)}}),
+                     HPF_ERR_UNSUPPORTED, "other ranks' indices");
 }
 END_TEST
 
@@ -293,5 +328,5 @@ START_TEST(what_cannot_work_says_so)
 END_TEST
 
 TEST_SUITE("owners", inquiries_match_a_whole_table, elements_move_as_on_a_whole_table,
-           other_operations_are_right_or_refused, no_rank_holds_the_whole_table,
-           what_cannot_work_says_so)
+           an_edge_loop_reads_nodes_anywhere, other_operations_are_right_or_refused,
+           no_rank_holds_the_whole_table, what_cannot_work_says_so)

@@ -61,8 +61,7 @@ static hpf_status allocate(founding *f, hpf_index extent)
                                      .parts = parts,
                                      .part = f->group->rank,
                                      .extent = extent,
-                                     .block = hpfi_max(hpfi_ceil_div(extent, parts), 1),
-                                     .guessed = &f->group->guessed};
+                                     .block = hpfi_max(hpfi_ceil_div(extent, parts), 1)};
     HPFI_PASS(HPFI_ALLOC(f->directory->starts, parts + 1));
     HPFI_PASS(HPFI_ALLOC(f->directory->firsts, parts));
     return HPFI_ALLOC(f->directory->entry, f->kept);

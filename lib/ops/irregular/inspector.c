@@ -297,7 +297,6 @@ hpf_status hpfi_inspect(hpfi_runtime *runtime, hpf_status local, const hpfi_inde
 done:
     if (status != HPF_SUCCESS)
         hpfi_schedule_release(&in.schedule);
-    runtime->inspection_failed = status != HPF_SUCCESS;
     *schedule = in.schedule;
     free(in.order);
     hpfi_vector_free(&in.requests);
@@ -307,9 +306,12 @@ done:
     return status;
 }
 
-hpf_status hpfi_inspect_move(hpfi_schedule_cache *cache, const hpfi_map *to, const hpfi_map *from,
-                             const hpfi_move *move, hpfi_schedule **schedule)
+hpf_status hpfi_inspect_movement(hpfi_runtime *runtime, const hpfi_ends *ends,
+                                 const hpfi_movement *movement, hpfi_schedule **schedule)
 {
-    return hpfi_inspect(HPFI_MEMBER(cache, hpfi_runtime, schedules), HPF_SUCCESS,
-                        &(hpfi_indexing){.list = to, .indexed = from, .move = move}, schedule);
+    hpfi_move move;
+    const hpfi_indexing gather = {
+        .list = ends->map[HPFI_TO], .indexed = ends->map[HPFI_FROM], .move = &move};
+
+    return hpfi_inspect(runtime, hpfi_movement_as_move(ends, movement, &move), &gather, schedule);
 }

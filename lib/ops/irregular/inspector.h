@@ -4,13 +4,21 @@
 
 #include "ops/irregular/subscripts.h"
 #include "plan/runtime.h"
+#include "schedule/movement.h"
 
 /* Collective. `local` is the caller's status so far, which includes hpfi_indexing_check(). */
 hpf_status hpfi_inspect(hpfi_runtime *runtime, hpf_status local, const hpfi_indexing *indexing,
                         hpfi_schedule **schedule);
 
-/* Collective. A move as a gather, for the schedule cache of a runtime. */
-hpf_status hpfi_inspect_move(hpfi_schedule_cache *cache, const hpfi_map *to, const hpfi_map *from,
-                             const hpfi_move *move, hpfi_schedule **schedule);
+/* Whether the ranks must ask one another for a movement's schedule, as a table is distributed. */
+static inline bool hpfi_needs_inspection(const hpfi_ends *ends, const hpfi_movement *movement)
+{
+    return (hpfi_map_directory(ends->map[HPFI_TO]) || hpfi_map_directory(ends->map[HPFI_FROM])) &&
+           !hpfi_movement_shifts(movement);
+}
+
+/* Collective. Inspect such a movement as a gather. */
+hpf_status hpfi_inspect_movement(hpfi_runtime *runtime, const hpfi_ends *ends,
+                                 const hpfi_movement *movement, hpfi_schedule **schedule);
 
 #endif

@@ -1,18 +1,29 @@
 #include "ops/move/assign.h"
 
+#include "comm/collective.h"
+#include "ops/irregular/inspector.h"
 #include "ops/move/split_join.h"
 #include "plan/plan.h"
 
 typedef struct {
     int count;
     const hpfi_assignment *assignments;
+    hpfi_schedule **inspected; /* of those that need an inspection; NULL if none does */
 } assignment_list;
 
-static hpf_status add_assignment(hpf_plan *plan, const hpfi_assignment *one)
+static hpfi_ends ends_of(const hpfi_assignment *one)
 {
-    const hpfi_ends ends = {{one->dst->map, one->src->map}, {one->dst->label, one->src->label}};
+    return (hpfi_ends){{one->dst->map, one->src->map}, {one->dst->label, one->src->label}};
+}
+
+static hpf_status add_assignment(hpf_plan *plan, const hpfi_assignment *one,
+                                 const hpfi_schedule *inspected)
+{
+    const hpfi_ends ends = ends_of(one);
     hpfi_schedule *schedule = NULL;
 
+    if (inspected)
+        return hpfi_plan_add(plan, inspected, one->dst, one->src, one->op);
     HPFI_PASS(hpfi_schedule_movement(&plan->runtime->schedules, &ends, &one->movement, &schedule));
     const hpf_status status = hpfi_plan_add(plan, schedule, one->dst, one->src, one->op);
     hpfi_schedule_release(&schedule);
@@ -24,12 +35,30 @@ static hpf_status recipe(hpf_plan *plan, const void *argument)
     const assignment_list *list = argument;
 
     for (int i = 0; i < list->count; i++)
-        HPFI_PASS(add_assignment(plan, &list->assignments[i]));
+        HPFI_PASS(add_assignment(plan, &list->assignments[i],
+                                 list->inspected ? list->inspected[i] : NULL));
+    return HPF_SUCCESS;
+}
+
+/* An inspection communicates, which a recipe must not. So those of a new plan come first. */
+static hpf_status inspect(hpfi_runtime *runtime, const hpfi_key *key, assignment_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        const hpfi_assignment *one = &list->assignments[i];
+        const hpfi_ends ends = ends_of(one);
+        if (!hpfi_needs_inspection(&ends, &one->movement) || hpfi_plan_is_cached(runtime, key))
+            continue;
+        if (!list->inspected)
+            HPFI_PASS(hpfi_agree(&runtime->group, HPFI_ALLOC(list->inspected, list->count)));
+        HPFI_PASS(hpfi_inspect_movement(runtime, &ends, &one->movement, &list->inspected[i]));
+    }
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_assign(int count, const hpfi_assignment assignments[])
 {
+    hpfi_runtime *runtime = hpfi_runtime_of(assignments[0].dst);
+    assignment_list list = {count, assignments, NULL};
     hpfi_key key;
 
     hpfi_key_init(&key);
@@ -41,8 +70,15 @@ hpf_status hpfi_assign(int count, const hpfi_assignment assignments[])
         hpfi_key_add(&key, one->op);
         hpfi_movement_add_to_key(&one->movement, one->dst->map, one->src->map, &key);
     }
-    return hpfi_plan_run_cached(hpfi_runtime_of(assignments[0].dst), &key, recipe,
-                                &(assignment_list){count, assignments});
+    hpf_status status = inspect(runtime, &key, &list);
+    if (status == HPF_SUCCESS)
+        status = hpfi_plan_run_cached(runtime, &key, recipe, &list);
+    else
+        hpfi_key_free(&key);
+    for (int i = 0; list.inspected && i < count; i++)
+        hpfi_schedule_release(&list.inspected[i]);
+    free(list.inspected);
+    return status;
 }
 
 hpf_status hpfi_eoshift(hpf_array *dst, const hpf_array *src, const hpf_shift *shift,

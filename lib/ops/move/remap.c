@@ -38,6 +38,10 @@ static hpf_status prepare(remapper *r, const hpfi_remapping remappings[], size_t
         if (cap > 0 && array->options.memory != HPF_HOST)
             return HPFI_FAIL(HPF_ERR_UNSUPPORTED, "%s is on a device, where there is no memory cap",
                              array->label);
+        if (cap > 0) {
+            HPFI_PASS(hpfi_map_check_whole_table(array->map, "a memory cap"));
+            HPFI_PASS(hpfi_map_check_whole_table(remappings[a].map, "a memory cap"));
+        }
         *fingerprint = hpfi_hash_word(*fingerprint, (uint64_t)array->serial);
     }
     return HPF_SUCCESS;
