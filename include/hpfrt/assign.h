@@ -32,6 +32,14 @@ HPF_API hpf_status hpf_accumulate(hpf_array *dst, const hpf_range to[], const hp
 /** Set the elements of a section (NULL: all) to the one at @p value. Shadows stay. Collective. */
 HPF_API hpf_status hpf_fill(hpf_array *array, const hpf_range section[], const void *value);
 
+/** `*value = array(index)` on every rank, for one element of the array's type. It makes no plan, so
+ * the index may differ from call to call at no cost. Collective. */
+HPF_API hpf_status hpf_get(const hpf_array *array, const hpf_index index[], void *value);
+
+/** `array(index) = *value`. All ranks pass the same index; each that owns the element stores its
+ * own value, so nothing is sent and none waits. Collective. */
+HPF_API hpf_status hpf_put(hpf_array *array, const hpf_index index[], const void *value);
+
 /** In place of a root: every rank has the buffer. */
 #define HPF_EVERY_RANK (-1)
 

@@ -1,7 +1,8 @@
 /* Regular movements, in one call and as schedules. */
-#include "ops/move/assign.h"
 #include "api/handles.h"
 #include "ops/irregular/inspector.h"
+#include "ops/move/assign_once.h"
+#include "ops/move/element.h"
 #include "ops/move/split_join.h"
 
 /* Either array can tell the context. */
@@ -24,7 +25,7 @@ static hpf_status run(const char *call, const hpfi_assignment *assignment)
     const hpf_status status = check_ends(assignment->dst, assignment->src);
 
     return hpfi_finish(context, call,
-                       status == HPF_SUCCESS ? hpfi_assign(1, assignment)
+                       status == HPF_SUCCESS ? hpfi_assign_once(assignment)
                                              : hpfi_refuse(context, status));
 }
 
@@ -93,6 +94,20 @@ hpf_status hpf_join(void *buffer, int root, const hpf_array *src, const hpf_rang
     HPFI_NEED_HANDLE(src);
     HPFI_RECORD(src->context, src, HPFI_TIME_COPYING);
     return HPFI_FINISH(src->context, hpfi_join(buffer, root, src, from, options));
+}
+
+hpf_status hpf_get(const hpf_array *array, const hpf_index index[], void *value)
+{
+    HPFI_NEED_HANDLE(array);
+    HPFI_RECORD(array->context, array, HPFI_TIME_COPYING);
+    return HPFI_FINISH(array->context, hpfi_get(array, index, value));
+}
+
+hpf_status hpf_put(hpf_array *array, const hpf_index index[], const void *value)
+{
+    HPFI_NEED_HANDLE(array);
+    HPFI_RECORD(array->context, array, HPFI_TIME_COPYING);
+    return HPFI_FINISH(array->context, hpfi_put(array, index, value));
 }
 
 static hpf_status build(const char *call, const hpf_map *dst, const hpf_map *src,

@@ -12,6 +12,15 @@
 
 enum { HPFI_LABEL_SIZE = 80 };
 
+enum { HPFI_RECENT_SECTIONS = 32 };
+
+/* The small sections that calls have named lately; the same on all ranks. */
+typedef struct {
+    uint32_t fingerprint[HPFI_RECENT_SECTIONS];
+    uint8_t runs_left[HPFI_RECENT_SECTIONS]; /* before the section gets a plan */
+    uint8_t planned_at_once;
+} hpfi_recent_sections;
+
 struct hpf_array {
     /* Set by the API, and unused below it. */
     hpf_context *context;
@@ -34,6 +43,8 @@ struct hpf_array {
     int64_t writes;   /* grows when its elements may have changed; the same on all ranks */
     int in_flight;    /* plans that are moving it */
     hpfi_link usages; /* plans that name it */
+
+    hpfi_recent_sections recent_sections;
 
     /* An array of a task on the storage of one of its parent's, and the other way. */
     hpf_array *lender, *borrower;

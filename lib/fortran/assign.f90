@@ -3,7 +3,7 @@ module hpfrt_movement
   use hpfrt_support
   implicit none
   private
-  public :: hpf_fill_shadow
+  public :: hpf_fill_shadow, hpf_get, hpf_put
   public :: hpf_assign, hpf_accumulate, hpf_fill, hpf_split, hpf_join, hpf_transpose, &
       hpf_spread, hpf_cshift, hpf_eoshift, hpf_schedule_assign, hpf_schedule_transpose, &
       hpf_schedule_spread, hpf_schedule_cshift, hpf_schedule_eoshift, hpf_schedule_eoshift_boundary
@@ -54,6 +54,36 @@ contains
     call check_section(o, 'section', section, ndims_of(array))
     call take_element(o, 'value', value, array, address)
     if (ok(o)) o%status = c_fill(array%handle, section, address)
+    call finish(o%status, stat, errmsg)
+  end subroutine
+
+  subroutine hpf_get(array, index, value, stat, errmsg)
+    type(hpf_array), intent(in) :: array
+    integer(hpf_index), intent(in) :: index(:)
+    type(*), intent(inout), target :: value(..)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    type(c_ptr) :: address
+    o = outcome('hpf_get')
+    call check_list(o, 'index', size(index), ndims_of(array))
+    call take_element(o, 'value', value, array, address)
+    if (ok(o)) o%status = c_get(array%handle, index, address)
+    call finish(o%status, stat, errmsg)
+  end subroutine
+
+  subroutine hpf_put(array, index, value, stat, errmsg)
+    type(hpf_array), intent(in) :: array
+    integer(hpf_index), intent(in) :: index(:)
+    type(*), intent(in), target :: value(..)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    type(c_ptr) :: address
+    o = outcome('hpf_put')
+    call check_list(o, 'index', size(index), ndims_of(array))
+    call take_element(o, 'value', value, array, address)
+    if (ok(o)) o%status = c_put(array%handle, index, address)
     call finish(o%status, stat, errmsg)
   end subroutine
 

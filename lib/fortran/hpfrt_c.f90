@@ -677,6 +677,24 @@ module hpfrt_c
       integer(c_int) :: hpf_fill
     end function
 
+    function hpf_get(array, index, value) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      integer(hpf_index), intent(in), optional :: index(*)
+      type(c_ptr), value :: value
+      integer(c_int) :: hpf_get
+    end function
+
+    function hpf_put(array, index, value) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      integer(hpf_index), intent(in), optional :: index(*)
+      type(c_ptr), value :: value
+      integer(c_int) :: hpf_put
+    end function
+
     function hpf_split(dst, to, buffer, root, options) bind(C)
       import
       implicit none

@@ -106,9 +106,9 @@ module hpfrt_raw
       c_array_mark_written => hpf_array_mark_written, c_array_map => hpf_array_map, &
       c_array_type => hpf_array_type, c_array_options_of => hpf_array_options_of, &
       c_assign => hpf_assign, c_accumulate => hpf_accumulate, c_fill => hpf_fill, &
-      c_split => hpf_split, c_join => hpf_join, c_transpose => hpf_transpose, &
-      c_spread => hpf_spread, c_cshift => hpf_cshift, c_eoshift => hpf_eoshift, &
-      c_schedule_assign => hpf_schedule_assign, &
+      c_get => hpf_get, c_put => hpf_put, c_split => hpf_split, c_join => hpf_join, &
+      c_transpose => hpf_transpose, c_spread => hpf_spread, c_cshift => hpf_cshift, &
+      c_eoshift => hpf_eoshift, c_schedule_assign => hpf_schedule_assign, &
       c_schedule_transpose => hpf_schedule_transpose, &
       c_schedule_spread => hpf_schedule_spread, c_schedule_cshift => hpf_schedule_cshift, &
       c_schedule_eoshift => hpf_schedule_eoshift, &

@@ -1,3 +1,4 @@
+/* Checking the arguments of regular movements, and finding their schedules. */
 #include "schedule/movement.h"
 
 #include "schedule/shift.h"
@@ -162,13 +163,13 @@ void hpfi_movement_add_to_key(const hpfi_movement *movement, const hpfi_map *to,
 }
 
 static hpf_status schedule_shift(hpfi_schedule_cache *cache, const hpfi_ends *ends,
-                                 const hpfi_movement *movement, hpfi_schedule **schedule)
+                                 const hpfi_movement *movement, const hpfi_move *unshifted,
+                                 hpfi_schedule **schedule)
 {
     const hpfi_map *to = ends->map[HPFI_TO], *from = ends->map[HPFI_FROM];
-    hpfi_shifting shifting = {movement->kind, movement->shift, hpfi_move_whole(to, from)};
+    hpfi_shifting shifting = {movement->kind, movement->shift, *unshifted};
     hpfi_key key;
 
-    HPFI_PASS(pair_shifted(ends, movement, &shifting.unshifted));
     HPFI_PASS(hpfi_map_check_whole_table(to, "a shift"));
     HPFI_PASS(hpfi_map_check_whole_table(from, "a shift"));
     hpfi_key_init(&key);
@@ -184,6 +185,8 @@ hpf_status hpfi_movement_as_move(const hpfi_ends *ends, const hpfi_movement *mov
                                  hpfi_move *move)
 {
     *move = hpfi_move_whole(ends->map[HPFI_TO], ends->map[HPFI_FROM]);
+    if (hpfi_movement_shifts(movement))
+        return pair_shifted(ends, movement, move);
     if (movement->kind == HPFI_TRANSPOSE)
         return pair_transposed(ends, movement->order, move);
     if (movement->kind == HPFI_SPREAD)
@@ -197,8 +200,8 @@ hpf_status hpfi_schedule_movement(hpfi_schedule_cache *cache, const hpfi_ends *e
     hpfi_move move;
 
     *schedule = NULL;
-    if (hpfi_movement_shifts(movement))
-        return schedule_shift(cache, ends, movement, schedule);
     HPFI_PASS(hpfi_movement_as_move(ends, movement, &move));
+    if (hpfi_movement_shifts(movement))
+        return schedule_shift(cache, ends, movement, &move, schedule);
     return hpfi_schedule_move(cache, ends->map[HPFI_TO], ends->map[HPFI_FROM], &move, schedule);
 }

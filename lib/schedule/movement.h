@@ -35,7 +35,7 @@ static inline bool hpfi_movement_shifts(const hpfi_movement *movement)
            movement->kind != HPFI_SPREAD;
 }
 
-/* Check any movement but a shift, and pair its dimensions. */
+/* Check the arguments, and pair the two ends; for a shift, as if its amount were 0. */
 hpf_status hpfi_movement_as_move(const hpfi_ends *ends, const hpfi_movement *movement,
                                  hpfi_move *move);
 

@@ -1,4 +1,5 @@
 /* Random movements between random arrays, against the serial model. */
+#include "array/array.h"
 #include "parallel/model.h"
 #include "support/random_movement.h"
 
@@ -133,6 +134,14 @@ static void move_in_one_call(model_array *dst, const model_array *src, hpf_op op
                   call->kind == HPFI_EOSHIFT ? &boundary : NULL);
 }
 
+/* As if the array had been asked for many sections already, so that a new one goes without a plan.
+ */
+static void perhaps_shun_plans(generator *random, const model_array *array)
+{
+    if (draw(random, 0, 1))
+        array->array->recent_sections.planned_at_once = UINT8_MAX;
+}
+
 static void move_and_compare(generator *random, model_array *dst, model_array *src)
 {
     const hpf_op op = draw(random, 0, 1) ? HPF_COPY : model_op_random(random, dst->type);
@@ -140,6 +149,7 @@ static void move_and_compare(generator *random, model_array *dst, model_array *s
     if (model.call.kind == HPFI_EOSHIFT_BOUNDARY || draw(random, 0, 2) == 0) {
         move_with_reflect(random, dst, src, op);
     } else {
+        perhaps_shun_plans(random, src);
         move_in_one_call(dst, src, op);
         move_in_one_call(dst, src, op);
     }
@@ -280,6 +290,7 @@ START_TEST(through_ordinary_buffers)
         model_array_create(&random, &maps[HPFI_TO], type, &(hpf_array_options){.order = trial % 2},
                            (model_storage)(trial % 3), &array);
         const hpf_index count = source_is_buffer();
+        perhaps_shun_plans(&random, &array);
         split_and_join(&random, &array, count);
         split_and_join(&random, &array, count);
         model_array_destroy(&array);

@@ -1,8 +1,8 @@
+/* Regular movements as cached plans. */
 #include "ops/move/assign.h"
 
 #include "comm/collective.h"
 #include "ops/irregular/inspector.h"
-#include "ops/move/split_join.h"
 #include "plan/plan.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     hpfi_schedule **inspected; /* of those that need an inspection; NULL if none does */
 } assignment_list;
 
-static hpfi_ends ends_of(const hpfi_assignment *one)
+hpfi_ends hpfi_assignment_ends(const hpfi_assignment *one)
 {
     return (hpfi_ends){{one->dst->map, one->src->map}, {one->dst->label, one->src->label}};
 }
@@ -19,7 +19,7 @@ static hpfi_ends ends_of(const hpfi_assignment *one)
 static hpf_status add_assignment(hpf_plan *plan, const hpfi_assignment *one,
                                  const hpfi_schedule *inspected)
 {
-    const hpfi_ends ends = ends_of(one);
+    const hpfi_ends ends = hpfi_assignment_ends(one);
     hpfi_schedule *schedule = NULL;
 
     if (inspected)
@@ -45,7 +45,7 @@ static hpf_status inspect(hpfi_runtime *runtime, const hpfi_key *key, assignment
 {
     for (int i = 0; i < list->count; i++) {
         const hpfi_assignment *one = &list->assignments[i];
-        const hpfi_ends ends = ends_of(one);
+        const hpfi_ends ends = hpfi_assignment_ends(one);
         if (!hpfi_needs_inspection(&ends, &one->movement) || hpfi_plan_is_cached(runtime, key))
             continue;
         if (!list->inspected)
@@ -79,19 +79,4 @@ hpf_status hpfi_assign(int count, const hpfi_assignment assignments[])
         hpfi_schedule_release(&list.inspected[i]);
     free(list.inspected);
     return status;
-}
-
-hpf_status hpfi_eoshift(hpf_array *dst, const hpf_array *src, const hpf_shift *shift,
-                        const hpf_shift_boundary *boundary)
-{
-    const hpf_shift_boundary fill = boundary ? *boundary : (hpf_shift_boundary){0};
-    const hpf_array *filler = fill.by_line;
-
-    if (!filler)
-        HPFI_PASS(hpfi_scalar_array(hpfi_runtime_of(dst), dst->element, HPF_EVERY_RANK, fill.value,
-                                    &filler));
-    const hpfi_assignment both[] = {
-        {dst, src, HPF_COPY, {.kind = HPFI_EOSHIFT, .shift = shift}},
-        {dst, filler, HPF_COPY, {.kind = HPFI_EOSHIFT_BOUNDARY, .shift = shift}}};
-    return hpfi_assign(2, both);
 }

@@ -16,8 +16,6 @@ typedef struct {
 /* Run one or more as a single cached plan. */
 hpf_status hpfi_assign(int count, const hpfi_assignment assignments[]);
 
-/* As hpf_eoshift(), with a boundary that is NULL or checked. */
-hpf_status hpfi_eoshift(hpf_array *dst, const hpf_array *src, const hpf_shift *shift,
-                        const hpf_shift_boundary *boundary);
+hpfi_ends hpfi_assignment_ends(const hpfi_assignment *one);
 
 #endif

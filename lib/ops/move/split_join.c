@@ -1,7 +1,10 @@
+/* Split and join. The buffer is wrapped as an array, so that they are assignments like any other.
+ */
 #include "ops/move/split_join.h"
 
 #include "comm/collective.h"
 #include "ops/move/assign.h"
+#include "ops/move/small_section.h"
 
 #include <string.h>
 
@@ -99,6 +102,8 @@ typedef struct {
     /* Worked out by the check. */
     buffer_form form;
     bool empty;
+    hpfi_small_end of_array, of_buffer;
+    uint64_t fingerprint;
 } buffer_call;
 
 static hpf_status check_options(buffer_call *call)
@@ -122,22 +127,31 @@ static hpf_status check_options(buffer_call *call)
     return HPF_SUCCESS;
 }
 
-static hpf_status check_buffer(buffer_call *call, uint64_t *fingerprint)
+static hpf_status check_buffer(buffer_call *call)
 {
     const hpf_array *array = call->array;
     const hpf_buffer_options *options = &call->options;
     const int64_t words[] = {array->serial,  call->root,  call->side,     options->type,
                              options->order, options->op, options->scalar};
-    hpfi_span spans[HPF_MAX_DIMS] = {{0}};
+    hpfi_span *spans = call->of_array.span;
+    const bool has_buffer = call->root == HPF_EVERY_RANK || call->root == array->group->rank;
 
     HPFI_PASS(check_options(call));
     HPFI_PASS(hpfi_map_section(array->map, call->section, array->label, spans));
-    *fingerprint = hpfi_hash_bytes(hpfi_hash_bytes(0, words, sizeof words), spans, sizeof spans);
+    call->fingerprint = hpfi_hash_bytes(hpfi_hash_bytes(0, words, sizeof words), spans,
+                                        (size_t)array->map->ndims * sizeof *spans);
+    call->of_array.array = array;
+    call->of_array.element = array->element;
+    call->of_buffer = (hpfi_small_end){.buffer = has_buffer ? (void *)call->buffer : NULL,
+                                       .root = call->root,
+                                       .element = call->form.element,
+                                       .order = options->order,
+                                       .scalar = options->scalar};
     for (int d = 0; d < array->map->ndims; d++) {
         call->form.bounds[d] = (hpf_bounds){1, spans[d].count};
         call->empty |= spans[d].count == 0;
     }
-    if (call->empty || (call->root != HPF_EVERY_RANK && call->root != array->group->rank))
+    if (call->empty || !has_buffer)
         return HPF_SUCCESS;
     return hpfi_check_data(call->form.element, call->buffer, "the buffer");
 }
@@ -145,12 +159,10 @@ static hpf_status check_buffer(buffer_call *call, uint64_t *fingerprint)
 /* Only the root can see that its buffer is bad, so every call starts with an agreement. */
 static hpf_status agree_on_buffer(buffer_call *call, const hpf_buffer_options *options)
 {
-    uint64_t fingerprint = 0;
-
     if (options)
         call->options = *options;
-    const hpf_status status = check_buffer(call, &fingerprint);
-    return hpfi_agree_on(call->array->group, status, fingerprint,
+    const hpf_status status = check_buffer(call);
+    return hpfi_agree_on(call->array->group, status, call->fingerprint,
                          "arrays, sections, roots or options");
 }
 
@@ -165,6 +177,9 @@ hpf_status hpfi_split(hpf_array *dst, const hpf_range to[], const void *buffer, 
     HPFI_PASS(agree_on_buffer(&call, options));
     if (call.empty)
         return HPF_SUCCESS;
+    if (hpfi_small_section_suits(&call.of_array, &call.of_buffer, call.options.op,
+                                 call.fingerprint))
+        return hpfi_small_section_move(&call.of_array, &call.of_buffer, call.options.op);
     if (call.options.scalar) {
         HPFI_PASS(hpfi_scalar_array(hpfi_runtime_of(dst), call.form.element, root, buffer,
                                     &assignment.src));
@@ -186,6 +201,9 @@ hpf_status hpfi_join(void *buffer, int root, const hpf_array *src, const hpf_ran
     HPFI_PASS(agree_on_buffer(&call, options));
     if (call.empty)
         return HPF_SUCCESS;
+    if (hpfi_small_section_suits(&call.of_buffer, &call.of_array, call.options.op,
+                                 call.fingerprint))
+        return hpfi_small_section_move(&call.of_buffer, &call.of_array, call.options.op);
     HPFI_PASS(array_for(hpfi_runtime_of(src), &call.form, buffer, &assignment.dst));
     assignment.op = call.options.op;
     return hpfi_assign(1, &assignment);
