@@ -16,15 +16,16 @@ typedef enum {
 /** Options of hpf_init(). */
 typedef struct {
     hpf_error_mode errors;
-    int64_t reserved[8];
+    /** Points to the CUDA number of this rank's GPU; NULL leaves it to hpf_device_open(). */
+    const int *gpu;
+    int64_t reserved[7];
 } hpf_context_options;
 
 /**
  * Make a context on the ranks of @p comm. Collective over @p comm.
  *
  * MPI must be initialised. The communicator is duplicated: its ranks are kept, its topology and
- * hints are ignored, and the caller's own messages never meet the library's. Under
- * `MPI_THREAD_SINGLE`, which is what `MPI_Init` asks for, OpenMP's default falls to one thread.
+ * hints are ignored, and the caller's own messages never meet the library's.
  */
 HPF_API hpf_status hpf_init(MPI_Comm comm, const hpf_context_options *options,
                             hpf_context **context);
@@ -40,6 +41,15 @@ HPF_API int hpf_context_rank(const hpf_context *context);
 
 /** The number of ranks in the context, or 0 for NULL. Local. */
 HPF_API int hpf_context_size(const hpf_context *context);
+
+/**
+ * The number of OpenMP threads that the library uses on this rank, or 0 for NULL. Local.
+ *
+ * It is the count that `OMP_NUM_THREADS` or `omp_set_num_threads` chose. If that is still OpenMP's
+ * default, it is this rank's share of the node's processors, or 1 after a plain `MPI_Init`, which
+ * allows no other threads. The program's own parallel regions keep their count.
+ */
+HPF_API int hpf_context_threads(const hpf_context *context);
 
 /** Return once every rank has called it. Collective. */
 HPF_API hpf_status hpf_barrier(hpf_context *context);

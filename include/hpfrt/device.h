@@ -8,8 +8,9 @@
 /**
  * Give each rank its GPU now, as the first HPF_DEVICE array would. Collective.
  *
- * A rank whose thread has a current CUDA context keeps that. Any other takes the GPU whose number
- * is its rank on the node, modulo the GPUs there, and makes it current: so call this before
+ * A rank takes the GPU that the options of hpf_init() name. Without that option, it keeps its
+ * thread's current CUDA context if there is one. Otherwise the job's ranks on a node take the GPUs
+ * there in turn, whichever contexts they belong to. The GPU becomes current, so call this before
  * allocating memory to wrap.
  *
  * @param ordinal Receives the GPU's number. May be NULL.

@@ -1,4 +1,6 @@
+/* Opening and closing contexts, and their inquiries. */
 #include "api/handles.h"
+#include "base/threads.h"
 #include "comm/collective.h"
 #include "io/tuning.h"
 #include "loop/cache.h"
@@ -16,6 +18,8 @@ static hpf_status check_options(const hpf_context_options *options)
 {
     if (options->errors != HPF_ERRORS_ABORT && options->errors != HPF_ERRORS_RETURN)
         return HPFI_FAIL(HPF_ERR_ARG, "%d is not an error mode", (int)options->errors);
+    if (options->gpu && *options->gpu < 0)
+        return HPFI_FAIL(HPF_ERR_ARG, "%d is not the number of a GPU", *options->gpu);
     return HPFI_CHECK_RESERVED(options, "the context's options");
 }
 
@@ -55,6 +59,8 @@ hpf_status hpfi_context_open(MPI_Comm comm, const hpf_context_options *options, 
         return status;
     }
     made->errors = options->errors;
+    if (options->gpu)
+        made->runtime.group.named_gpu = *options->gpu;
     hpfi_list_init(&made->tasks);
     hpfi_list_init(&made->owned);
     hpfi_list_init(&made->plans);
@@ -144,6 +150,11 @@ int hpf_context_rank(const hpf_context *context)
 int hpf_context_size(const hpf_context *context)
 {
     return context ? context->runtime.group.size : 0;
+}
+
+int hpf_context_threads(const hpf_context *context)
+{
+    return context ? hpfi_threads() : 0;
 }
 
 hpf_status hpf_barrier(hpf_context *context)

@@ -29,7 +29,7 @@ static hpf_status create(const hpf_map *home, hpf_context **task)
     }
     if (made) {
         made->parent = parent;
-        made->runtime.group.device_choice = group->device_choice;
+        made->runtime.group.named_gpu = group->named_gpu;
         made->home = hpfi_template_retain(home->map->root);
         hpfi_list_push_front(&parent->tasks, &made->link);
     }

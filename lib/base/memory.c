@@ -1,9 +1,13 @@
 #include "base/memory.h"
 
+#include "base/room.h"
+
 #include <stdalign.h>
 #include <string.h>
 
 enum { FIRST_CAPACITY = 8, ARENA_BLOCK = 4096 };
+/* From this size on, malloc() takes fresh pages, which it is granted even if there are none. */
+enum { LARGE_BLOCK = 32 << 20 };
 
 struct hpfi_arena_block {
     struct hpfi_arena_block *older;
@@ -17,14 +21,30 @@ static void *noting_failure(void *memory, size_t count, size_t size)
     return memory;
 }
 
+static bool lacks_room(size_t count, size_t size)
+{
+    size_t bytes = 0;
+
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes < LARGE_BLOCK ||
+        hpfi_room_claim(bytes))
+        return false;
+    (void)hpfi_room_failure(bytes);
+    return true;
+}
+
 void *hpfi_calloc(size_t count, size_t size)
 {
+    if (lacks_room(count, size))
+        return NULL;
     return noting_failure(count && size ? calloc(count, size) : calloc(1, 1), count, size);
 }
 
 void *hpfi_buffer_alloc(size_t bytes)
 {
     void *memory = NULL;
+
+    if (lacks_room(bytes, 1))
+        return NULL;
     const int failed = posix_memalign(&memory, HPFI_CACHE_LINE, bytes ? bytes : 1);
     return noting_failure(failed ? NULL : memory, bytes, 1);
 }

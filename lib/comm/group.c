@@ -1,6 +1,7 @@
 #include "comm/group.h"
 
 #include "base/key.h"
+#include "comm/real_node.h"
 #include "comm/shm/allgather.h"
 #include "comm/shm/channel.h"
 #include "comm/shm/node.h"
@@ -52,7 +53,7 @@ hpf_status hpfi_group_open(MPI_Comm comm, hpf_status local, hpfi_group *group)
 {
     hpf_status status;
 
-    *group = (hpfi_group){.comm = MPI_COMM_NULL};
+    *group = (hpfi_group){.comm = MPI_COMM_NULL, .named_gpu = -1};
     hpfi_list_init(&group->retired);
     HPFI_PASS(check_communicator(comm));
     HPFI_PASS(duplicate(comm, &group->comm));
@@ -65,7 +66,6 @@ hpf_status hpfi_group_open(MPI_Comm comm, hpf_status local, hpfi_group *group)
                            hpfi_hash_bytes(0, &group->settings, sizeof group->settings),
                            "HPFRT_ environment variables"));
     HPFI_TRY(hpfi_node_open(group));
-    group->device_choice = group->node_rank;
     HPFI_TRY(hpfi_shm_allgather_open(group));
 done:
     if (status != HPF_SUCCESS)
@@ -75,7 +75,9 @@ done:
 
 hpf_status hpfi_group_need_device(hpfi_group *group)
 {
-    return group->device ? HPF_SUCCESS : hpfi_device_open(group->device_choice, &group->device);
+    if (group->device)
+        return HPF_SUCCESS;
+    return hpfi_device_open(group->named_gpu, hpfi_real_node_rank(), &group->device);
 }
 
 void hpfi_group_close(hpfi_group *group)

@@ -15,11 +15,20 @@ typedef enum {
     HPFI_TAG_NEVER_SENT
 } hpfi_tag;
 
+/* Why this rank uses MPI with some rank of its node, though it was not asked to. */
+typedef enum {
+    HPFI_UNSHARED_NEVER,
+    HPFI_UNSHARED_NO_HEAP,     /* it could not make shared memory */
+    HPFI_UNSHARED_ISOLATED,    /* one of the two cannot open the other's */
+    HPFI_UNSHARED_NO_ADDRESSES /* it could not map the other's */
+} hpfi_unshared;
+
 typedef struct hpfi_group {
     MPI_Comm comm;
     int rank, size;
     int node_rank, node_size;
     hpfi_settings settings;
+    hpfi_unshared unshared;
     struct hpfi_node *node;           /* NULL if this rank shares no memory */
     struct hpfi_shm_allgather *board; /* NULL unless a small group shares memory throughout */
     hpfi_link retired;                /* channels that a peer may still be looking at */
@@ -31,7 +40,7 @@ typedef struct hpfi_group {
     hpf_stats stats;
     struct hpfi_recorder *recorder; /* NULL unless a report or a trace is asked for */
     struct hpfi_device *device;     /* NULL until it is needed */
-    int device_choice;              /* the rank on the node; in a task, that of its parent */
+    int named_gpu;                  /* by the context's options, or -1 */
     bool shares_device;             /* peers may have its memory open; the same on all ranks */
 } hpfi_group;
 

@@ -15,18 +15,25 @@ const hpfi_driver *hpfi_device_enter(const hpfi_device *device)
 
 static const char opening[] = "open a GPU";
 
-static hpf_status choose(hpfi_device *device, int choice)
+static hpf_status choose(hpfi_device *device, int named, int node_rank)
 {
     const hpfi_driver *driver = &device->driver;
     int count = 0, chosen = 0;
 
-    HPFI_PASS(hpfi_driver_status(driver, driver->get_current(&device->context), opening));
-    if (device->context)
-        return HPF_SUCCESS;
+    if (named < 0) {
+        HPFI_PASS(hpfi_driver_status(driver, driver->get_current(&device->context), opening));
+        if (device->context)
+            return HPF_SUCCESS;
+    }
     HPFI_PASS(hpfi_driver_status(driver, driver->count_devices(&count), opening));
     if (count == 0)
         return HPFI_FAIL(HPF_ERR_DEVICE, "the CUDA driver finds no GPU");
-    HPFI_PASS(hpfi_driver_status(driver, driver->get_device(&chosen, choice % count), opening));
+    if (named >= count)
+        return HPFI_FAIL(HPF_ERR_DEVICE,
+                         "the context's options name GPU %d, but this rank sees GPUs 0 to %d",
+                         named, count - 1);
+    const int ordinal = named >= 0 ? named : node_rank % count;
+    HPFI_PASS(hpfi_driver_status(driver, driver->get_device(&chosen, ordinal), opening));
     /* Never released: the caller's own memory may come to live in it. */
     return hpfi_driver_status(driver, driver->retain_primary(&device->context, chosen), opening);
 }
@@ -65,7 +72,7 @@ static hpf_status load_kernels(hpfi_device *device)
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_device_open(int choice, hpfi_device **device)
+hpf_status hpfi_device_open(int named, int node_rank, hpfi_device **device)
 {
     hpfi_device *made = NULL;
     hpf_status status;
@@ -75,7 +82,7 @@ hpf_status hpfi_device_open(int choice, hpfi_device **device)
                          "this libhpfrt has no GPU kernels; configure it --with-cuda");
     HPFI_TRY(HPFI_ALLOC(made, 1));
     HPFI_TRY(hpfi_driver_load(&made->driver));
-    HPFI_TRY(choose(made, choice));
+    HPFI_TRY(choose(made, named, node_rank));
     HPFI_TRY(identify(made));
     HPFI_TRY(load_kernels(made));
 done:

@@ -6,9 +6,9 @@
 
 typedef struct hpfi_device hpfi_device;
 
-/* Use the CUDA context that is current on this thread. Without one, take the device whose number
- * is `choice` modulo their count, and make it current. */
-hpf_status hpfi_device_open(int choice, hpfi_device **device);
+/* Take the device numbered `named`. If that is -1, use this thread's current CUDA context, or
+ * without one the device whose number is `node_rank` modulo their count. Makes it current. */
+hpf_status hpfi_device_open(int named, int node_rank, hpfi_device **device);
 /* Accepts NULL, leaves NULL. No other process may still have its memory open. */
 void hpfi_device_close(hpfi_device **device);
 

@@ -4,8 +4,8 @@ module hpfrt_contexts
   use hpfrt_support
   implicit none
   private
-  public :: hpf_init, hpf_finalize, hpf_context_rank, hpf_context_size, hpf_barrier, &
-      hpf_last_error, hpf_version, hpf_stats_get, hpf_task_create, hpf_task_borrow, &
+  public :: hpf_init, hpf_finalize, hpf_context_rank, hpf_context_size, hpf_context_threads, &
+      hpf_barrier, hpf_last_error, hpf_version, hpf_stats_get, hpf_task_create, hpf_task_borrow, &
       hpf_device_open, hpf_device_set_stream, hpf_device_wait, hpf_profile_begin, hpf_profile_end
 
   interface hpf_init
@@ -14,24 +14,31 @@ module hpfrt_contexts
 
 contains
 
-  subroutine init_mpi(comm, context, stat, errmsg)
+  subroutine init_mpi(comm, context, stat, errmsg, gpu)
     integer, intent(in) :: comm
     type(hpf_context), intent(out) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    integer, intent(in), optional :: gpu
     type(c_context_options) :: options
+    integer(c_int), target :: named_gpu
     ! Each call decides for itself whether to abort, by its `stat`.
     options = hpf_context_options_zero
     options%errors = HPF_ERRORS_RETURN
+    if (present(gpu)) then
+      named_gpu = gpu
+      options%gpu = c_loc(named_gpu)
+    end if
     call finish(c_init_fint(comm, options, context%handle), stat, errmsg)
   end subroutine
 
-  subroutine init_mpi_f08(comm, context, stat, errmsg)
+  subroutine init_mpi_f08(comm, context, stat, errmsg, gpu)
     type(MPI_Comm), intent(in) :: comm
     type(hpf_context), intent(out) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call init_mpi(comm%MPI_VAL, context, stat, errmsg)
+    integer, intent(in), optional :: gpu
+    call init_mpi(comm%MPI_VAL, context, stat, errmsg, gpu)
   end subroutine
 
   subroutine hpf_finalize(context, stat, errmsg)
@@ -49,6 +56,11 @@ contains
   integer function hpf_context_size(context)
     type(hpf_context), intent(in) :: context
     hpf_context_size = c_context_size(context%handle)
+  end function
+
+  integer function hpf_context_threads(context)
+    type(hpf_context), intent(in) :: context
+    hpf_context_threads = c_context_threads(context%handle)
   end function
 
   subroutine hpf_barrier(context, stat, errmsg)

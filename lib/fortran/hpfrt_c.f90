@@ -207,10 +207,11 @@ module hpfrt_c
 
   type, bind(C) :: hpf_context_options
     integer(c_int) :: errors
-    integer(c_int64_t) :: reserved(8)
+    type(c_ptr) :: gpu
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_context_options), parameter :: hpf_context_options_zero = &
-      hpf_context_options(0, 0)
+      hpf_context_options(0, c_null_ptr, 0)
 
   type, bind(C) :: hpf_stats
     integer(c_int64_t) :: schedules_built
@@ -901,6 +902,13 @@ module hpfrt_c
       implicit none
       type(c_ptr), value :: context
       integer(c_int) :: hpf_context_size
+    end function
+
+    function hpf_context_threads(context) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      integer(c_int) :: hpf_context_threads
     end function
 
     function hpf_barrier(context) bind(C)

@@ -58,7 +58,8 @@ typedef struct hpfi_plan_message {
 
 /* What a neighbour needs to know of an array to address it. */
 typedef struct {
-    int64_t heap_offset, data_offset; /* of its footprint, and from there to its view's data */
+    int64_t heap_offset, heap_bytes; /* of its footprint */
+    int64_t data_offset;             /* from there to its view's data */
     hpf_index stride[HPF_MAX_DIMS], count[HPF_MAX_DIMS];
 } hpfi_placement;
 

@@ -3,6 +3,7 @@
 #include "base/arith.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "comm/real_node.h"
 #include "report/collect.h"
 
 #include <errno.h>
@@ -15,6 +16,7 @@
 /* What one rank hands in. */
 typedef struct {
     int threads, node_threads, processors, regions_left_open;
+    hpfi_unshared unshared;
     hpfi_counter_faults faults;
     hpfi_flow sent[HPFI_MOST_BANDS];
     hpfi_row row[]; /* whose pointers mean nothing to the receiver */
@@ -23,6 +25,8 @@ typedef struct {
 typedef struct {
     hpfi_summary *summary;
     bool regions_left_open;
+    hpfi_unshared unshared; /* the weightiest reason of any rank */
+    int unshared_rank;
 } merger;
 
 static bool was_used(const hpfi_row *row)
@@ -44,9 +48,10 @@ static hpf_status draw_up(const hpfi_group *group, const hpfi_profile *profile,
     if (!(*drawn = mine))
         return HPF_ERR_NOMEM;
     mine->threads = hpfi_threads();
-    mine->node_threads = mine->threads * group->node_size;
+    mine->node_threads = mine->threads * hpfi_real_node_size();
     mine->processors = (int)hpfi_min(sysconf(_SC_NPROCESSORS_ONLN),
-                                     (int64_t)omp_get_num_procs() * group->node_size);
+                                     (int64_t)omp_get_num_procs() * hpfi_real_node_size());
+    mine->unshared = group->unshared;
     mine->regions_left_open = profile->regions_left_open;
     hpfi_counters_faults(counters, &mine->faults);
     for (int rank = 0; rank < group->size; rank++) {
@@ -131,6 +136,10 @@ static void take_account(void *argument, int rank, const void *data, size_t byte
         summary->crowded.threads = theirs->node_threads;
         summary->crowded.processors = theirs->processors;
     }
+    if (theirs->unshared && (!merging->unshared || theirs->unshared < merging->unshared)) {
+        merging->unshared = theirs->unshared;
+        merging->unshared_rank = rank;
+    }
     merging->regions_left_open |= theirs->regions_left_open > 0;
     for (int c = 0; c < HPFI_MOST_COUNTERS; c++)
         if (!*summary->faults.why[c])
@@ -182,6 +191,19 @@ static void note_faults(hpfi_summary *summary)
     }
 }
 
+static void note_unshared(hpfi_summary *summary, hpfi_unshared reason, int rank)
+{
+    static const char *const because[] = {
+        [HPFI_UNSHARED_NO_HEAP] = "memfd_create failed. Allow that call, or raise ulimit -n",
+        [HPFI_UNSHARED_ISOLATED] =
+            "they can reach each other's memory neither through /proc nor through a local socket. "
+            "Let their containers share the host's network, or their user and process namespaces",
+        [HPFI_UNSHARED_NO_ADDRESSES] = "it lacked address space to map theirs. Raise ulimit -v"};
+
+    note(summary, "Rank %d used MPI and not shared memory with some ranks of its node, because %s.",
+         rank, because[reason]);
+}
+
 static hpf_status create(const hpfi_group *group, const hpfi_counter_names *counters,
                          hpfi_summary **created)
 {
@@ -214,6 +236,8 @@ hpf_status hpfi_summarise(hpfi_group *group, const hpfi_profile *profile,
         return status;
     put_in_order(*summary);
     note_faults(*summary);
+    if (merging.unshared)
+        note_unshared(*summary, merging.unshared, merging.unshared_rank);
     if (merging.regions_left_open)
         note(*summary, "A region was still open, and hpf_finalize ended it.");
     if (group->settings.check)

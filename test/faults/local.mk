@@ -17,3 +17,9 @@ check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la
 TESTS += test/faults/memory.sh test/faults/machine.sh
 EXTRA_DIST += test/faults/memory.sh test/faults/machine.sh
+
+check_PROGRAMS += test/faults/cluster
+test_faults_cluster_CFLAGS = $(TEST_CFLAGS)
+test_faults_cluster_LDADD = lib/libcore.la
+TESTS += test/faults/cluster.sh
+EXTRA_DIST += test/faults/cluster.sh test/device/mock_driver.c

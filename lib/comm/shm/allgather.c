@@ -39,14 +39,17 @@ hpf_status hpfi_shm_allgather_open(hpfi_group *group)
         if (offsets[rank] < 0)
             return HPF_SUCCESS;
 
-    hpf_status status = HPFI_ALLOC(board, 1);
-    for (int rank = 0; status == HPF_SUCCESS && rank < group->size; rank++) {
-        char *address = NULL;
-        status = hpfi_shared_address(group, rank, offsets[rank], &address);
+    /* Without it, collectives use MPI. */
+    int64_t usable = HPFI_ALLOC(board, 1) == HPF_SUCCESS;
+    for (int rank = 0; usable && rank < group->size; rank++) {
+        char *address = rank == group->rank
+                            ? storage.memory
+                            : hpfi_shared_map(group, rank, offsets[rank], 2 * sizeof(note));
         board->notes[rank] = (note *)(void *)address;
+        usable = address != NULL;
     }
-    status = hpfi_agree(group, status);
-    if (status == HPF_SUCCESS)
+    const hpf_status status = hpfi_allreduce_min(group, &usable);
+    if (status == HPF_SUCCESS && usable)
         group->board = board;
     else
         free(board);

@@ -1,3 +1,4 @@
+/* Timing reads of lines that a peer has just written. */
 #include "comm/shm/cache_probe.h"
 
 #include "comm/shm/node.h"
@@ -13,24 +14,19 @@ int64_t hpfi_probe_buffer_write(hpfi_group *group)
 {
     hpfi_node *node = group->node;
 
-    if (!node || (!node->beacon.memory &&
-                  !hpfi_storage_try_shared(group, (size_t)STOPS * SPACING, &node->beacon)))
+    if (!node || (!node->probe_buffer.memory &&
+                  !hpfi_storage_try_shared(group, (size_t)STOPS * SPACING, &node->probe_buffer)))
         return -1;
     for (int stop = 0; stop < STOPS; stop++)
-        node->beacon.memory[stop * SPACING] = (char)((13 * stop + 11) % STOPS);
-    return hpfi_shared_offset(group, (uintptr_t)node->beacon.memory, node->beacon.bytes);
+        node->probe_buffer.memory[stop * SPACING] = (char)((13 * stop + 11) % STOPS);
+    return hpfi_shared_offset(group, (uintptr_t)node->probe_buffer.memory,
+                              node->probe_buffer.bytes);
 }
 
-bool hpfi_probe_buffer_is_near(const hpfi_group *group, int peer, int64_t beacon)
+static bool is_quick_to_walk(const volatile unsigned char *stops)
 {
-    char *address = NULL;
-
-    /* A coarse clock would make every peer seem near. */
-    if (beacon < 0 || MPI_Wtick() > NEAR_SECONDS ||
-        hpfi_shared_address(group, peer, beacon, &address) != HPF_SUCCESS)
-        return false;
-    const volatile unsigned char *stops = (unsigned char *)address;
     unsigned stop = stops[0]; /* not timed, as it may fault the page in */
+
     for (int walk = 0; walk < WALKS; walk++) {
         const double start = MPI_Wtime();
         for (int hop = 0; hop < HOPS; hop++)
@@ -39,4 +35,17 @@ bool hpfi_probe_buffer_is_near(const hpfi_group *group, int peer, int64_t beacon
             return true;
     }
     return false;
+}
+
+bool hpfi_probe_buffer_is_near(hpfi_group *group, int peer, int64_t offset)
+{
+    /* A coarse clock would make every peer seem near. */
+    if (offset < 0 || MPI_Wtick() > NEAR_SECONDS)
+        return false;
+    const char *stops = hpfi_shared_map(group, peer, offset, (size_t)STOPS * SPACING);
+    if (!stops)
+        return false;
+    const bool near = is_quick_to_walk((const unsigned char *)stops);
+    hpfi_shared_release(group, peer, stops);
+    return near;
 }

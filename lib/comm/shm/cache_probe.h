@@ -5,10 +5,10 @@
 
 #include "comm/group.h"
 
-/* Write this rank's beacon afresh, and return its place in the shared heap, or -1. */
+/* Write this rank's probe buffer afresh, and return its place in the shared heap, or -1. */
 int64_t hpfi_probe_buffer_write(hpfi_group *group);
 
-/* Time a walk through the beacon that a peer has just lit. A doubt counts as far. */
-bool hpfi_probe_buffer_is_near(const hpfi_group *group, int peer, int64_t beacon);
+/* Time a walk through the buffer that a peer has just written. False if that cannot be done. */
+bool hpfi_probe_buffer_is_near(hpfi_group *group, int peer, int64_t offset);
 
 #endif

@@ -5,11 +5,28 @@
 _Static_assert(ATOMIC_LONG_LOCK_FREE == 2 && ATOMIC_LLONG_LOCK_FREE == 2,
                "only lock-free atomics work between processes");
 
+static size_t inbox_bytes(size_t mail_bytes)
+{
+    return sizeof(hpfi_inbox) + 2 * hpfi_slot_bytes(mail_bytes);
+}
+
+static void release_mapped(const hpfi_group *group, hpfi_channel *channel)
+{
+    char *const *addresses = channel->mapped.items;
+
+    if (!addresses)
+        return;
+    for (size_t a = 0; a < channel->mapped.count; a++)
+        hpfi_shared_release(group, channel->peer, addresses[a]);
+    hpfi_vector_free(&channel->mapped);
+}
+
 void hpfi_channel_discard(hpfi_group *group, hpfi_channel **channel)
 {
     if (!*channel)
         return;
     hpfi_list_remove(&(*channel)->link);
+    release_mapped(group, *channel);
     hpfi_storage_free(group, &(*channel)->storage);
     free(*channel);
     *channel = NULL;
@@ -27,7 +44,7 @@ static void free_retired(hpfi_group *group)
 
 hpfi_channel *hpfi_channel_open(hpfi_group *group, size_t mail_bytes, int64_t *offset)
 {
-    const size_t bytes = sizeof(hpfi_inbox) + 2 * hpfi_slot_bytes(mail_bytes);
+    const size_t bytes = inbox_bytes(mail_bytes);
     hpfi_channel *channel = hpfi_calloc(1, sizeof *channel);
 
     *offset = -1;
@@ -41,13 +58,23 @@ hpfi_channel *hpfi_channel_open(hpfi_group *group, size_t mail_bytes, int64_t *o
     return channel;
 }
 
-hpf_status hpfi_channel_connect(hpfi_group *group, hpfi_channel *channel, int peer, int64_t offset)
+char *hpfi_channel_map(hpfi_group *group, hpfi_channel *channel, int64_t offset, size_t bytes)
 {
-    char *address = NULL;
+    char *address = hpfi_shared_map(group, channel->peer, offset, bytes);
 
-    HPFI_PASS(hpfi_shared_address(group, peer, offset, &address));
-    channel->theirs = (hpfi_inbox *)(void *)address;
-    return HPF_SUCCESS;
+    if (!address || HPFI_PUSH(&channel->mapped, &address) == HPF_SUCCESS)
+        return address;
+    hpfi_shared_release(group, channel->peer, address);
+    return NULL;
+}
+
+bool hpfi_channel_connect(hpfi_group *group, hpfi_channel *channel, int peer, int64_t offset,
+                          size_t mail_bytes)
+{
+    channel->peer = peer;
+    channel->theirs =
+        (hpfi_inbox *)(void *)hpfi_channel_map(group, channel, offset, inbox_bytes(mail_bytes));
+    return channel->theirs != NULL;
 }
 
 void hpfi_channel_drop_mail(hpfi_group *group, hpfi_channel *channel)
@@ -64,6 +91,7 @@ void hpfi_channel_close(hpfi_group *group, hpfi_channel **channel)
     /* The peer will write `closed` here, but it has no more use for the mail. */
     hpfi_channel_drop_mail(group, closing);
     atomic_store_explicit(&closing->theirs->closed, 1, memory_order_release);
+    release_mapped(group, closing);
     hpfi_list_push_front(&group->retired, &closing->link);
     *channel = NULL;
 }

@@ -38,13 +38,19 @@ typedef struct {
 typedef struct {
     hpfi_inbox *mine, *theirs;
     hpfi_storage storage;
+    int peer;
+    hpfi_vector mapped; /* addresses in the peer's heap */
     hpfi_link link;
 } hpfi_channel;
 
 /* Make this rank's inbox, with two slots for `mail_bytes`. Without shared memory for it, the
  * channel is NULL and the offset -1. */
 hpfi_channel *hpfi_channel_open(hpfi_group *group, size_t mail_bytes, int64_t *offset);
-hpf_status hpfi_channel_connect(hpfi_group *group, hpfi_channel *channel, int peer, int64_t offset);
+/* Map the peer's inbox, and then more of its heap, for as long as the channel is open. These set no
+ * message, and yield false and NULL if there is no address space. */
+bool hpfi_channel_connect(hpfi_group *group, hpfi_channel *channel, int peer, int64_t offset,
+                          size_t mail_bytes);
+char *hpfi_channel_map(hpfi_group *group, hpfi_channel *channel, int64_t offset, size_t bytes);
 
 /* Give back the slots of an inbox that the peer will not fill again. */
 void hpfi_channel_drop_mail(hpfi_group *group, hpfi_channel *channel);

@@ -1,12 +1,12 @@
+/* Allocation in this rank's shared heap. */
 #include "comm/shm/heap.h"
 
 #include "base/arith.h"
+#include "comm/shm/fork.h"
 #include "comm/shm/pages.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,25 +15,55 @@
 
 /* Linux 6.1's MADV_COLLAPSE, which older C libraries do not name. */
 enum { COLLAPSE_TO_HUGE_PAGES = 25 };
-enum { FIRST_EXTENT = 16 << 20 };
+/* Blocks up to this size share extents, since Linux allows a process only 65530 mappings. */
+enum { LARGEST_SMALL_BLOCK = HPFI_HUGE_PAGE / 4 };
 
+/* Lists of ranges are ascending. */
 typedef struct {
     int64_t begin, end;
-} hole;
+} range;
 
-static int64_t extent_start(int extent)
+static void remove_range(hpfi_vector *list, size_t at)
 {
-    return (((int64_t)1 << extent) - 1) * FIRST_EXTENT;
+    range *ranges = list->items;
+    memmove(&ranges[at], &ranges[at + 1], (--list->count - at) * sizeof *ranges);
 }
 
-static size_t extent_bytes(int extent)
+/* Ranges join only inside `bounds`. If the list cannot grow, only addresses are lost. */
+static void add_range(hpfi_vector *list, range added, range bounds)
 {
-    return (size_t)FIRST_EXTENT << extent;
+    if (added.begin == added.end || HPFI_PUSH(list, &added) != HPF_SUCCESS)
+        return;
+    range *ranges = list->items;
+    size_t at = list->count - 1;
+    for (; at > 0 && ranges[at - 1].begin > added.begin; at--)
+        ranges[at] = ranges[at - 1];
+    ranges[at] = added;
+    if (at + 1 < list->count && added.end == ranges[at + 1].begin && added.end < bounds.end) {
+        ranges[at].end = ranges[at + 1].end;
+        remove_range(list, at + 1);
+    }
+    if (at > 0 && ranges[at - 1].end == added.begin && added.begin > bounds.begin) {
+        ranges[at - 1].end = ranges[at].end;
+        remove_range(list, at);
+    }
 }
 
-static int extent_of(int64_t offset)
+/* The start of the first `length` that fits, or -1. */
+static int64_t take_range(hpfi_vector *list, int64_t length)
 {
-    return 63 - __builtin_clzll((unsigned long long)(offset / FIRST_EXTENT) + 1);
+    range *ranges = list->items;
+
+    for (size_t at = 0; at < list->count; at++) {
+        const int64_t begin = ranges[at].begin;
+        if (ranges[at].end - begin < length)
+            continue;
+        ranges[at].begin += length;
+        if (ranges[at].begin == ranges[at].end)
+            remove_range(list, at);
+        return begin;
+    }
+    return -1;
 }
 
 bool hpfi_heap_open(hpfi_heap *heap)
@@ -41,102 +71,58 @@ bool hpfi_heap_open(hpfi_heap *heap)
     const int descriptor = memfd_create("hpfrt", MFD_CLOEXEC);
     struct stat file = {0};
 
-    *heap = (hpfi_heap){.view.name = {.process = getpid(), .descriptor = descriptor}};
-    if (descriptor < 0 || fstat(descriptor, &file) != 0)
+    *heap = (hpfi_heap){.name = {.process = getpid(), .descriptor = descriptor}};
+    if (descriptor < 0)
         return false;
-    heap->view.name.device = (int64_t)file.st_dev;
-    heap->view.name.inode = (int64_t)file.st_ino;
+    if (fstat(descriptor, &file) != 0 || !hpfi_fork_protect(heap)) {
+        hpfi_heap_close(heap);
+        return false;
+    }
+    heap->name.device = (int64_t)file.st_dev;
+    heap->name.inode = (int64_t)file.st_ino;
     return true;
 }
 
 void hpfi_heap_close(hpfi_heap *heap)
 {
-    hpfi_heap_view_close(&heap->view);
-    if (heap->view.name.descriptor >= 0)
-        close((int)heap->view.name.descriptor);
-    hpfi_vector_free(&heap->holes);
+    const hpfi_extent *extents = heap->extents.items;
+
+    hpfi_fork_forget(heap);
+    for (size_t e = 0; e < heap->extents.count; e++)
+        munmap(extents[e].memory, extents[e].bytes);
+    if (heap->name.descriptor >= 0)
+        close((int)heap->name.descriptor);
+    hpfi_vector_free(&heap->extents);
+    hpfi_vector_free(&heap->free_range);
+    hpfi_vector_free(&heap->free_block);
+    *heap = (hpfi_heap){.name.descriptor = -1};
 }
 
-/* A peer in another process namespace has a number that means someone else here. */
-static int open_named(const hpfi_heap_name *name)
+/* How many extents start at or below an address. */
+static size_t extents_up_to(const hpfi_heap *heap, uintptr_t address)
 {
-    char path[64];
-    struct stat file;
+    const hpfi_extent *extents = heap->extents.items;
+    size_t lo = 0, hi = heap->extents.count;
 
-    snprintf(path, sizeof path, "/proc/%" PRId64 "/fd/%" PRId64, name->process, name->descriptor);
-    if (name->descriptor < 0 || stat(path, &file) != 0 || (int64_t)file.st_dev != name->device ||
-        (int64_t)file.st_ino != name->inode)
-        return -1;
-    return open(path, O_RDWR | O_CLOEXEC);
-}
-
-bool hpfi_heap_is_reachable(const hpfi_heap_name *name)
-{
-    const int descriptor = open_named(name);
-    return descriptor >= 0 && close(descriptor) == 0;
-}
-
-char *hpfi_heap_view_at(hpfi_heap_view *view, int64_t offset)
-{
-    const int extent = extent_of(offset);
-
-    if (!view->extent[extent]) {
-        const int descriptor = open_named(&view->name);
-        if (descriptor < 0)
-            return NULL;
-        view->extent[extent] =
-            hpfi_pages_map_file(descriptor, (size_t)extent_start(extent), extent_bytes(extent));
-        close(descriptor);
+    while (lo < hi) {
+        const size_t middle = lo + (hi - lo) / 2;
+        if ((uintptr_t)extents[middle].memory <= address)
+            lo = middle + 1;
+        else
+            hi = middle;
     }
-    return view->extent[extent] ? view->extent[extent] + (offset - extent_start(extent)) : NULL;
-}
-
-void hpfi_heap_view_close(hpfi_heap_view *view)
-{
-    for (int extent = 0; extent < HPFI_EXTENTS; extent++)
-        if (view->extent[extent])
-            munmap(view->extent[extent], extent_bytes(extent));
+    return lo;
 }
 
 int64_t hpfi_heap_offset(const hpfi_heap *heap, uintptr_t begin, size_t bytes)
 {
-    for (int extent = 0; extent < heap->extents; extent++) {
-        const uintptr_t start = (uintptr_t)heap->view.extent[extent];
-        if (start && begin >= start && begin + bytes <= start + extent_bytes(extent))
-            return extent_start(extent) + (int64_t)(begin - start);
-    }
-    return -1;
-}
+    const size_t count = extents_up_to(heap, begin);
 
-static void remove_hole(hpfi_heap *heap, size_t at)
-{
-    hole *holes = heap->holes.items;
-    memmove(&holes[at], &holes[at + 1], (--heap->holes.count - at) * sizeof *holes);
-}
-
-static bool joins(const hole *below, const hole *above)
-{
-    return below->end == above->begin && extent_of(below->begin) == extent_of(above->begin);
-}
-
-/* If the list cannot grow, only addresses are lost. */
-static void add_hole(hpfi_heap *heap, hole range)
-{
-    if (range.begin == range.end || HPFI_PUSH(&heap->holes, &range) != HPF_SUCCESS)
-        return;
-    hole *holes = heap->holes.items;
-    size_t at = heap->holes.count - 1;
-    for (; at > 0 && holes[at - 1].begin > range.begin; at--)
-        holes[at] = holes[at - 1];
-    holes[at] = range;
-    if (at + 1 < heap->holes.count && joins(&holes[at], &holes[at + 1])) {
-        holes[at].end = holes[at + 1].end;
-        remove_hole(heap, at + 1);
-    }
-    if (at > 0 && joins(&holes[at - 1], &holes[at])) {
-        holes[at - 1].end = holes[at].end;
-        remove_hole(heap, at);
-    }
+    if (count == 0)
+        return -1;
+    const hpfi_extent *extent = (const hpfi_extent *)heap->extents.items + count - 1;
+    const uintptr_t within = begin - (uintptr_t)extent->memory;
+    return within + bytes <= extent->bytes ? extent->offset + (int64_t)within : -1;
 }
 
 /* Growing a file past this limit raises SIGXFSZ. */
@@ -146,29 +132,70 @@ static bool within_file_limit(int64_t end)
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)end <= limit.rlim_cur;
 }
 
+static void free_file_range(hpfi_heap *heap, const hpfi_extent *extent)
+{
+    add_range(&heap->free_range, (range){extent->offset, extent->end}, (range){0, heap->end});
+}
+
+static bool insert_extent(hpfi_heap *heap, const hpfi_extent *extent)
+{
+    const size_t at = extents_up_to(heap, (uintptr_t)extent->memory);
+
+    hpfi_fork_lock();
+    const bool inserted = HPFI_PUSH(&heap->extents, extent) == HPF_SUCCESS;
+    if (inserted) {
+        hpfi_extent *extents = heap->extents.items;
+        memmove(&extents[at + 1], &extents[at], (heap->extents.count - 1 - at) * sizeof *extents);
+        extents[at] = *extent;
+        heap->mapped_bytes += extent->bytes;
+    }
+    hpfi_fork_unlock();
+    return inserted;
+}
+
+static char *open_extent(hpfi_heap *heap, size_t bytes, bool has_small_blocks)
+{
+    const int64_t length = hpfi_round_up((int64_t)bytes, HPFI_HUGE_PAGE);
+    hpfi_extent extent = {.bytes = bytes,
+                          .offset = take_range(&heap->free_range, length),
+                          .has_small_blocks = has_small_blocks};
+
+    if (extent.offset < 0) {
+        extent.offset = heap->end;
+        heap->end += length;
+    }
+    extent.end = extent.offset + length;
+    if (within_file_limit(extent.end))
+        extent.memory =
+            hpfi_pages_map_file((int)heap->name.descriptor, (size_t)extent.offset, bytes);
+    if (extent.memory && insert_extent(heap, &extent))
+        return extent.memory;
+    if (extent.memory)
+        munmap(extent.memory, bytes);
+    free_file_range(heap, &extent);
+    return NULL;
+}
+
+static void free_small_block(hpfi_heap *heap, const char *extent, const char *block, size_t bytes)
+{
+    add_range(&heap->free_block, (range){(intptr_t)block, (intptr_t)(block + bytes)},
+              (range){(intptr_t)extent, (intptr_t)(extent + HPFI_HUGE_PAGE)});
+}
+
 char *hpfi_heap_take(hpfi_heap *heap, size_t bytes)
 {
-    const int64_t alignment = bytes >= HPFI_HUGE_PAGE ? HPFI_HUGE_PAGE : 1;
-
-    for (size_t at = 0;; at++) {
-        while (at == heap->holes.count) {
-            if (heap->extents == HPFI_EXTENTS)
-                return NULL;
-            add_hole(heap, (hole){extent_start(heap->extents), extent_start(heap->extents + 1)});
-            heap->extents++;
-        }
-        const hole found = ((const hole *)heap->holes.items)[at];
-        const int64_t begin = hpfi_round_up(found.begin, alignment), end = begin + (int64_t)bytes;
-        if (end > found.end)
-            continue;
-        char *memory = within_file_limit(end) ? hpfi_heap_view_at(&heap->view, begin) : NULL;
-        if (memory) {
-            remove_hole(heap, at);
-            add_hole(heap, (hole){found.begin, begin});
-            add_hole(heap, (hole){end, found.end});
-        }
-        return memory;
+    if (bytes > LARGEST_SMALL_BLOCK)
+        return open_extent(heap, bytes, false);
+    const int64_t found = take_range(&heap->free_block, (int64_t)bytes);
+    if (found >= 0) {
+        const hpfi_extent *extent =
+            (const hpfi_extent *)heap->extents.items + extents_up_to(heap, (uintptr_t)found) - 1;
+        return extent->memory + (found - (intptr_t)extent->memory);
     }
+    char *memory = open_extent(heap, HPFI_HUGE_PAGE, true);
+    if (memory)
+        free_small_block(heap, memory, memory + bytes, HPFI_HUGE_PAGE - bytes);
+    return memory;
 }
 
 static bool allocate(const hpfi_heap *heap, int mode, const char *memory, size_t bytes)
@@ -177,7 +204,7 @@ static bool allocate(const hpfi_heap *heap, int mode, const char *memory, size_t
     int outcome;
 
     do
-        outcome = fallocate((int)heap->view.name.descriptor, mode, offset, (off_t)bytes);
+        outcome = fallocate((int)heap->name.descriptor, mode, offset, (off_t)bytes);
     while (outcome != 0 && errno == EINTR);
     return outcome == 0;
 }
@@ -204,11 +231,27 @@ bool hpfi_heap_back(const hpfi_heap *heap, const char *memory, size_t bytes)
     return allocate(heap, 0, memory, bytes);
 }
 
-void hpfi_heap_give_back(hpfi_heap *heap, const char *memory, size_t bytes)
+void hpfi_heap_give_back(hpfi_heap *heap, char *memory, size_t bytes)
 {
-    const int64_t begin = hpfi_heap_offset(heap, (uintptr_t)memory, bytes);
+    const size_t at = extents_up_to(heap, (uintptr_t)memory) - 1;
+    hpfi_extent *extent = (hpfi_extent *)heap->extents.items + at;
+    /* A range that kept its old contents must not be handed out again as zeros. */
+    const bool emptied = allocate(heap, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, memory, bytes);
 
-    /* A range that kept its old contents must not be handed out as zeros. */
-    if (allocate(heap, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, memory, bytes))
-        add_hole(heap, (hole){begin, begin + (int64_t)bytes});
+    if (extent->has_small_blocks) {
+        if (emptied)
+            free_small_block(heap, extent->memory, memory, bytes);
+        return;
+    }
+    hpfi_fork_lock();
+    munmap(memory, bytes);
+    heap->mapped_bytes -= bytes;
+    extent->bytes -= bytes;
+    if (!emptied)
+        extent->end = extent->offset;
+    if (extent->bytes == 0) {
+        free_file_range(heap, extent);
+        memmove(extent, extent + 1, (--heap->extents.count - at) * sizeof *extent);
+    }
+    hpfi_fork_unlock();
 }

@@ -1,3 +1,4 @@
+/* Mappings aligned for huge pages. */
 #include "comm/shm/pages.h"
 
 #include <stdint.h>

@@ -1,22 +1,14 @@
+/* Allocating, touching and freeing the memory of arrays, inboxes and message buffers. */
 #include "comm/shm/storage.h"
 
 #include "base/arith.h"
+#include "base/room.h"
 #include "base/threads.h"
 #include "comm/shm/node.h"
 #include "comm/shm/pages.h"
 #include "device/device.h"
 
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
-
-/* The kernel grants more than it has, and then kills whoever touches it. */
-static bool fits_in_machine(size_t bytes)
-{
-    struct sysinfo machine;
-
-    return sysinfo(&machine) != 0 ||
-           bytes / machine.mem_unit < machine.totalram + machine.totalswap;
-}
 
 /* `heap` is NULL for private memory. */
 static bool first_touch(const hpfi_heap *heap, char *memory, size_t bytes)
@@ -25,11 +17,12 @@ static bool first_touch(const hpfi_heap *heap, char *memory, size_t bytes)
     const hpf_index chunks = hpfi_ceil_div((hpf_index)bytes, HPFI_HUGE_PAGE);
     bool reserved = true;
 
-#pragma omp parallel for num_threads(hpfi_threads()) schedule(static) reduction(&& : reserved) if (chunks > 1)
+#pragma omp parallel for num_threads(hpfi_threads()) reduction(&& : reserved) schedule(static) if (chunks > 1)
     for (hpf_index chunk = 0; chunk < chunks; chunk++) {
         const size_t begin = (size_t)chunk * HPFI_HUGE_PAGE;
         const size_t end = chunk == chunks - 1 ? bytes : begin + HPFI_HUGE_PAGE;
-        reserved = reserved && (!heap || hpfi_heap_reserve(heap, memory + begin, end - begin));
+        reserved = reserved && hpfi_room_claim(end - begin) &&
+                   (!heap || hpfi_heap_reserve(heap, memory + begin, end - begin));
         for (size_t at = begin; reserved && at < end; at += page)
             ((volatile char *)memory)[at] = 0;
     }
@@ -39,7 +32,7 @@ static bool first_touch(const hpfi_heap *heap, char *memory, size_t bytes)
 bool hpfi_storage_try_shared(hpfi_group *group, size_t bytes, hpfi_storage *storage)
 {
     *storage = (hpfi_storage){0};
-    if (!group->node || !fits_in_machine(bytes))
+    if (!group->node || !hpfi_room_suffices(bytes))
         return false;
     hpfi_heap *heap = &group->node->heap;
     storage->bytes = hpfi_whole_pages(bytes);
@@ -50,29 +43,42 @@ bool hpfi_storage_try_shared(hpfi_group *group, size_t bytes, hpfi_storage *stor
     return storage->memory != NULL;
 }
 
+static hpf_status no_addresses(size_t bytes)
+{
+    return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+}
+
 hpf_status hpfi_storage_alloc(hpfi_group *group, size_t bytes, hpfi_storage *storage)
 {
     *storage = (hpfi_storage){0};
     if (bytes == 0 || hpfi_storage_try_shared(group, bytes, storage))
         return HPF_SUCCESS;
-    storage->memory = fits_in_machine(bytes) ? hpfi_pages_map(hpfi_whole_pages(bytes)) : NULL;
+    if (!hpfi_room_suffices(bytes))
+        return hpfi_room_failure(bytes);
+    storage->memory = hpfi_pages_map(hpfi_whole_pages(bytes));
     if (!storage->memory)
-        return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+        return no_addresses(bytes);
     storage->bytes = hpfi_whole_pages(bytes);
-    first_touch(NULL, storage->memory, storage->bytes);
-    return HPF_SUCCESS;
+    if (first_touch(NULL, storage->memory, storage->bytes))
+        return HPF_SUCCESS;
+    const hpf_status status = hpfi_room_failure(bytes);
+    hpfi_storage_free(group, storage);
+    return status;
 }
 
 hpf_status hpfi_storage_alloc_unbacked(hpfi_group *group, size_t bytes, hpfi_storage *storage)
 {
+    *storage = (hpfi_storage){0};
+    /* Its pages may come from storage that is drained meanwhile, so they need not be free yet. */
+    if (!hpfi_room_suffices(bytes) && bytes > (size_t)hpfi_room_read("").total)
+        return hpfi_room_failure(bytes);
     const size_t whole = hpfi_whole_pages(bytes);
-    const bool fits = fits_in_machine(bytes);
-    char *shared = fits && group->node ? hpfi_heap_take(&group->node->heap, whole) : NULL;
-    char *memory = shared || !fits ? shared : hpfi_pages_map(whole);
+    char *shared = group->node ? hpfi_heap_take(&group->node->heap, whole) : NULL;
+    char *memory = shared ? shared : hpfi_pages_map(whole);
 
     *storage = (hpfi_storage){memory, memory ? whole : 0, shared != NULL, false};
     if (!memory)
-        return HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %zu bytes", bytes);
+        return no_addresses(bytes);
     if (!shared)
         madvise(memory, whole, MADV_NOHUGEPAGE);
     return HPF_SUCCESS;
@@ -123,10 +129,12 @@ void hpfi_storage_shrink(hpfi_group *group, hpfi_storage *storage, size_t bytes)
 
     if (!storage->memory || kept >= storage->bytes)
         return;
-    if (storage->shared)
+    if (storage->shared) {
         hpfi_heap_give_back(&group->node->heap, storage->memory + kept, storage->bytes - kept);
-    else
+        hpfi_shared_trim(group);
+    } else {
         munmap(storage->memory + kept, storage->bytes - kept);
+    }
     storage->bytes = kept;
 }
 

@@ -1,6 +1,6 @@
 /* Ranks that share memory tell each other where their arrays lie. Each then chooses the route of
- * what it receives, and tells the sender that and where its inbox is. A pair that lacks an inbox
- * stays with MPI. */
+ * what it receives, and tells the sender that and where its inbox is. Last, each says whether it
+ * could map what it needs of the other's. A pair that lacks any of this stays with MPI. */
 #include "array/layout.h"
 #include "comm/shm/cache_probe.h"
 #include "comm/shm/node.h"
@@ -27,10 +27,11 @@ hpf_status hpfi_exchange_prepare_handshake(hpfi_exchange *exchange)
         !exchange->hazards.reads_writes && !exchange->hazards.ordered;
     for (size_t u = 0; u < exchange->usages; u++) {
         const hpf_array *array = exchange->usage[u]->array;
+        const hpfi_footprint footprint = hpfi_array_footprint(array);
         hpfi_placement *placement = &exchange->greeting->placement[u];
         placement->heap_offset = hpfi_array_shared_offset(array);
-        placement->data_offset =
-            (int64_t)((uintptr_t)array->view.data - hpfi_array_footprint(array).begin);
+        placement->heap_bytes = (int64_t)(footprint.end - footprint.begin);
+        placement->data_offset = (int64_t)((uintptr_t)array->view.data - footprint.begin);
         memcpy(placement->stride, array->view.stride, sizeof placement->stride);
         memcpy(placement->count, array->view.count, sizeof placement->count);
         /* Every array, not just those of one message: any other could be rebound to overlap them,
@@ -71,6 +72,12 @@ static hpf_status swap(hpfi_exchange *exchange, bool greetings)
     return HPF_SUCCESS;
 }
 
+static size_t mail_bytes(const hpfi_peer *peer, hpfi_endpoint side)
+{
+    const hpfi_route_reply *reply = &peer->terms[side];
+    return reply->route == HPFI_DIRECT && !reply->allows_both ? 0 : peer->message[side].bytes;
+}
+
 static void set_terms(hpfi_exchange *exchange, hpfi_peer *peer)
 {
     const hpfi_plan_message *in = &peer->message[HPFI_TO];
@@ -80,40 +87,55 @@ static void set_terms(hpfi_exchange *exchange, hpfi_peer *peer)
 
     terms->route = direct ? HPFI_DIRECT : HPFI_MAILBOX;
     terms->allows_both = may && exchange->tries_routes;
-    peer->channel = hpfi_channel_open(exchange->group,
-                                      direct && !terms->allows_both ? 0 : in->bytes, &terms->inbox);
+    peer->channel = hpfi_channel_open(exchange->group, mail_bytes(peer, HPFI_TO), &terms->inbox);
 }
 
-static bool can_be_direct(const hpfi_plan_message *message)
+static bool has_both_inboxes(const hpfi_peer *peer)
 {
-    return message->route == HPFI_DIRECT || message->has_both_routes;
+    return peer->terms[HPFI_TO].inbox >= 0 && peer->terms[HPFI_FROM].inbox >= 0;
 }
 
-static hpf_status attach(hpfi_exchange *exchange, hpfi_peer *peer)
+/* Map the arrays at the far end of a message that may go direct. */
+static bool map_arrays(hpfi_exchange *exchange, hpfi_peer *peer, hpfi_endpoint side)
 {
-    if (peer->terms[HPFI_TO].inbox < 0 || peer->terms[HPFI_FROM].inbox < 0) {
+    const hpfi_plan_message *message = &peer->message[side];
+    const hpfi_endpoint far = side == HPFI_TO ? HPFI_FROM : HPFI_TO;
+
+    if (peer->terms[side].route != HPFI_DIRECT && !peer->terms[side].allows_both)
+        return true;
+    for (size_t s = 0; s < message->segments; s++) {
+        const size_t u = hpfi_exchange_usage_of(exchange, message->segment[s].entry->array[far]);
+        const hpfi_placement *placement = &peer->greeting->placement[u];
+        if (peer->data[u] || placement->heap_offset < 0)
+            continue;
+        char *footprint = hpfi_channel_map(exchange->group, peer->channel, placement->heap_offset,
+                                           (size_t)placement->heap_bytes);
+        if (!footprint)
+            return false;
+        peer->data[u] = footprint + placement->data_offset;
+    }
+    return true;
+}
+
+static bool map_peer(hpfi_exchange *exchange, hpfi_peer *peer)
+{
+    return has_both_inboxes(peer) &&
+           hpfi_channel_connect(exchange->group, peer->channel, peer->rank,
+                                peer->terms[HPFI_FROM].inbox, mail_bytes(peer, HPFI_FROM)) &&
+           map_arrays(exchange, peer, HPFI_TO) && map_arrays(exchange, peer, HPFI_FROM);
+}
+
+static void set_routes(hpfi_exchange *exchange, hpfi_peer *peer)
+{
+    if (!has_both_inboxes(peer)) {
         hpfi_channel_discard(exchange->group, &peer->channel);
-        return HPF_SUCCESS;
+        return;
     }
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         peer->message[side].route = (hpfi_transport)peer->terms[side].route;
         peer->message[side].has_both_routes = peer->terms[side].allows_both;
         peer->message[side].shares = hpfi_direct_shares(&peer->message[side]);
     }
-    HPFI_PASS(hpfi_channel_connect(exchange->group, peer->channel, peer->rank,
-                                   peer->terms[HPFI_FROM].inbox));
-    if (!can_be_direct(&peer->message[HPFI_TO]) && !can_be_direct(&peer->message[HPFI_FROM]))
-        return HPF_SUCCESS;
-    for (size_t u = 0; u < exchange->usages; u++) {
-        const hpfi_placement *placement = &peer->greeting->placement[u];
-        char *footprint = NULL;
-        if (placement->heap_offset < 0)
-            continue;
-        HPFI_PASS(
-            hpfi_shared_address(exchange->group, peer->rank, placement->heap_offset, &footprint));
-        peer->data[u] = footprint + placement->data_offset;
-    }
-    return HPF_SUCCESS;
 }
 
 hpf_status hpfi_exchange_connect(hpfi_exchange *exchange)
@@ -127,7 +149,11 @@ hpf_status hpfi_exchange_connect(hpfi_exchange *exchange)
             set_terms(exchange, peer);
     HPFI_PASS(swap(exchange, false));
     for (hpfi_peer *peer = exchange->peer; peer < end; peer++)
+        if (peer->greeting && !map_peer(exchange, peer))
+            peer->terms[HPFI_TO].inbox = -1;
+    HPFI_PASS(swap(exchange, false));
+    for (hpfi_peer *peer = exchange->peer; peer < end; peer++)
         if (peer->greeting)
-            HPFI_PASS(attach(exchange, peer));
+            set_routes(exchange, peer);
     return HPF_SUCCESS;
 }
