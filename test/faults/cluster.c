@@ -106,7 +106,7 @@ static void all_to_all(hpf_context *context, long spare_mib)
     show("status", hpf_assign(b, NULL, a, NULL));
     show("right", sum_of(b) == (double)ARRAY_MIB * ranks * MIB / 8);
     hpf_stats_get(context, &stats);
-    show("mpi_mib", stats.bytes_mpi / MIB);
+    show("mpi_mib", (stats.bytes_mpi + MIB / 2) / MIB);
     const mapped_mib mapped = measure_mappings();
     /* Mappings end on huge pages, and each heap has one for small blocks. */
     show("maps_little_else", mapped.of_heaps <= (2L * ARRAY_MIB + 8) * ranks);
