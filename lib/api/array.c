@@ -5,9 +5,16 @@
 static hpf_status make(const hpf_map *map, hpf_type type, const hpf_array_options *options,
                        const hpfi_wrapping *wrapping, hpf_array **array)
 {
+    hpfi_runtime *runtime = &map->context->runtime;
     hpf_array *made = NULL;
-    const hpf_status status = hpfi_array_create(&map->context->runtime.group, HPFI_NOT_NULL(array),
-                                                map->map, type, options, wrapping, &made);
+    hpf_status status = HPFI_NOT_NULL(array);
+
+    if (wrapping)
+        status =
+            hpfi_array_create(&runtime->group, status, map->map, type, options, wrapping, &made);
+    else
+        status = hpfi_spares_take(&runtime->spares, &runtime->group, status, map->map, type,
+                                  options, HPFI_FOR_PROGRAM, &made);
     if (made)
         hpfi_array_publish(made, map);
     if (array)
@@ -48,8 +55,10 @@ hpf_status hpf_array_destroy(hpf_array **array)
     const hpf_context *context = (*array)->context;
     const hpf_status status = hpfi_agree_if_checking(
         (*array)->group, hpfi_array_check_at_rest(*array), (uint64_t)(*array)->serial);
-    if (status == HPF_SUCCESS)
-        hpfi_array_withdraw(array);
+    if (status == HPF_SUCCESS) {
+        hpfi_map_handle_release(&(*array)->map_handle);
+        hpfi_spares_return(&hpfi_runtime_of(*array)->spares, array);
+    }
     return HPFI_FINISH(context, status);
 }
 

@@ -3,7 +3,6 @@
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "io/tuning.h"
-#include "loop/cache.h"
 #include "report/reporter.h"
 
 #define TEXT_OF(number) #number
@@ -80,7 +79,6 @@ hpf_status hpf_init(MPI_Comm comm, const hpf_context_options *options, hpf_conte
 
 static void free_objects(hpf_context *context)
 {
-    hpfi_loop_cache_destroy(&context->loops);
     while (!hpfi_list_is_empty(&context->owned)) {
         hpfi_owned *owned = HPFI_MEMBER(context->owned.next, hpfi_owned, link);
         owned->destroy(owned);

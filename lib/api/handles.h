@@ -23,8 +23,7 @@ struct hpf_context {
     hpfi_template *home;
     /* Freed in this order. */
     hpfi_link tasks;
-    struct hpfi_loop_cache *loops; /* NULL until a loop runs */
-    hpfi_link owned;               /* hpfi_owned, newest first */
+    hpfi_link owned; /* hpfi_owned, newest first */
     hpfi_link plans, arrays, shared_blocks, maps;
 };
 

@@ -37,7 +37,7 @@ hpf_status hpf_loop_run(const hpf_loop *loop)
     hpf_status status = hpfi_loop_unwrap(context, loop, &home);
     if (context) {
         context->runtime.group.loop_calls++;
-        status = hpfi_cached_loop_run(&context->loops, &context->runtime, status, loop, home);
+        status = hpfi_cached_loop_run(&context->runtime, status, loop, home);
     }
     return HPFI_FINISH(context, hpfi_loop_blame(loop->name, status));
 }
@@ -56,8 +56,7 @@ hpf_status hpf_boundary_fill(int count, hpf_array *const arrays[], const hpf_wid
     hpf_status status = hpfi_check_arrays(context, count, arrays);
 
     if (context)
-        status = hpfi_cached_boundary_fill(&context->loops, &context->runtime, status, count,
-                                           arrays, width);
+        status = hpfi_cached_boundary_fill(&context->runtime, status, count, arrays, width);
     return HPFI_FINISH(context, status);
 }
 

@@ -2,6 +2,7 @@
 #include "array/array.h"
 
 #include "array/layout.h"
+#include "array/spares.h"
 #include "comm/collective.h"
 #include "comm/shm/node.h"
 #include "device/launch.h"
@@ -24,7 +25,7 @@ static hpf_status take_name(hpf_array *array, const char *name)
     char *kept = NULL;
 
     if (!name || !*name) {
-        snprintf(array->label, sizeof array->label, "array %" PRId64, array->serial);
+        snprintf(array->label, sizeof array->label, "array %" PRId64, array->number);
         return HPF_SUCCESS;
     }
     snprintf(array->label, sizeof array->label, "'%.*s'", HPFI_LABEL_SIZE - 3, name);
@@ -113,7 +114,7 @@ static hpf_status check_data(const hpf_array *array, const void *data)
     return hpfi_array_on_device(array) ? check_on_device(array, data) : HPF_SUCCESS;
 }
 
-static hpf_status allocate(hpf_array *array, bool hollow)
+static hpf_status allocate(hpf_array *array, bool unbacked)
 {
     const hpfi_footprint footprint = hpfi_array_footprint(array);
     const size_t bytes = footprint.end - footprint.begin;
@@ -124,12 +125,12 @@ static hpf_status allocate(hpf_array *array, bool hollow)
     if (bytes == 0)
         return HPF_SUCCESS;
     if (bytes >= COLOURED_LINES * line)
-        lead += (size_t)(array->serial * COLOUR_STEP % COLOURS) * line;
+        lead += (size_t)(array->number * COLOUR_STEP % COLOURS) * line;
     const hpf_status status =
         hpfi_array_on_device(array)
             ? hpfi_storage_alloc_device(array->group, lead + bytes, &array->storage)
-        : hollow ? hpfi_storage_alloc_unbacked(array->group, lead + bytes, &array->storage)
-                 : hpfi_storage_alloc(array->group, lead + bytes, &array->storage);
+        : unbacked ? hpfi_storage_alloc_unbacked(array->group, lead + bytes, &array->storage)
+                   : hpfi_storage_alloc(array->group, lead + bytes, &array->storage);
     if (status != HPF_SUCCESS)
         return HPFI_FAIL(status == HPF_ERR_DEVICE ? status : HPF_ERR_NOMEM, "%s of %s",
                          hpfi_message(), array->label);
@@ -138,18 +139,18 @@ static hpf_status allocate(hpf_array *array, bool hollow)
 }
 
 static hpf_status describe(hpf_array *array, hpf_type type, const hpf_array_options *options,
-                           const hpfi_wrapping *wrapping, bool hollow)
+                           const hpfi_wrapping *wrapping)
 {
     HPFI_PASS(take_options(array, type, options ? options : &(hpf_array_options){0}));
     HPFI_PASS(hpfi_layout_choose(array, wrapping ? wrapping->stride : NULL));
     if (!wrapping)
-        return allocate(array, hollow);
+        return HPF_SUCCESS;
     HPFI_PASS(check_data(array, wrapping->data));
     hpfi_layout_place(array, wrapping->data);
     return HPF_SUCCESS;
 }
 
-static uint64_t fingerprint(const hpf_array *array)
+uint64_t hpfi_array_fingerprint(const hpf_array *array)
 {
     const hpf_array_options *options = &array->options;
     const int64_t halo = options->irregular_halo ? options->irregular_halo->serial : 0;
@@ -179,37 +180,60 @@ int64_t hpfi_array_shared_offset(const hpf_array *array)
     return hpfi_shared_offset(array->group, footprint.begin, footprint.end - footprint.begin);
 }
 
-static hpf_status create(hpfi_group *group, hpf_status local, const hpfi_map *map, hpf_type type,
-                         const hpf_array_options *options, const hpfi_wrapping *wrapping,
-                         bool hollow, hpf_array **array)
+hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_map *map,
+                               hpf_type type, const hpf_array_options *options,
+                               const hpfi_wrapping *wrapping, hpf_array **array)
 {
     hpf_array *made = NULL;
     hpf_status status = local == HPF_SUCCESS ? HPFI_ALLOC(made, 1) : local;
 
     if (made) {
-        *made = (hpf_array){.group = group,
-                            .map = hpfi_map_retain(map),
-                            .place = hpfi_map_place(map, group->rank),
-                            .serial = group->arrays_made + 1,
-                            .wrapped = wrapping != NULL};
-        hpfi_list_init(&made->usages);
+        made->group = group;
+        made->map = hpfi_map_retain(map);
+        made->place = hpfi_map_place(map, group->rank);
+        made->number = made->storage_number = made->serial = group->arrays_made + 1;
+        made->wrapped = wrapping != NULL;
+        hpfi_list_init(&made->dependents);
         hpfi_tracking_start(made);
-        status = describe(made, type, options, wrapping, hollow);
+        status = describe(made, type, options, wrapping);
     }
-    status = hpfi_agree_on(group, status, made ? fingerprint(made) : 0,
+    status = hpfi_agree_on(group, status, made ? hpfi_array_fingerprint(made) : 0,
                            "maps, types or options for the array");
-    if (status == HPF_SUCCESS && made) {
-        group->arrays_made++;
-        made->exposed =
-            !hpfi_array_on_device(made) && (!wrapping || hpfi_array_shared_offset(made) >= 0);
-        if (wrapping) {
-            hpfi_array_placed(made);
-            status = hpfi_allreduce(group, &made->exposed, sizeof made->exposed, either, NULL);
+    if (status != HPF_SUCCESS)
+        hpfi_array_destroy(&made);
+    *array = made;
+    return status;
+}
+
+hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked)
+{
+    hpfi_group *group = array->group;
+
+    array->exposed =
+        !hpfi_array_on_device(array) && (!array->wrapped || hpfi_array_shared_offset(array) >= 0);
+    if (array->wrapped) {
+        hpfi_array_placed(array);
+        HPFI_PASS(hpfi_allreduce(group, &array->exposed, sizeof array->exposed, either, NULL));
+    } else {
+        const hpf_status status = hpfi_agree(group, allocate(array, unbacked));
+        if (status != HPF_SUCCESS) {
+            hpfi_storage_free(group, &array->storage);
+            hpfi_layout_place(array, NULL);
+            return status;
         }
     }
+    group->arrays_made++;
+    return HPF_SUCCESS;
+}
+
+static hpf_status create(hpfi_group *group, hpf_status local, const hpfi_map *map, hpf_type type,
+                         const hpf_array_options *options, const hpfi_wrapping *wrapping,
+                         bool unbacked, hpf_array **array)
+{
+    HPFI_PASS(hpfi_array_describe(group, local, map, type, options, wrapping, array));
+    const hpf_status status = hpfi_array_allocate(*array, unbacked);
     if (status != HPF_SUCCESS)
-        hpfi_array_free(&made);
-    *array = made;
+        hpfi_array_destroy(array);
     return status;
 }
 
@@ -220,32 +244,84 @@ hpf_status hpfi_array_create(hpfi_group *group, hpf_status local, const hpfi_map
     return create(group, local, map, type, options, wrapping, false, array);
 }
 
-hpf_status hpfi_array_create_twin(const hpf_array *like, const hpfi_map *map, bool hollow,
+hpf_status hpfi_array_create_twin(const hpf_array *like, const hpfi_map *map, bool unbacked,
                                   hpf_array **twin)
 {
-    hpf_status status = HPF_SUCCESS;
+    return create(like->group, HPF_SUCCESS, map, like->element.type, &like->options, NULL, unbacked,
+                  twin);
+}
 
-    /* Here, so that the message names the array that the caller knows. */
-    for (int d = 0; d < map->ndims && status == HPF_SUCCESS; d++)
-        status = hpfi_width_check(map, d, like->options.shadow[d], "shadow", like->label);
-    return create(like->group, status, map, like->element.type, &like->options, NULL, hollow, twin);
+/* What goes with the storage. */
+static void take_storage(hpf_array *array, const hpf_array *from)
+{
+    enum { SERIAL_BITS = 55 }; /* keys pack flags beside a serial number */
+
+    array->map = from->map;
+    array->place = from->place;
+    memcpy(array->options.shadow, from->options.shadow, sizeof array->options.shadow);
+    array->view = from->view;
+    array->storage = from->storage;
+    array->spare = from->spare;
+    if (array->spare)
+        array->spare->array = array;
+    array->storage_number = from->storage_number;
+    array->serial = array->number;
+    if (array->storage_number != array->number)
+        array->serial = (int64_t)(hpfi_hash_word(hpfi_hash_word(0, (uint64_t)array->number),
+                                                 (uint64_t)array->storage_number) >>
+                                  (64 - SERIAL_BITS));
+    hpfi_array_drop_programs_dependents(array);
+    hpfi_fresh_clear(array);
+    hpfi_tracking_reset(array);
+    hpfi_array_written(array);
+}
+
+void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b)
+{
+    /* What was cached for storage that will be freed can never serve again. */
+    if (!a->spare)
+        hpfi_array_drop_dependents(a);
+    const hpf_array was = *a;
+
+    take_storage(a, b);
+    take_storage(b, &was);
+}
+
+void hpfi_array_make_idle(hpf_array *array)
+{
+    hpfi_list_remove(&array->link);
+    hpfi_array_drop_programs_dependents(array);
+    hpfi_fresh_clear(array);
+    hpfi_tracking_reset(array);
+    hpfi_array_written(array);
+    free(array->rules);
+    array->rules = NULL;
+    array->walls = array->periodic = 0;
+    array->generation = 0;
+    array->tracking.promised = false;
+    array->context = NULL;
 }
 
 static void give_back_loan(hpf_array *lender)
 {
     lender->borrower = NULL;
     if (lender->abandoned)
-        hpfi_array_free(&lender);
+        hpfi_array_destroy(&lender);
 }
 
-void hpfi_array_free(hpf_array **array)
+void hpfi_array_destroy(hpf_array **array)
 {
     hpf_array *gone = *array;
 
     if (!gone)
         return;
-    hpfi_list_remove(&gone->link);
     *array = NULL;
+    hpfi_list_remove(&gone->link);
+    hpfi_array_drop_dependents(gone);
+    if (gone->spare)
+        hpfi_lru_remove(&gone->spare->lru);
+    free(gone->spare);
+    gone->spare = NULL;
     gone->abandoned = true;
     hpfi_list_remove(&gone->tracking.link);
     gone->tracking.aliased = false;
@@ -253,7 +329,7 @@ void hpfi_array_free(hpf_array **array)
         return;
     if (gone->lender)
         give_back_loan(gone->lender);
-    hpfi_fresh_forget(gone);
+    hpfi_fresh_clear(gone);
     hpfi_tracking_stop(gone);
     free(gone->rules);
     hpfi_storage_free(gone->group, &gone->storage);

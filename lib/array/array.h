@@ -2,6 +2,7 @@
 #ifndef HPFI_ARRAY_ARRAY_H
 #define HPFI_ARRAY_ARRAY_H
 
+#include "array/dependents.h"
 #include "array/fresh.h"
 #include "array/tracking.h"
 #include "base/element.h"
@@ -33,16 +34,23 @@ struct hpf_array {
     hpfi_element element;
     hpf_array_options options;
     char label[HPFI_LABEL_SIZE]; /* "'rho'" or "array 3", for messages */
-    int64_t serial;              /* the same on all ranks, and never reused */
+    /* Numbers that are the same on all ranks. The serial number stands for this struct with this
+     * storage, as cached plans hold it; it comes back only if the two meet again. */
+    int64_t number, storage_number, serial;
 
     hpf_view view;
     hpfi_storage storage; /* empty if wrapped */
     bool wrapped;
-    bool exposed;     /* on some rank it lies in shared memory, so peers may address it */
-    int64_t rebinds;  /* how often its address has changed */
-    int64_t writes;   /* grows when its elements may have changed; the same on all ranks */
-    int in_flight;    /* plans that are moving it */
-    hpfi_link usages; /* plans that name it */
+    bool exposed;    /* on some rank it lies in shared memory, so peers may address it */
+    int64_t rebinds; /* how often its address has changed */
+    int64_t writes;  /* grows when its elements may have changed; the same on all ranks */
+    int in_flight;   /* plans that are moving it */
+    hpfi_link dependents;
+    struct hpfi_spare *spare; /* NULL unless the storage will be kept when it is freed */
+    struct {
+        int entries;
+        size_t bytes;
+    } cached; /* for plan/cache.c: how many entries name it, and what it then counted for */
 
     hpfi_recent_sections recent_sections;
 
@@ -58,7 +66,6 @@ struct hpf_array {
     unsigned walls;           /* a bit for each dimension with a rule that is not periodic */
     unsigned periodic;        /* a bit for each dimension with the periodic rule */
     int64_t generation;       /* changes when what loops have prepared for it no longer holds */
-    hpfi_link watches;        /* hpfi_watch; zero until there is one */
 };
 
 /* What hpf_array_wrap() is given. */
@@ -72,11 +79,26 @@ typedef struct {
 hpf_status hpfi_array_create(hpfi_group *group, hpf_status local, const hpfi_map *map,
                              hpf_type type, const hpf_array_options *options,
                              const hpfi_wrapping *wrapping, hpf_array **array);
-/* Collective. An array like another but for its map. If `hollow`, its storage has no pages yet. */
-hpf_status hpfi_array_create_twin(const hpf_array *like, const hpfi_map *map, bool hollow,
+/* Collective. An array like another but for its map. If `unbacked`, its storage has no pages yet.
+ */
+hpf_status hpfi_array_create_twin(const hpf_array *like, const hpfi_map *map, bool unbacked,
                                   hpf_array **twin);
-/* The array must be in no plan: see hpfi_array_destroy(). */
-void hpfi_array_free(hpf_array **array);
+/* The two steps of making an array, both collective: all but its own storage, and then that. After
+ * a failure of the second, the array is the caller's to destroy. */
+hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_map *map,
+                               hpf_type type, const hpf_array_options *options,
+                               const hpfi_wrapping *wrapping, hpf_array **array);
+hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked);
+/* Of its map, type and options but the name. */
+uint64_t hpfi_array_fingerprint(const hpf_array *array);
+
+/* Give each of two arrays the other's map, shadow and storage. Plans and sequences of the program
+ * that name them are lost. */
+void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b);
+/* Forget all that the program has done with an array, but keep its storage and its cached plans. */
+void hpfi_array_make_idle(hpf_array *array);
+/* Tell its dependents, and free it. All ranks call it; none waits. Accepts NULL, leaves NULL. */
+void hpfi_array_destroy(hpf_array **array);
 
 /* HPF_ERR_STATE if a plan is moving it. */
 hpf_status hpfi_array_check_at_rest(const hpf_array *array);

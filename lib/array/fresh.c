@@ -111,22 +111,3 @@ void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own
     else if (schedule->requests > 0 && add(array, (hpfi_fresh_record){.reflect = schedule}))
         hpfi_schedule_retain(schedule);
 }
-
-void hpfi_watch_start(hpfi_watch *watch, hpf_array *array)
-{
-    if (!array->watches.next)
-        hpfi_list_init(&array->watches);
-    watch->array = array;
-    hpfi_list_push_front(&array->watches, &watch->link);
-}
-
-void hpfi_fresh_forget(hpf_array *array)
-{
-    hpfi_fresh_clear(array);
-    array->generation++;
-    while (array->watches.next && !hpfi_list_is_empty(&array->watches)) {
-        hpfi_watch *watch = HPFI_MEMBER(array->watches.next, hpfi_watch, link);
-        watch->array = NULL;
-        hpfi_list_remove(&watch->link);
-    }
-}

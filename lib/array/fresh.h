@@ -3,7 +3,6 @@
 #ifndef HPFI_ARRAY_FRESH_H
 #define HPFI_ARRAY_FRESH_H
 
-#include "base/list.h"
 #include "map/region.h"
 #include "schedule/schedule.h"
 
@@ -48,15 +47,5 @@ bool hpfi_fresh_is_certain(hpf_array *array);
 void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover);
 /* A plan has stored to the array's shadow: a copy of its own elements, or else something other. */
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements);
-
-/* A pointer to an array that becomes NULL when the array is destroyed or remapped. */
-typedef struct {
-    hpfi_link link;
-    hpf_array *array;
-} hpfi_watch;
-
-void hpfi_watch_start(hpfi_watch *watch, hpf_array *array);
-/* The array's storage or map is going: drop its records and end its watches. */
-void hpfi_fresh_forget(hpf_array *array);
 
 #endif

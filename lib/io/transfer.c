@@ -134,7 +134,7 @@ static hpf_status run_round(hpfi_file *file, const hpfi_file_section *section, h
         status = hpfi_assign(1, &in);
 done:
     /* No round's plan is used again, and they would push the caller's out of the cache. */
-    hpfi_plans_forget(staging);
+    hpfi_array_drop_dependents(staging);
     return status;
 }
 

@@ -1,3 +1,4 @@
+/* Finding a prepared loop or boundary fill, or making it, and running it. */
 #include "loop/cache.h"
 
 #include "base/fatal.h"
@@ -5,136 +6,73 @@
 #include "comm/profile/record.h"
 #include "loop/boundary/explicit_fill.h"
 
-#include <string.h>
-
-enum { BUCKETS = 256, MOST_ENTRIES = 256 };
-
+/* What differs between loops and fills. An entry is made in a local step and a collective one. */
 typedef struct {
-    hpfi_link by_use, in_bucket;
-    int64_t *key;
-    size_t key_words;
-    /* One of the two. */
-    hpfi_loop *loop;
-    hpfi_halo_requests *ghosts;
-} entry;
-
-struct hpfi_loop_cache {
-    int count;
-    hpfi_link by_use; /* most recent first */
-    hpfi_link buckets[BUCKETS];
-};
-
-static void entry_destroy(entry *gone)
-{
-    if (!gone)
-        return;
-    hpfi_list_remove(&gone->by_use);
-    hpfi_list_remove(&gone->in_bucket);
-    hpfi_loop_destroy(&gone->loop);
-    if (gone->ghosts)
-        hpfi_halo_requests_free(gone->ghosts);
-    free(gone->ghosts);
-    free(gone->key);
-    free(gone);
-}
-
-static void keep_at_most(hpfi_loop_cache *cache, int count)
-{
-    for (hpfi_link *link = cache->by_use.previous; cache->count > count; cache->count--) {
-        entry *oldest = HPFI_MEMBER(link, entry, by_use);
-        link = link->previous;
-        entry_destroy(oldest);
-    }
-}
-
-void hpfi_loop_cache_destroy(hpfi_loop_cache **cache)
-{
-    if (*cache)
-        keep_at_most(*cache, 0);
-    free(*cache);
-    *cache = NULL;
-}
-
-static entry *find(hpfi_loop_cache *cache, const hpfi_key *key, uint64_t hash, const hpfi_map *home)
-{
-    const hpfi_link *bucket = cache ? &cache->buckets[hash % BUCKETS] : NULL;
-
-    for (hpfi_link *link = bucket ? bucket->next : NULL; link != bucket; link = link->next) {
-        entry *found = HPFI_MEMBER(link, entry, in_bucket);
-        if (hpfi_key_equals(key, found->key, found->key_words) &&
-            (!home || hpfi_map_equal(home, found->loop->shape.home))) {
-            hpfi_list_remove(&found->by_use);
-            hpfi_list_push_front(&cache->by_use, &found->by_use);
-            return found;
-        }
-    }
-    return NULL;
-}
-
-static hpf_status entry_create(hpfi_loop_cache **cache, const hpfi_key *key, entry **made)
-{
-    if (!*cache) {
-        HPFI_PASS(HPFI_ALLOC(*cache, 1));
-        hpfi_list_init(&(*cache)->by_use);
-        for (int b = 0; b < BUCKETS; b++)
-            hpfi_list_init(&(*cache)->buckets[b]);
-    }
-    HPFI_PASS(HPFI_ALLOC(*made, 1));
-    HPFI_PASS(HPFI_ALLOC((*made)->key, key->count));
-    memcpy((*made)->key, key->words, key->count * sizeof *key->words);
-    (*made)->key_words = key->count;
-    return HPF_SUCCESS;
-}
-
-/* How to fill an entry: a local step, and then a collective one. */
-typedef struct {
-    hpf_status (*describe)(entry *made, hpfi_group *group, const void *argument);
-    hpf_status (*prepare)(entry *made, hpfi_group *group);
-    const void *argument;
+    hpf_status (*describe)(hpfi_cached *entry, const void *arguments);
+    hpf_status (*prepare)(hpfi_cached *entry);
+    hpf_status (*run)(hpfi_cached *entry, const void *arguments);
+    size_t (*bytes)(const hpfi_cached *entry);
+    hpfi_lru_match *match;
     const char *what;
-    const hpfi_map *home; /* of a loop; a key holds only its hash */
-} recipe;
+} entry_kind;
 
-static hpf_status add_entry(hpfi_loop_cache **cache, hpfi_group *group, hpf_status status,
-                            const hpfi_key *key, const recipe *how, entry **added)
+static hpf_status add_entry(hpfi_runtime *runtime, hpf_status status, const hpfi_key *key,
+                            const entry_kind *kind, const void *arguments, hpfi_cached **entry)
 {
-    HPFI_SPEND(group, HPFI_TIME_BUILDING);
-    const uint64_t hash = hpfi_key_hash(key);
-    entry *made = NULL;
+    HPFI_SPEND(&runtime->group, HPFI_TIME_BUILDING);
+    const uint64_t hash = hpfi_lru_hash(key);
 
-    hpfi_count(group, HPFI_COUNT_CACHE_MISSES, 1);
-    if (status == HPF_SUCCESS && (status = entry_create(cache, key, &made)) == HPF_SUCCESS)
-        status = how->describe(made, group, how->argument);
-    const hpf_status agreed = hpfi_agree_on(group, status, hash, how->what);
+    hpfi_count(&runtime->group, HPFI_COUNT_CACHE_MISSES, 1);
+    if (status == HPF_SUCCESS)
+        status = hpfi_cache_add(runtime, key, hash, entry);
+    if (status == HPF_SUCCESS)
+        status = kind->describe(*entry, arguments);
+    const hpf_status agreed = hpfi_agree_on(&runtime->group, status, hash, kind->what);
     HPFI_TRY(agreed == HPF_SUCCESS ? status : agreed);
-    HPFI_TRY(how->prepare(made, group));
-    keep_at_most(*cache, MOST_ENTRIES - 1);
-    hpfi_list_push_front(&(*cache)->by_use, &made->by_use);
-    hpfi_list_push_front(&(*cache)->buckets[hash % BUCKETS], &made->in_bucket);
-    (*cache)->count++;
-    *added = made;
-    made = NULL;
+    HPFI_TRY(kind->prepare(*entry));
+    HPFI_TRY(hpfi_cache_charge(*entry, kind->bytes(*entry)));
 done:
-    entry_destroy(made);
+    if (status != HPF_SUCCESS && *entry)
+        hpfi_lru_drop(&(*entry)->lru);
     return status;
 }
 
-/* Find or make the entry for a key, and free the key. */
-static hpf_status look_up(hpfi_loop_cache **cache, hpfi_runtime *runtime, hpf_status status,
-                          hpfi_key *key, const recipe *how, entry **found)
+/* A run makes plans as it meets new sets of stale cells, so the entry may grow. */
+static hpf_status run_entry(hpfi_cached *entry, const entry_kind *kind, const void *arguments)
+{
+    const hpf_stats *stats = &entry->runtime->group.stats;
+    const int64_t plans = stats->plans_built;
+
+    entry->in_use = true;
+    hpf_status status = kind->run(entry, arguments);
+    if (status == HPF_SUCCESS && stats->plans_built != plans)
+        status = hpfi_cache_charge(entry, kind->bytes(entry));
+    entry->in_use = false;
+    return status;
+}
+
+/* Frees the key. */
+static hpf_status run_cached(hpfi_runtime *runtime, hpf_status status, hpfi_key *key,
+                             const entry_kind *kind, const void *arguments)
 {
     hpfi_group *group = &runtime->group;
-    const uint64_t hash = hpfi_key_hash(key);
+    const uint64_t hash = hpfi_lru_hash(key);
+    hpfi_cached *entry = NULL;
 
     /* The other ranks may hit, and then ask no one. */
     if (key->incomplete)
         HPFI_TRY(hpfi_fatal_if_no_memory(HPF_ERR_NOMEM));
     if (group->settings.check)
-        HPFI_TRY(hpfi_agree_on(group, status, hash, how->what));
-    if (status == HPF_SUCCESS && (*found = find(*cache, key, hash, how->home)))
+        HPFI_TRY(hpfi_agree_on(group, status, hash, kind->what));
+    else
+        status = hpfi_agree_if_checking(group, status, hash);
+    if (status == HPF_SUCCESS)
+        entry = hpfi_cached_of(hpfi_lru_find(&runtime->cache, key, hash, kind->match, arguments));
+    if (entry)
         group->stats.cache_hits++;
     else
-        status = add_entry(cache, group, status, key, how, found);
+        HPFI_TRY(add_entry(runtime, status, key, kind, arguments, &entry));
+    status = run_entry(entry, kind, arguments);
 done:
     hpfi_key_free(key);
     return status;
@@ -145,34 +83,64 @@ typedef struct {
     const hpfi_map *home;
 } loop_arguments;
 
-static hpf_status describe_loop(entry *made, hpfi_group *group, const void *argument)
+static void destroy_loop(void *loop)
 {
-    const loop_arguments *loop = argument;
-    return hpfi_loop_create(group, loop->declared, loop->home, &made->loop);
+    hpfi_loop_destroy(&(hpfi_loop *){loop});
 }
 
-static hpf_status prepare_loop(entry *made, hpfi_group *group)
+static hpf_status describe_loop(hpfi_cached *entry, const void *arguments)
 {
-    (void)group;
-    return hpfi_loop_prepare(made->loop);
+    const loop_arguments *given = arguments;
+    hpfi_loop *loop = NULL;
+
+    HPFI_PASS(hpfi_loop_create(&entry->runtime->group, given->declared, given->home, &loop));
+    entry->other = loop;
+    entry->destroy_other = destroy_loop;
+    for (int u = 0; u < HPF_MAX_USES && given->declared->use[u].array; u++)
+        HPFI_PASS(hpfi_cache_depend_on(entry, given->declared->use[u].array));
+    return HPF_SUCCESS;
 }
 
-hpf_status hpfi_cached_loop_run(hpfi_loop_cache **cache, hpfi_runtime *runtime, hpf_status local,
-                                const hpf_loop *declared, const hpfi_map *home)
+static hpf_status prepare_loop(hpfi_cached *entry)
 {
-    const recipe how = {describe_loop, prepare_loop, &(loop_arguments){declared, home}, "loops",
-                        home};
+    return hpfi_loop_prepare(entry->other);
+}
+
+static hpf_status run_loop(hpfi_cached *entry, const void *arguments)
+{
+    const hpf_loop *declared = ((const loop_arguments *)arguments)->declared;
     const hpfi_call call = {declared->kernel, declared->argument, declared->name,
                             declared->reduction};
-    entry *found = NULL;
+
+    return hpfi_loop_run(entry->other, &call, 0);
+}
+
+/* Add here whatever else a loop keeps that grows with its arrays. */
+static size_t loop_bytes(const hpfi_cached *entry)
+{
+    const hpfi_loop *loop = entry->other;
+    return sizeof *loop + hpfi_halo_requests_bytes(&loop->needs);
+}
+
+/* A key holds only the hash of the home. */
+static bool has_home(const hpfi_lru_entry *entry, const void *arguments)
+{
+    const hpfi_loop *loop = hpfi_cached_of(entry)->other;
+    return hpfi_map_equal(((const loop_arguments *)arguments)->home, loop->shape.home);
+}
+
+hpf_status hpfi_cached_loop_run(hpfi_runtime *runtime, hpf_status local, const hpf_loop *declared,
+                                const hpfi_map *home)
+{
+    static const entry_kind kind = {describe_loop, prepare_loop, run_loop,
+                                    loop_bytes,    has_home,     "loops"};
     hpfi_key key;
 
     hpfi_key_init(&key);
-    hpfi_key_add(&key, 0);
+    hpfi_key_add_text(&key, "loop");
     if (local == HPF_SUCCESS)
         hpfi_loop_add_to_key(declared, home, &key);
-    HPFI_PASS(look_up(cache, runtime, local, &key, &how, &found));
-    return hpfi_loop_run(found->loop, &call, 0);
+    return run_cached(runtime, local, &key, &kind, &(loop_arguments){declared, home});
 }
 
 typedef struct {
@@ -181,47 +149,66 @@ typedef struct {
     const hpf_width *width;
 } fill_arguments;
 
-static hpf_status describe_fill(entry *made, hpfi_group *group, const void *argument)
+static void destroy_fill(void *requests)
 {
-    const fill_arguments *fill = argument;
+    hpfi_halo_requests_free(requests);
+    free(requests);
+}
 
-    (void)group;
-    HPFI_PASS(HPFI_ALLOC(made->ghosts, 1));
+static hpf_status describe_fill(hpfi_cached *entry, const void *arguments)
+{
+    const fill_arguments *fill = arguments;
+    hpfi_halo_requests *requests = NULL;
+
+    HPFI_PASS(HPFI_ALLOC(requests, 1));
+    entry->other = requests;
+    entry->destroy_other = destroy_fill;
     /* Code that fills its boundaries by hand need not have declared its stores. */
-    made->ghosts->trust = HPFI_TRUST_NOTHING;
+    requests->trust = HPFI_TRUST_NOTHING;
     for (int i = 0; i < fill->count; i++) {
         bool repeated = false;
         for (int earlier = 0; earlier < i; earlier++)
             repeated |= fill->arrays[earlier] == fill->arrays[i];
-        if (!repeated)
-            HPFI_PASS(hpfi_halo_requests_add_beyond(made->ghosts, fill->arrays[i], fill->width));
+        if (repeated)
+            continue;
+        HPFI_PASS(hpfi_cache_depend_on(entry, fill->arrays[i]));
+        HPFI_PASS(hpfi_halo_requests_add_beyond(requests, fill->arrays[i], fill->width));
     }
     return HPF_SUCCESS;
 }
 
-static hpf_status prepare_fill(entry *made, hpfi_group *group)
+static hpf_status prepare_fill(hpfi_cached *entry)
 {
-    return hpfi_halo_requests_settle(made->ghosts, group);
+    return hpfi_halo_requests_settle(entry->other, &entry->runtime->group);
 }
 
-hpf_status hpfi_cached_boundary_fill(hpfi_loop_cache **cache, hpfi_runtime *runtime,
-                                     hpf_status local, int count, hpf_array *const arrays[],
-                                     const hpf_width width[])
+static hpf_status run_fill(hpfi_cached *entry, const void *arguments)
 {
-    const recipe how = {describe_fill, prepare_fill, &(fill_arguments){count, arrays, width},
-                        "arrays or widths", NULL};
-    entry *found = NULL;
+    (void)arguments;
+    return hpfi_halo_requests_meet(entry->other, 0);
+}
+
+static size_t fill_bytes(const hpfi_cached *entry)
+{
+    return sizeof(hpfi_halo_requests) + hpfi_halo_requests_bytes(entry->other);
+}
+
+hpf_status hpfi_cached_boundary_fill(hpfi_runtime *runtime, hpf_status local, int count,
+                                     hpf_array *const arrays[], const hpf_width width[])
+{
+    static const entry_kind kind = {describe_fill, prepare_fill, run_fill,
+                                    fill_bytes,    NULL,         "arrays or widths"};
     hpfi_key key;
     int ndims = 0;
 
     hpfi_key_init(&key);
-    hpfi_key_add(&key, 1 + (int64_t)count);
+    hpfi_key_add_text(&key, "boundary");
+    hpfi_key_add(&key, count);
     for (int i = 0; local == HPF_SUCCESS && i < count; i++) {
         hpfi_key_add(&key, arrays[i]->serial);
         hpfi_key_add(&key, arrays[i]->generation);
         ndims = (int)hpfi_max(ndims, arrays[i]->map->ndims);
     }
     hpfi_key_add_bytes(&key, width, (size_t)ndims * sizeof *width);
-    HPFI_PASS(look_up(cache, runtime, local, &key, &how, &found));
-    return hpfi_halo_requests_meet(found->ghosts, 0);
+    return run_cached(runtime, local, &key, &kind, &(fill_arguments){count, arrays, width});
 }

@@ -1,3 +1,4 @@
+/* Work arrays and buffers, and putting operands where an operation needs them. */
 #include "ops/scratch.h"
 
 #include "comm/shm/pages.h"
@@ -7,9 +8,6 @@
 #include <inttypes.h>
 #include <stdalign.h>
 #include <sys/mman.h>
-
-/* What a context keeps between calls; the bytes are a rank's average. */
-enum { SPARE_ARRAYS = 16, SPARE_BYTES = 256 << 20 };
 
 typedef struct hpfi_scratch_buffer {
     struct hpfi_scratch_buffer *next;
@@ -23,48 +21,17 @@ void hpfi_scratch_open(hpfi_scratch *work, hpfi_group *group)
     hpfi_list_init(&work->arrays);
 }
 
-static hpfi_link *spares_of(const hpfi_scratch *work)
+static hpfi_spares *spares_of(const hpfi_scratch *work)
 {
     return &HPFI_MEMBER(work->group, hpfi_runtime, group)->spares;
 }
 
-/* The same on all ranks, so that all keep the same spares. */
-static double average_bytes(const hpf_array *array)
-{
-    double bytes = (double)array->element.size * array->map->copies / array->group->size;
-
-    for (int d = 0; d < array->map->ndims; d++)
-        bytes *= (double)array->map->dim[d].extent;
-    return bytes;
-}
-
-static void return_arrays(hpfi_scratch *work)
-{
-    hpfi_link *spares = spares_of(work);
-    double bytes = 0;
-    int kept = 0;
-
-    while (!hpfi_list_is_empty(&work->arrays)) {
-        hpfi_link *link = work->arrays.next;
-        hpfi_list_remove(link);
-        hpfi_list_push_front(spares, link);
-    }
-    for (hpfi_link *link = spares->next; link != spares;) {
-        hpf_array *array = HPFI_MEMBER(link, hpf_array, link);
-        link = link->next;
-        if (kept == SPARE_ARRAYS || bytes + average_bytes(array) > SPARE_BYTES) {
-            hpfi_array_destroy(&array);
-        } else {
-            bytes += average_bytes(array);
-            kept++;
-        }
-    }
-}
-
 hpf_status hpfi_scratch_close(hpfi_scratch *work, hpf_status status)
 {
-    if (!hpfi_list_is_empty(&work->arrays))
-        return_arrays(work);
+    /* The latest first, so that the next call gets the same arrays for the same jobs. */
+    while (!hpfi_list_is_empty(&work->arrays))
+        hpfi_spares_return(spares_of(work),
+                           &(hpf_array *){HPFI_MEMBER(work->arrays.next, hpf_array, link)});
     while (work->buffers) {
         buffer *gone = work->buffers;
         work->buffers = gone->next;
@@ -102,20 +69,11 @@ hpf_status hpfi_scratch_array(hpfi_scratch *work, hpfi_map *map, hpfi_element el
 {
     const hpf_array_options options = {
         .name = "a work array", .order = order, .element_size = element.size, .dense = true};
-    hpfi_link *spares = spares_of(work);
     hpf_array *array = NULL;
     hpf_status status;
 
-    HPFI_TRY(hpfi_agree(work->group, map ? work->status : HPF_ERR_NOMEM));
-    for (hpfi_link *link = spares->next; link != spares && !array; link = link->next) {
-        hpf_array *spare = HPFI_MEMBER(link, hpf_array, link);
-        if (spare->element.type == element.type && spare->element.size == element.size &&
-            spare->options.order == order && hpfi_map_equal(spare->map, map))
-            array = spare;
-    }
-    if (!array)
-        HPFI_TRY(hpfi_array_create(work->group, status, map, element.type, &options, NULL, &array));
-    hpfi_list_remove(&array->link);
+    HPFI_TRY(hpfi_spares_take(spares_of(work), work->group, map ? work->status : HPF_ERR_NOMEM, map,
+                              element.type, &options, HPFI_FOR_WORK, &array));
     hpfi_list_push_front(&work->arrays, &array->link);
     status = hpfi_operand_make(array, NULL, made);
 done:

@@ -32,7 +32,7 @@ void hpfi_plan_uncommit(hpf_plan *plan)
 size_t hpfi_plan_bytes(const hpf_plan *plan)
 {
     const hpfi_exchange *exchange = plan->exchange;
-    size_t bytes = plan->key_words * sizeof *plan->key;
+    size_t bytes = 0;
 
     if (!exchange)
         return bytes;

@@ -59,6 +59,15 @@ static hpf_status check_side(const hpfi_schedule *schedule, hpfi_endpoint side,
     return HPF_SUCCESS;
 }
 
+static void array_lost(hpfi_dependent *dependent, const hpf_array *array)
+{
+    hpf_plan *plan = HPFI_MEMBER(dependent, hpfi_usage, dependent)->plan;
+
+    snprintf(plan->lost, sizeof plan->lost, "uses %s, which was destroyed or remapped",
+             array->label);
+    hpfi_plan_clear(plan);
+}
+
 static hpf_status use(hpf_plan *plan, hpf_array *array, hpfi_usage **usage)
 {
     for (size_t u = 0; u < plan->usages.count; u++) {
@@ -71,8 +80,10 @@ static hpf_status use(hpf_plan *plan, hpf_array *array, hpfi_usage **usage)
         free(*usage);
         return HPF_ERR_NOMEM;
     }
-    **usage = (hpfi_usage){.plan = plan, .array = array};
-    hpfi_list_push_front(&array->usages, &(*usage)->link);
+    **usage = (hpfi_usage){.dependent = {.lost = array_lost, .of_program = plan->context != NULL},
+                           .plan = plan,
+                           .array = array};
+    hpfi_dependent_start(&(*usage)->dependent, array);
     return HPF_SUCCESS;
 }
 
@@ -85,7 +96,7 @@ static void drop_usages_from(hpf_plan *plan, size_t first)
 {
     while (plan->usages.count > first) {
         hpfi_usage *usage = ((hpfi_usage **)plan->usages.items)[--plan->usages.count];
-        hpfi_list_remove(&usage->link);
+        hpfi_list_remove(&usage->dependent.link);
         free(usage);
     }
 }
@@ -146,28 +157,6 @@ void hpfi_plan_destroy(hpf_plan **plan)
         return;
     hpfi_plan_clear(gone);
     hpfi_list_remove(&gone->link);
-    gone->runtime->cached_count -= gone->key != NULL;
-    free(gone->key);
     free(gone);
     *plan = NULL;
-}
-
-void hpfi_plans_forget(hpf_array *array)
-{
-    hpfi_fresh_forget(array);
-    while (!hpfi_list_is_empty(&array->usages)) {
-        hpf_plan *plan = HPFI_MEMBER(array->usages.next, hpfi_usage, link)->plan;
-        snprintf(plan->lost, sizeof plan->lost, "uses %s, which was destroyed or remapped",
-                 array->label);
-        hpfi_plan_clear(plan);
-        if (plan->key)
-            hpfi_plan_destroy(&plan);
-    }
-}
-
-void hpfi_array_destroy(hpf_array **array)
-{
-    if (*array)
-        hpfi_plans_forget(*array);
-    hpfi_array_free(array);
 }

@@ -2,7 +2,7 @@
 #ifndef HPFI_PLAN_PLAN_H
 #define HPFI_PLAN_PLAN_H
 
-#include "plan/runtime.h"
+#include "plan/cache.h"
 
 /* One transfer: array[HPFI_TO] = array[HPFI_TO] op array[HPFI_FROM]. */
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 
 /* An array's place in a plan, by which each finds the other. */
 typedef struct {
-    hpfi_link link; /* in the array's usages */
+    hpfi_dependent dependent;
     hpf_plan *plan;
     hpf_array *array;
     bool written;    /* the plan stores to its owned cells */
@@ -30,7 +30,7 @@ typedef enum {
 
 struct hpf_plan {
     hpf_context *context; /* set by the API, and unused below it */
-    hpfi_link link;       /* in the context's plans or the cache's */
+    hpfi_link link;       /* in the context's plans */
     hpfi_runtime *runtime;
     hpfi_plan_state state;
     hpfi_vector entries;            /* hpfi_entry */
@@ -38,9 +38,7 @@ struct hpf_plan {
     struct hpfi_exchange *exchange; /* made by the commit */
     uint64_t fingerprint;           /* of the entries, so the same on all ranks */
     char lost[2 * HPFI_LABEL_SIZE]; /* what a dead plan misses */
-    int64_t *key;                   /* of a cached plan */
-    size_t key_words;
-    struct hpfi_row *row; /* in the report; NULL until it is recorded */
+    struct hpfi_row *row;           /* in the report; NULL until it is recorded */
 };
 
 hpf_status hpfi_plan_create(hpfi_runtime *runtime, hpf_plan **plan);

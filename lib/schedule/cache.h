@@ -3,18 +3,14 @@
 #ifndef HPFI_SCHEDULE_CACHE_H
 #define HPFI_SCHEDULE_CACHE_H
 
-#include "base/key.h"
-#include "base/list.h"
+#include "base/lru.h"
 #include "schedule/schedule.h"
-
-enum { HPFI_SCHEDULE_BUCKETS = 256 };
 
 typedef struct hpfi_schedule_cache {
     int rank; /* whose schedules these are */
-    size_t bytes, limit;
+    size_t limit;
     int64_t built, hits;
-    hpfi_link by_use; /* most recent first */
-    hpfi_link buckets[HPFI_SCHEDULE_BUCKETS];
+    hpfi_lru table;
 } hpfi_schedule_cache;
 
 /* Add the pieces to a fresh schedule, which has its maps and its rank. */

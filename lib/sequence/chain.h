@@ -14,7 +14,7 @@ typedef struct {
     hpf_scalars results[HPF_MAX_REDUCTIONS];
     char name[HPFI_LABEL_SIZE];
     int64_t time_in_tiles; /* of the first thread in this pass, if the group records */
-    hpfi_watch watch[HPF_MAX_USES];
+    hpfi_dependent watch[HPF_MAX_USES];
 } hpfi_recorded;
 
 typedef struct {

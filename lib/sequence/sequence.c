@@ -37,8 +37,10 @@ static hpf_status record(hpfi_recorded *recorded, hpfi_group *group, const hpf_l
     recorded->call =
         (hpfi_call){declared->kernel, declared->argument, recorded->name, recorded->results};
     HPFI_PASS(hpfi_loop_create(group, declared, home, &recorded->loop));
-    for (int u = 0; u < recorded->loop->shape.uses; u++)
-        hpfi_watch_start(&recorded->watch[u], declared->use[u].array);
+    for (int u = 0; u < recorded->loop->shape.uses; u++) {
+        recorded->watch[u].of_program = true;
+        hpfi_dependent_start(&recorded->watch[u], declared->use[u].array);
+    }
     return HPF_SUCCESS;
 }
 

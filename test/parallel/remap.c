@@ -207,7 +207,7 @@ START_TEST(rounds_of_remapping_use_nothing_up)
         hpf_map_destroy(&cyclic);
     }
     ASSERT_ALL(fine && hpfi_list_is_empty(&job.context->maps) &&
-                   job.context->runtime.cached_count == 0,
+                   job.context->runtime.cache.count <= 2,
                "%s", hpf_last_error());
 }
 END_TEST

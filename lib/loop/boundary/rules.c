@@ -88,6 +88,7 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
     }
     HPFI_PASS(hpfi_agree_on(array->group, status, fingerprint, "arrays, sides or boundary rules"));
     HPFI_PASS(status);
+    const int64_t generation = array->generation;
     array->walls = array->periodic = 0;
     for (int d = 0; d < array->map->ndims; d++)
         for (int s = 0; s < 2; s++) {
@@ -96,6 +97,9 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
             array->walls |= (unsigned)hpfi_is_physical_boundary(array, d, s) << d;
             array->periodic |= (unsigned)hpfi_is_periodic(array, d) << d;
         }
+    /* Not a count, so that a temporary that gets the same rules each time finds its loops again. */
+    if (array->generation != generation)
+        array->generation = (int64_t)(hpfi_hash_word((uint64_t)generation, fingerprint) >> 24);
     hpfi_fresh_clear(array);
     return HPF_SUCCESS;
 }

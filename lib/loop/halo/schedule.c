@@ -1,7 +1,9 @@
+/* Pairing the stale cells of each rank with their owners. */
 #include "loop/halo/schedule.h"
 
 #include "base/key.h"
 #include "loop/boundary/rules.h"
+#include "plan/runtime.h"
 
 /* One sender and one receiver, of which this rank is the one on `side`. */
 typedef struct {
@@ -91,31 +93,85 @@ static hpf_status pair(pairing *p, hpfi_endpoint side, int peer, const hpfi_vect
     return HPF_SUCCESS;
 }
 
+typedef struct {
+    hpf_array *array;
+    const hpfi_halo_region *wanted;
+    hpfi_trust trust;
+    hpfi_vector *stale; /* for each of its ranks: what is wanted, less what loops have fetched */
+} fetch;
+
+static hpf_status build(hpfi_schedule *schedule, const void *argument)
+{
+    const fetch *f = argument;
+    const hpfi_halo_region *wanted = f->wanted;
+    pairing p = {.array = f->array, .schedule = schedule, .trust = f->trust};
+    hpf_status status = HPF_SUCCESS;
+
+    schedule->fingerprint = f->array->map->hash; /* the key differs between ranks */
+    schedule->side[HPFI_TO].in_shadow = true;
+    schedule->side[HPFI_FROM].repeats = true;
+    for (int i = 0; i < wanted->ranks; i++) {
+        HPFI_TRY(pair(&p, HPFI_FROM, wanted->rank[i], &f->stale[i]));
+        for (int sender = 0; i == 0 && sender < wanted->ranks; sender++)
+            HPFI_TRY(pair(&p, HPFI_TO, wanted->rank[sender], &f->stale[0]));
+    }
+done:
+    hpfi_vector_free(&p.remains);
+    return status;
+}
+
+/* All that build() depends on, and nothing that names the array or the loop: so arrays of one
+ * mapping share the schedule for the same cells. It must hold whatever split() asks of a rule. */
+static void add_to_key(const fetch *f, hpfi_key *key)
+{
+    const hpfi_fresh *fresh = hpfi_fresh_of(f->array);
+    const int ndims = f->array->map->ndims;
+
+    hpfi_key_add_text(key, "fetch");
+    hpfi_key_add(key, f->trust == HPFI_TRUST_COMPUTED);
+    for (int d = 0; d < ndims; d++)
+        for (int side = 0; side < 2; side++)
+            hpfi_key_add(key, hpfi_rule_kind(f->array, d, side));
+    hpfi_key_add(key, f->wanted->ranks);
+    for (int i = 0; i < f->wanted->ranks; i++) {
+        hpfi_key_add(key, f->wanted->rank[i]);
+        hpfi_key_add(key, (int64_t)f->stale[i].count);
+        HPFI_FOR_CELLS(box, &f->stale[i])
+            hpfi_key_add_bytes(key, box->span, (size_t)ndims * sizeof *box->span);
+    }
+    for (const hpfi_fresh_record *r = fresh->record; r < fresh->record + fresh->count; r++)
+        if (r->reflect && hpfi_trust_believes(f->trust, r))
+            hpfi_key_add(key, (int64_t)r->reflect->fingerprint);
+}
+
 hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_halo_region *wanted, hpfi_trust trust,
                                hpfi_schedule **schedule)
 {
-    pairing p = {.array = array, .trust = trust};
-    hpfi_vector stale = {0};
+    hpfi_schedule_cache *cache = &hpfi_runtime_of(array)->schedules, uncounted;
+    fetch f = {array, wanted, trust, NULL};
+    bool any = false;
     hpf_status status;
+    hpfi_key key;
 
-    HPFI_TRY(hpfi_schedule_create(array->map, array->map, array->group->rank, &p.schedule));
-    p.schedule->fingerprint = hpfi_hash_word(wanted->fingerprint, hpfi_fresh_of(array)->state);
-    p.schedule->side[HPFI_TO].in_shadow = true;
-    p.schedule->side[HPFI_FROM].repeats = true;
+    *schedule = NULL;
+    hpfi_key_init(&key);
+    HPFI_TRY(HPFI_ALLOC(f.stale, wanted->ranks));
     for (int i = 0; i < wanted->ranks; i++) {
-        stale.count = 0;
-        HPFI_TRY(hpfi_region_add_all(&stale, &wanted->cells[i]));
-        HPFI_TRY(hpfi_subtract_covered(array, i, trust, &stale));
-        HPFI_TRY(pair(&p, HPFI_FROM, wanted->rank[i], &stale));
-        for (int sender = 0; i == 0 && sender < wanted->ranks; sender++)
-            HPFI_TRY(pair(&p, HPFI_TO, wanted->rank[sender], &stale));
+        HPFI_TRY(hpfi_region_add_all(&f.stale[i], &wanted->cells[i]));
+        HPFI_TRY(hpfi_subtract_covered(array, i, trust, &f.stale[i]));
+        any |= f.stale[i].count > 0;
     }
-    HPFI_TRY(hpfi_schedule_finish(p.schedule));
+    /* An empty schedule, or one that only checks, is neither kept nor counted. */
+    if (!any || trust == HPFI_TRUST_COMPUTED) {
+        hpfi_schedule_cache_init(&uncounted, cache->rank, 0);
+        cache = &uncounted;
+    }
+    add_to_key(&f, &key);
+    status = hpfi_schedule_cached(cache, array->map, array->map, &key, build, &f, schedule);
 done:
-    if (status != HPF_SUCCESS)
-        hpfi_schedule_release(&p.schedule);
-    hpfi_vector_free(&stale);
-    hpfi_vector_free(&p.remains);
-    *schedule = p.schedule;
+    for (int i = 0; f.stale && i < wanted->ranks; i++)
+        hpfi_vector_free(&f.stale[i]);
+    free(f.stale);
+    hpfi_key_free(&key);
     return status;
 }

@@ -117,6 +117,33 @@ void hpfi_halo_requests_free(hpfi_halo_requests *needs)
     needs->supplies_made = 0;
 }
 
+static size_t region_bytes(const hpfi_halo_region *region)
+{
+    size_t bytes = sizeof *region;
+
+    for (int i = 0; i < region->ranks; i++)
+        bytes += sizeof(hpfi_vector) + region->cells[i].capacity * sizeof(hpfi_cells);
+    return bytes;
+}
+
+size_t hpfi_halo_requests_bytes(const hpfi_halo_requests *needs)
+{
+    size_t bytes = 0;
+
+    for (size_t i = 0; i < needs->needs.count; i++) {
+        const hpfi_halo_request *need = need_at(needs, i);
+        bytes += region_bytes(need->wanted) + region_bytes(need->met) +
+                 need->fills.capacity * sizeof(hpfi_fill);
+    }
+    for (int i = 0; i < HPFI_SUPPLIES; i++) {
+        const hpfi_halo_update *supply = &needs->supply[i];
+        bytes += (supply->early.capacity + supply->late.capacity) * sizeof(hpfi_fill);
+        if (supply->plan)
+            bytes += hpfi_plan_cost(supply->plan);
+    }
+    return bytes;
+}
+
 hpfi_cells hpfi_core_cells(const hpf_array *array)
 {
     hpfi_cells core = hpfi_owned_cells(array->map, array->group->rank);
@@ -229,7 +256,10 @@ static hpf_status make_plan(const hpfi_halo_requests *needs, hpfi_halo_update *s
             status = hpfi_plan_create(runtime, &supply->plan);
         if (status == HPF_SUCCESS)
             status = hpfi_plan_add(supply->plan, schedule[i], array, array, HPF_COPY);
-        runtime->schedules.built++;
+        /* The schedules differ between ranks, so the ranks compare what they were made for. */
+        if (status == HPF_SUCCESS)
+            supply->plan->fingerprint = hpfi_hash_word(
+                supply->plan->fingerprint, need_at(needs, i)->wanted->fingerprint + supply->state);
         travels = true;
     }
     if (!travels)

@@ -39,6 +39,8 @@ hpf_status hpfi_halo_requests_add(hpfi_halo_requests *needs, hpf_array *array, u
 /* Drop the needs that are empty on every rank. Collective; every rank has added without failure. */
 hpf_status hpfi_halo_requests_settle(hpfi_halo_requests *needs, hpfi_group *group);
 void hpfi_halo_requests_free(hpfi_halo_requests *needs);
+/* The memory that they hold on this rank, with their plans. */
+size_t hpfi_halo_requests_bytes(const hpfi_halo_requests *needs);
 
 /* Start the exchange; `supply` is NULL if there are no needs. Its early fills are the caller's to
  * run. Collective. */

@@ -114,7 +114,7 @@ static hpfi_cells lasting_cells(const hpf_array *array, int rank)
     return cells;
 }
 
-static bool believes(hpfi_trust trust, const hpfi_fresh_record *record)
+bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record)
 {
     if (trust == HPFI_TRUST_ALL)
         return true;
@@ -130,7 +130,7 @@ hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trus
 
     for (int r = 0; r < fresh->count && region->count > 0; r++) {
         const hpfi_halo_region *cover = fresh->record[r].cover;
-        if (!cover || !believes(trust, &fresh->record[r]))
+        if (!cover || !hpfi_trust_believes(trust, &fresh->record[r]))
             continue;
         const hpfi_cells lasting = lasting_cells(array, cover->rank[position]);
         HPFI_FOR_CELLS(box, &cover->cells[position]) {
@@ -170,7 +170,7 @@ hpf_status hpfi_subtract_trusted_reflects(hpf_array *array, hpfi_trust trust, in
 
     for (int r = 0; r < fresh->count; r++) {
         const hpfi_schedule *reflect = fresh->record[r].reflect;
-        if (!reflect || !believes(trust, &fresh->record[r]))
+        if (!reflect || !hpfi_trust_believes(trust, &fresh->record[r]))
             continue;
         const hpfi_vector *pieces = &reflect->side[receiving ? HPFI_TO : HPFI_FROM].pieces;
         for (size_t i = 0; i < pieces->count && region->count > 0; i++) {

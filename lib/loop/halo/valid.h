@@ -24,6 +24,8 @@ typedef enum {
     HPFI_TRUST_NOTHING
 } hpfi_trust;
 
+bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record);
+
 /* Take out of a region the cells that the array's covers hold for its `position`-th rank. */
 hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
                                  hpfi_vector *region);

@@ -50,29 +50,26 @@ static void make_key(indexed_call *call)
     hpfi_key_add(key, call->op);
 }
 
-static bool starts_alike(const hpf_plan *plan, const hpfi_key *key, size_t words)
+static bool starts_alike(const hpfi_lru_entry *entry, const hpfi_key *key, size_t words)
 {
-    return plan->key_words == key->count &&
-           memcmp(plan->key, key->words, words * sizeof *key->words) == 0;
+    return entry->key_words == key->count &&
+           memcmp(entry->key, key->words, words * sizeof *key->words) == 0;
 }
 
 /* Drop the plans whose indices have changed, and look for a schedule among the rest. */
 static hpfi_schedule *recall(hpfi_runtime *runtime, const indexed_call *call)
 {
-    const hpfi_link *plans = &runtime->cached_plans;
-
-    for (hpfi_link *link = plans->next; link != plans;) {
-        hpf_plan *plan = HPFI_MEMBER(link, hpf_plan, link);
-        link = link->next;
-        if (!starts_alike(plan, &call->key, call->arrays_end))
+    for (size_t i = runtime->cache.count; i-- > 0;) {
+        hpfi_lru_entry *entry = runtime->cache.entry[i];
+        if (!starts_alike(entry, &call->key, call->arrays_end))
             continue;
-        const hpfi_schedule *schedule = ((const hpfi_entry *)plan->entries.items)->schedule;
-        if (!starts_alike(plan, &call->key, call->values_end))
-            hpfi_plan_destroy(&plan);
-        else if (starts_alike(plan, &call->key, call->access_end) &&
-                 hpfi_map_equal(schedule->side[HPFI_TO].map, call->dst->map) &&
-                 hpfi_map_equal(schedule->side[HPFI_FROM].map, call->src->map))
-            return hpfi_schedule_retain(schedule);
+        const hpfi_entry *transfer = hpfi_cached_of(entry)->plan->entries.items;
+        if (!starts_alike(entry, &call->key, call->values_end))
+            hpfi_lru_drop(entry);
+        else if (starts_alike(entry, &call->key, call->access_end) &&
+                 hpfi_map_equal(transfer->schedule->side[HPFI_TO].map, call->dst->map) &&
+                 hpfi_map_equal(transfer->schedule->side[HPFI_FROM].map, call->src->map))
+            return hpfi_schedule_retain(transfer->schedule);
     }
     return NULL;
 }
@@ -105,8 +102,7 @@ static hpf_status run(hpf_array *dst, const hpf_array *src, const hpf_indices *i
     HPFI_PASS(hpfi_arrays_verify(SUBSCRIPTS, subscripts));
     make_key(&call);
     HPFI_PASS(hpfi_agree_if_checking(&runtime->group, HPF_SUCCESS, hpfi_key_hash(&call.key)));
-    call.schedule = recall(runtime, &call);
-    if (!call.schedule)
+    if (!hpfi_plan_is_cached(runtime, &call.key) && !(call.schedule = recall(runtime, &call)))
         HPFI_PASS(hpfi_inspect(runtime, hpfi_indexing_check(&call.indexing), &call.indexing,
                                &call.schedule));
     const hpf_status status = hpfi_plan_run_cached(runtime, &call.key, recipe, &call);

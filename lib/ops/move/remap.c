@@ -5,6 +5,7 @@
 #include "ops/move/assign.h"
 #include "ops/move/remap_capped.h"
 #include "plan/runtime.h"
+#include "schedule/request.h"
 
 #include <stdio.h>
 
@@ -35,6 +36,10 @@ static hpf_status prepare(remapper *r, const hpfi_remapping remappings[], size_t
     for (size_t a = 0; a < r->count; a++) {
         const hpf_array *array = r->copy[a].src = remappings[a].array;
         HPFI_PASS(check_movable(array));
+        /* Here, so that the message names the array that the caller knows. */
+        for (int d = 0; d < array->map->ndims; d++)
+            HPFI_PASS(hpfi_width_check(remappings[a].map, d, array->options.shadow[d], "shadow",
+                                       array->label));
         if (cap > 0 && array->options.memory != HPF_HOST)
             return HPFI_FAIL(HPF_ERR_UNSUPPORTED, "%s is on a device, where there is no memory cap",
                              array->label);
@@ -75,19 +80,15 @@ static hpf_status move_within(remapper *r, const hpfi_remapping remappings[], si
     return HPFI_FAIL(status, "%s", cause);
 }
 
-static void trade_storage(hpf_array *array, hpf_array *twin)
+static hpf_status make_twin(const hpfi_remapping *remapping, size_t cap, hpf_array **twin)
 {
-    const hpf_array was = *array;
+    const hpf_array *array = remapping->array;
 
-    hpfi_plans_forget(array);
-    array->map = twin->map;
-    array->place = twin->place;
-    array->view = twin->view;
-    array->storage = twin->storage;
-    twin->map = was.map;
-    twin->storage = was.storage;
-    hpfi_tracking_reset(array);
-    hpfi_array_written(array);
+    if (cap > 0)
+        return hpfi_array_create_twin(array, remapping->map, true, twin);
+    return hpfi_spares_take(&hpfi_runtime_of(array)->spares, array->group, HPF_SUCCESS,
+                            remapping->map, array->element.type, &array->options, HPFI_FOR_REMAP,
+                            twin);
 }
 
 hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
@@ -101,14 +102,16 @@ hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
     if (status != HPF_SUCCESS || !r.copy || !r.slabs)
         goto done;
     for (size_t a = 0; a < count; a++)
-        HPFI_TRY(hpfi_array_create_twin(remappings[a].array, remappings[a].map, cap > 0,
-                                        &r.copy[a].dst));
+        HPFI_TRY(make_twin(&remappings[a], cap, &r.copy[a].dst));
     if (count > 0)
         HPFI_TRY(cap > 0 ? move_within(&r, remappings, cap) : hpfi_assign((int)count, r.copy));
     for (size_t a = 0; a < count; a++)
-        trade_storage(remappings[a].array, r.copy[a].dst);
+        hpfi_arrays_trade_storage(remappings[a].array, r.copy[a].dst);
 done:
-    for (size_t a = 0; r.copy && r.slabs && a < count; a++) {
+    /* The last first, so that the way back finds each array's own former storage. */
+    for (size_t a = r.copy && r.slabs ? count : 0; a-- > 0;) {
+        if (cap == 0)
+            hpfi_spares_return(&HPFI_MEMBER(group, hpfi_runtime, group)->spares, &r.copy[a].dst);
         hpfi_array_destroy(&r.copy[a].dst);
         hpfi_slabs_free(&r.slabs[a]);
     }

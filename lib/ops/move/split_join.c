@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-enum { KEPT_BUFFERS = 16 };
+/* Of the arrays that are kept for buffers. They hold no elements but a scalar's. */
+enum { KEPT_BYTES = 256 << 10 };
 
 /* What tells one buffer's array from another's. It is the same on all ranks. */
 typedef struct {
@@ -19,23 +20,32 @@ typedef struct {
     bool wrapped; /* a scalar is copied instead */
 } buffer_form;
 
-static bool has_form(const hpf_array *array, const buffer_form *form)
-{
-    const hpfi_map *map = array->map;
-    bool same =
-        map->ndims == form->ndims && array->wrapped == form->wrapped &&
-        array->element.type == form->element.type && array->element.size == form->element.size &&
-        array->options.order == form->order &&
-        (form->root == HPF_EVERY_RANK ? map->copies == map->ranks
-                                      : map->copies == 1 && hpfi_map_place(map, form->root).holds);
+typedef struct {
+    hpfi_lru_entry lru;
+    hpf_array *array;
+} kept_buffer;
 
-    for (int d = 0; d < form->ndims && same; d++)
-        same = map->dim[d].extent == form->bounds[d].hi;
-    return same;
+static void destroy_buffer(hpfi_lru_entry *lru)
+{
+    kept_buffer *buffer = HPFI_MEMBER(lru, kept_buffer, lru);
+
+    hpfi_array_destroy(&buffer->array);
+    free(buffer);
 }
 
-static hpf_status make_array(hpfi_group *group, const buffer_form *form, void *data,
-                             hpf_array **array)
+static void make_key(const buffer_form *form, hpfi_key *key)
+{
+    hpfi_key_init(key);
+    hpfi_key_add(key, form->root);
+    hpfi_key_add(key, (int64_t)form->element.type << 1 | form->wrapped);
+    hpfi_key_add(key, (int64_t)form->element.size);
+    hpfi_key_add(key, form->order);
+    for (int d = 0; d < form->ndims; d++)
+        hpfi_key_add(key, form->bounds[d].hi);
+}
+
+static hpf_status make_array(hpfi_group *group, hpf_status status, const buffer_form *form,
+                             void *data, hpf_array **array)
 {
     const bool rooted = form->root != HPF_EVERY_RANK;
     const hpf_distribution whole = {.ranks = rooted ? &form->root : NULL, .rank_count = rooted};
@@ -44,36 +54,49 @@ static hpf_status make_array(hpfi_group *group, const buffer_form *form, void *d
                                        .element_size = form->element.size};
     hpfi_map *map = NULL;
 
-    hpf_status status =
-        hpfi_map_create_struct(group->size, form->ndims, form->bounds, &whole, &map);
+    if (status == HPF_SUCCESS)
+        status = hpfi_map_create_struct(group->size, form->ndims, form->bounds, &whole, &map);
     status = hpfi_array_create(group, status, map, form->element.type, &options,
                                form->wrapped ? &(hpfi_wrapping){data, NULL} : NULL, array);
     hpfi_map_release(&map);
     return status;
 }
 
+static hpf_status add_buffer(hpfi_runtime *runtime, const hpfi_key *key, const buffer_form *form,
+                             void *data, hpf_array **array)
+{
+    kept_buffer *buffer = NULL;
+    hpf_status status = HPFI_ALLOC(buffer, 1);
+
+    if (!buffer)
+        return make_array(&runtime->group, status, form, data, array); /* fails with the others */
+    buffer->lru.destroy = destroy_buffer;
+    status = hpfi_lru_add(&runtime->buffers, &buffer->lru, key, hpfi_lru_hash(key));
+    status = make_array(&runtime->group, status, form, data, &buffer->array);
+    if (status != HPF_SUCCESS) {
+        hpfi_lru_drop(&buffer->lru);
+        return status;
+    }
+    *array = buffer->array;
+    hpfi_lru_charge(&buffer->lru, sizeof **array + form->element.size);
+    hpfi_lru_trim(&runtime->buffers, KEPT_BYTES);
+    return HPF_SUCCESS;
+}
+
 static hpf_status array_for(hpfi_runtime *runtime, const buffer_form *form, void *data,
                             hpf_array **array)
 {
-    hpfi_link *kept = &runtime->buffers;
-    int count = 0;
+    hpfi_key key;
 
-    for (hpfi_link *link = kept->next; link != kept; link = link->next, count++) {
-        *array = HPFI_MEMBER(link, hpf_array, link);
-        if (!has_form(*array, form))
-            continue;
-        hpfi_list_remove(link);
-        hpfi_list_push_front(kept, link);
-        /* Where peers may address it, all ranks rebind together. */
-        const bool moves =
-            (*array)->exposed || ((*array)->place.holds && (*array)->view.base != data);
-        return form->wrapped && moves ? hpfi_array_rebind(*array, data) : HPF_SUCCESS;
-    }
-    HPFI_PASS(make_array(&runtime->group, form, data, array));
-    if (count == KEPT_BUFFERS)
-        hpfi_array_destroy(&(hpf_array *){HPFI_MEMBER(kept->previous, hpf_array, link)});
-    hpfi_list_push_front(kept, &(*array)->link);
-    return HPF_SUCCESS;
+    make_key(form, &key);
+    const hpfi_lru_entry *found =
+        hpfi_lru_find(&runtime->buffers, &key, hpfi_lru_hash(&key), NULL, NULL);
+    if (!found)
+        return add_buffer(runtime, &key, form, data, array);
+    *array = HPFI_MEMBER(found, kept_buffer, lru)->array;
+    /* Where peers may address it, all ranks rebind together. */
+    const bool moves = (*array)->exposed || ((*array)->place.holds && (*array)->view.base != data);
+    return form->wrapped && moves ? hpfi_array_rebind(*array, data) : HPF_SUCCESS;
 }
 
 hpf_status hpfi_scalar_array(hpfi_runtime *runtime, hpfi_element element, int root,
