@@ -250,21 +250,28 @@ START_TEST(nothing_travels_or_is_built_twice)
 }
 END_TEST
 
-/* Each shift in place has a buffer as large as the array, which here only one rank feels. */
+enum { SLID = 1 << 20 };
+
+static hpf_status slide(hpf_array *a, hpf_index by)
+{
+    return hpf_assign(a, RANGES({1, SLID - by, 1}), a, RANGES({1 + by, SLID, 1}));
+}
+
+/* Each slide has a buffer as large as the array, which here only one rank feels. */
 START_TEST(cached_plans_are_bounded_in_bytes)
 {
-    enum { MEBIBYTES = 4, SHIFTS = 64 / MEBIBYTES + 1 };
+    enum { SLIDES = (64 << 20) / (SLID * sizeof(int32_t)) + 1 };
 
     if (job.size != 2)
         return;
-    hpf_array *a = array_of(1, MEBIBYTES << 18, 0, "(*)", NULL);
-    for (hpf_index by = 1; by <= SHIFTS; by++)
-        ASSERT_OK(hpf_cshift(a, a, &(hpf_shift){.by = by}));
+    hpf_array *a = array_of(1, SLID, 0, "(*)", NULL);
+    for (hpf_index by = 1; by <= SLIDES; by++)
+        ASSERT_OK(slide(a, by));
     const int64_t built = job_stats().plans_built;
-    ASSERT_OK(hpf_cshift(a, a, &(hpf_shift){.by = SHIFTS - 1}));
+    ASSERT_OK(slide(a, SLIDES - 1));
     ASSERT_ALL(job_stats().plans_built == built, "a recent plan was dropped");
-    for (hpf_index by = 1; by <= SHIFTS; by++)
-        ASSERT_OK(hpf_cshift(a, a, &(hpf_shift){.by = by}));
+    for (hpf_index by = 1; by <= SLIDES; by++)
+        ASSERT_OK(slide(a, by));
     ASSERT_ALL(job_stats().plans_built > built, "all plans were kept");
 }
 END_TEST
