@@ -15,15 +15,14 @@ static void initialise(const hpf_box *box)
                             i, j, box->lo[2], box->hi[2]);
 }
 
-/* Untiled, only p is read across a cut. A tiled pass repeats its neighbours' points, one layer
- * for each iteration after the first, and so needs their coefficients too. */
+/* Only p is read across a cut. */
 static void make_arrays(struct jacobi *jacobi, const hpf_map *map)
 {
     hpf_loop fill = {.kernel = initialise, .argument = &jacobi->problem, .name = "initialise"};
     const hpf_map_info grid = hpf_map_inquire(map);
 
     for (int a = 0; a < ARRAYS; a++) {
-        const hpf_index width = jacobi->depth ? jacobi->depth : a == P;
+        const hpf_index width = a == P;
         hpf_array_options options = {.name = array_names[a],
                                      .order = HPF_LAST_FASTEST,
                                      .memory = jacobi->memory,

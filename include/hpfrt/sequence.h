@@ -1,10 +1,11 @@
 /** @file
  * Sequences: loops that are recorded once and run for many steps, tiled across loops and steps.
  *
- * A tiled run takes each tile through several loops while it is in cache. Each such pass begins
- * with one deep exchange, and ranks repeat their neighbours' iterations near the rim. Elements and
- * reductions get the bits that hpf_loop_run() on each loop in turn would give, provided that an
- * iteration's result does not depend on its box (compile kernels with `-ffp-contract=off`).
+ * A tiled run takes each tile of a rank's part through several loops while it is in cache, and then
+ * finishes the iterations near other ranks loop by loop, with the usual halo exchanges. It needs no
+ * deeper shadows and repeats no iteration. Elements and reductions get the bits that hpf_loop_run()
+ * on each loop in turn would give, provided that an iteration's result does not depend on its box
+ * (compile kernels with `-ffp-contract=off`).
  */
 #ifndef HPFRT_SEQUENCE_H
 #define HPFRT_SEQUENCE_H
@@ -18,9 +19,9 @@ typedef struct hpf_sequence hpf_sequence;
 typedef struct {
     /** Run the loops one after another. */
     bool untiled;
-    /** Do not print the note about shadows that are too shallow. */
+    /** Has no effect: a sequence prints nothing. */
     bool quiet;
-    /** Steps that one pass spans. 0: as many as pay, and as the shadows allow. */
+    /** Steps that one pass spans. 0: as many as pay. */
     int steps_per_pass;
     /** A tile's extents. 0: chosen from the size of the cache. */
     hpf_index tile[HPF_MAX_DIMS];
@@ -32,9 +33,6 @@ typedef struct {
  *
  * The loops are copied. Their arguments and results are kept by address: a kernel sees the values
  * of the moment, and a loop after a reduction sees its result.
- *
- * Where shadows are too shallow for tiling, rank 0 prints the depth that is wanted on standard
- * error, and the loops run untiled.
  */
 HPF_API hpf_status hpf_sequence_create(int count, const hpf_loop loops[],
                                        const hpf_sequence_options *options,
@@ -54,7 +52,7 @@ typedef struct {
     int steps_per_pass;
     /** The extents of a tile on this rank, in its longest pass. */
     hpf_index tile[HPF_MAX_DIMS];
-    /** Shadows of this width on all arrays are enough for the tiling that is wanted. */
+    /** The widest shadows that the arrays have, which are always enough for tiling. */
     hpf_width shadow_wanted[HPF_MAX_DIMS];
     /** What limits the tiling, in words, or "". It lasts as long as the sequence. */
     const char *note;

@@ -13,31 +13,36 @@ typedef struct {
     bool results_unread;
     hpf_scalars results[HPF_MAX_REDUCTIONS];
     char name[HPFI_LABEL_SIZE];
-    int64_t time_in_tiles; /* of the first thread in this pass, if the group records */
+    int64_t time_in_pass; /* of the first thread, if the group records */
     hpfi_dependent watch[HPF_MAX_USES];
 } hpfi_recorded;
 
 typedef struct {
     hpf_array *array;
     bool written;
+    /* How far past its own elements, either way, any rank reads in any loop of the chain. */
+    hpf_index halo[HPF_MAX_DIMS];
 } hpfi_chain_array;
 
 typedef struct {
+    hpfi_group *group;
     hpfi_recorded *loop;
     int loops;
     hpfi_chain_array *array; /* each once */
     int arrays;
     int ndims;
     const int *by_speed;
-    unsigned whole;    /* a bit for each dimension that some loop keeps whole */
-    unsigned periodic; /* and for each in which the rim goes around the bounds */
+    /* A bit for each dimension. Tiles do not cut those that a loop keeps whole, nor the wrapped
+     * ones: periodic dimensions whose shadows the tiles copy from the other end of the line. */
+    unsigned uncut, wrapped;
     uint64_t fingerprint;
 } hpfi_chain;
 
 /* Why a loop cannot be part of any chain, or NULL. */
 const char *hpfi_why_not_chained(const hpfi_loop *loop);
 
-/* `note` says why the loops cannot share tiles after all, or is left alone. Local. */
+/* `note` says why the loops cannot share tiles after all, or is left alone. Free the chain even if
+ * this fails. Collective. */
 hpf_status hpfi_chain_init(hpfi_chain *chain, hpfi_recorded loops[], int count, bool *can_tile,
                            char note[HPFI_NOTE_SIZE]);
 void hpfi_chain_free(hpfi_chain *chain);
@@ -45,10 +50,19 @@ void hpfi_chain_free(hpfi_chain *chain);
 /* The position of one of its arrays. */
 int hpfi_chain_find(const hpfi_chain *chain, const hpf_array *array);
 
-/* The n-th loop of a pass, which repeats the chain. */
-static inline const hpfi_declaration *hpfi_chain_shape(const hpfi_chain *chain, int n)
+/* The largest offset of any use, either way. */
+hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim);
+
+/* A pass repeats the chain. Its n-th loop instance is loop n % loops of step n / loops. */
+static inline const hpfi_declaration *hpfi_chain_declaration(const hpfi_chain *chain, int n)
 {
     return &chain->loop[n % chain->loops].loop->shape;
+}
+
+/* Whether the cells beyond a bound are made from nothing but cells of the same line. */
+static inline bool hpfi_rule_keeps_to_line(const hpf_array *array, int dim, int side)
+{
+    return hpfi_rule_kind(array, dim, side) <= HPF_COMPUTED;
 }
 
 #endif

@@ -1,8 +1,10 @@
+/* Making a pass, and running its tiles on the rank's threads. */
 #include "sequence/pass.h"
 
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "sequence/profile.h"
+#include "sequence/wedge.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -16,81 +18,44 @@ struct hpfi_progress {
     char rest_of_line[2 * HPFI_CACHE_LINE - sizeof(hpf_index)];
 };
 
-typedef struct {
-    int rank;
-    hpfi_redundant_work rim;
-} rank_rim;
-
-/* The rims of the ranks that have been asked for. */
-typedef struct {
-    const hpfi_pass *pass;
-    hpfi_vector known; /* rank_rim */
-} rim_book;
-
-static hpf_status cells_required(const hpf_array *array, int rank, void *argument,
-                                 hpfi_vector *region)
-{
-    rim_book *book = argument;
-    const hpfi_chain *chain = book->pass->chain;
-    size_t i = 0;
-
-    while (i < book->known.count && ((rank_rim *)book->known.items)[i].rank != rank)
-        i++;
-    if (i == book->known.count) {
-        HPFI_PASS(HPFI_PUSH(&book->known, &(rank_rim){.rank = rank}));
-        HPFI_PASS(hpfi_redundant_work_init(&((rank_rim *)book->known.items)[i].rim, chain,
-                                           book->pass->steps, rank));
-    }
-    return hpfi_region_add_all(
-        region, &((rank_rim *)book->known.items)[i].rim.required[hpfi_chain_find(chain, array)]);
-}
-
-static hpf_status add_needs(hpfi_pass *pass)
-{
-    const hpfi_chain *chain = pass->chain;
-    const uint64_t fingerprint = hpfi_hash_word(chain->fingerprint, (uint64_t)pass->steps);
-    rim_book book = {.pass = pass};
-    hpf_status status = HPF_SUCCESS;
-
-    for (int a = 0; status == HPF_SUCCESS && a < chain->arrays; a++)
-        if (chain->array[a].array->map->ndims == chain->ndims)
-            status = hpfi_halo_requests_add(&pass->needs, chain->array[a].array, fingerprint,
-                                            cells_required, &book);
-    for (size_t i = 0; i < book.known.count; i++)
-        hpfi_redundant_work_free(&((rank_rim *)book.known.items)[i].rim);
-    hpfi_vector_free(&book.known);
-    return status;
-}
-
 void hpfi_pass_retile(hpfi_pass *pass, const hpf_index tile[], const hpfi_choice *choice)
 {
     if (pass)
-        pass->tiles =
-            hpfi_tiles_choose(pass->chain, pass->steps, &pass->rim, pass->lag, tile, choice);
+        pass->tiles = hpfi_tiles_choose(pass->chain, pass->steps, pass->interior, pass->lag,
+                                        pass->fills, tile, choice);
 }
 
 static hpf_status describe(hpfi_pass *pass, const hpfi_chain *chain, int steps,
                            const hpf_index tile[])
 {
-    *pass = (hpfi_pass){.chain = chain, .steps = steps, .threads = hpfi_threads()};
-    HPFI_PASS(hpfi_redundant_work_init(&pass->rim, chain, steps, chain->loop->loop->group->rank));
+    *pass = (hpfi_pass){.chain = chain,
+                        .steps = steps,
+                        .instances = steps * chain->loops,
+                        .threads = hpfi_threads()};
+    HPFI_PASS(hpfi_find_interiors(chain, steps, chain->group->rank, &pass->interior));
     HPFI_PASS(hpfi_skew(chain, steps, &pass->lag));
-    hpfi_pass_retile(pass, tile, NULL);
-    HPFI_PASS(HPFI_ALLOC(pass->sweep, pass->rim.legs));
+    HPFI_PASS(HPFI_ALLOC(pass->caller, pass->instances));
+    HPFI_PASS(HPFI_ALLOC(pass->fills, chain->loops));
+    HPFI_PASS(HPFI_ALLOC(pass->wedge_halos, chain->loops));
     HPFI_PASS(HPFI_ALLOC(pass->progress, pass->threads));
-    return add_needs(pass);
+    for (int l = 0; l < chain->loops; l++) {
+        /* A loop's interior is widest in the first step. */
+        HPFI_PASS(hpfi_tile_fills_find(chain, l, &pass->interior[l].box, &pass->fills[l]));
+        HPFI_PASS(hpfi_wedge_request_halos(chain, steps, l, &pass->wedge_halos[l]));
+    }
+    hpfi_pass_retile(pass, tile, NULL);
+    return HPF_SUCCESS;
 }
 
 hpf_status hpfi_pass_create(const hpfi_chain *chain, int steps, const hpf_index tile[],
                             hpfi_pass **pass)
 {
-    hpfi_group *group = chain->loop->loop->group;
-    HPFI_SPEND(group, HPFI_TIME_BUILDING);
+    HPFI_SPEND(chain->group, HPFI_TIME_BUILDING);
     hpf_status status = HPFI_ALLOC(*pass, 1);
 
-    status = hpfi_agree(group, *pass ? describe(*pass, chain, steps, tile) : status);
-    if (status == HPF_SUCCESS && *pass)
-        status = hpfi_halo_requests_settle(&(*pass)->needs, group);
+    status = hpfi_agree(chain->group, *pass ? describe(*pass, chain, steps, tile) : status);
+    for (int l = 0; status == HPF_SUCCESS && *pass && l < chain->loops; l++)
+        status = hpfi_halo_requests_settle(&(*pass)->wedge_halos[l], chain->group);
     if (status != HPF_SUCCESS)
         hpfi_pass_destroy(pass);
     return status;
@@ -102,61 +67,48 @@ void hpfi_pass_destroy(hpfi_pass **pass)
 
     if (!gone)
         return;
-    hpfi_halo_requests_free(&gone->needs);
-    hpfi_redundant_work_free(&gone->rim);
+    for (int l = 0; gone->fills && l < gone->chain->loops; l++)
+        hpfi_vector_free(&gone->fills[l]);
+    for (int l = 0; gone->wedge_halos && l < gone->chain->loops; l++)
+        hpfi_halo_requests_free(&gone->wedge_halos[l]);
+    free(gone->interior);
     free(gone->lag);
-    free(gone->sweep);
+    free(gone->caller);
+    free(gone->fills);
+    free(gone->wedge_halos);
     free(gone->progress);
     free(gone);
     *pass = NULL;
-}
-
-static void fill_for(const hpfi_loop_instance *leg, const hpfi_cells *share, int ndims,
-                     hpf_index step, int thread)
-{
-    for (size_t i = 0; i < leg->fills.count; i++) {
-        const hpfi_tile_fill *fill = (const hpfi_tile_fill *)leg->fills.items + i;
-        hpfi_cells cells;
-        int d = 0;
-        for (; d < ndims; d++) {
-            const hpfi_span reach = fill->reach->span[d];
-            cells.span[d] =
-                hpfi_span_clip(fill->fill.cells.span[d], share->span[d].first + reach.first,
-                               hpfi_span_last(share->span[d]) + hpfi_span_last(reach));
-            if (cells.span[d].count == 0)
-                break;
-        }
-        if (d == ndims)
-            hpfi_fill_run(&fill->fill, &cells, step, thread);
-    }
 }
 
 /* A negative `thread` asks for all of them on each loop. */
 static void run_tile(const hpfi_pass *pass, const hpf_bounds tile[], int thread)
 {
     const hpfi_chain *chain = pass->chain;
-    const bool timed = thread <= 0 && HPFI_RECORDS(chain->loop->loop->group);
+    const bool timed = thread <= 0 && HPFI_RECORDS(chain->group);
     int64_t clock = timed ? hpfi_nanoseconds() : 0;
 
-    for (int n = 0; n < pass->rim.legs; n++) {
-        const hpfi_loop_instance *leg = &pass->rim.leg[n];
-        const hpfi_loop *loop = chain->loop[n % chain->loops].loop;
-        const hpfi_kernel_caller *sweep = &pass->sweep[n];
-        hpfi_cells share, box = leg->box;
+    for (int n = 0; n < pass->instances; n++) {
+        hpfi_recorded *recorded = &chain->loop[n % chain->loops];
+        const hpfi_interior *interior = &pass->interior[n];
+        const hpfi_kernel_caller *caller = &pass->caller[n];
+        hpfi_cells skewed, box = interior->box;
         for (int d = 0; d < chain->ndims; d++)
-            share.span[d] =
-                hpfi_span_between(tile[d].lo - pass->lag[n].in[d], tile[d].hi - pass->lag[n].in[d]);
-        if (!hpfi_cells_clip(&box, chain->ndims, &share))
+            skewed.span[d] =
+                hpfi_span_clip(interior->limit.span[d], tile[d].lo - pass->lag[n].in[d],
+                               tile[d].hi - pass->lag[n].in[d]);
+        if (!hpfi_cells_clip(&box, chain->ndims, &skewed))
             continue;
-        fill_for(leg, &share, chain->ndims, sweep->box.step, thread < 0 ? 0 : thread);
+        hpfi_tile_fills_run(&pass->fills[n % chain->loops], &skewed, n < chain->loops,
+                            caller->box.step, thread < 0 ? 0 : thread);
         if (thread < 0)
-            hpfi_loop_work(loop, sweep, &box, 1);
+            hpfi_loop_work(recorded->loop, caller, &box, 1);
         else
-            hpfi_call_kernel(sweep, &box, thread, &loop->totals.of_thread[thread]);
+            hpfi_call_kernel(caller, &box, thread, &recorded->loop->totals.of_thread[thread]);
         if (timed) {
             const int64_t began = clock;
             clock = hpfi_nanoseconds();
-            chain->loop[n % chain->loops].time_in_tiles += clock - began;
+            recorded->time_in_pass += clock - began;
         }
     }
 }
@@ -215,22 +167,20 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
 {
     const hpfi_chain *chain = pass->chain;
 
-    for (int n = 0; n < pass->rim.legs; n++) {
+    for (int n = 0; n < pass->instances; n++) {
         hpfi_recorded *recorded = &chain->loop[n % chain->loops];
         if (n < chain->loops)
             HPFI_PASS(hpfi_loop_start(recorded->loop, &recorded->call, first_step));
-        pass->sweep[n] = recorded->loop->sweep;
-        pass->sweep[n].wraps = chain->periodic;
-        pass->sweep[n].box.step = first_step + n / chain->loops;
+        pass->caller[n] = recorded->loop->sweep;
+        pass->caller[n].box.step = first_step + n / chain->loops;
     }
-    HPFI_PASS(hpfi_halo_requests_meet(&pass->needs, first_step));
     run_tiles(pass);
-    if (HPFI_RECORDS(chain->loop->loop->group))
+    for (int n = 0; n < pass->instances; n++)
+        HPFI_PASS(hpfi_wedge_run(chain, n, &pass->interior[n], &pass->wedge_halos[n % chain->loops],
+                                 &pass->caller[n]));
+    if (HPFI_RECORDS(chain->group))
         hpfi_pass_credit_loops(pass);
-    for (hpfi_recorded *recorded = chain->loop; recorded < chain->loop + chain->loops; recorded++) {
-        hpfi_loop_mark_written(recorded->loop);
-        if (reduce)
-            HPFI_PASS(hpfi_loop_reduce(recorded->loop, &recorded->call));
-    }
+    for (int l = 0; reduce && l < chain->loops; l++)
+        HPFI_PASS(hpfi_loop_reduce(chain->loop[l].loop, &chain->loop[l].call));
     return HPF_SUCCESS;
 }

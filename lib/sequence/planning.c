@@ -3,65 +3,8 @@
 #include "comm/profile/record.h"
 #include "sequence/tuning.h"
 
-#include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
-#include <string.h>
-
-static void widen(hpf_width width[], const hpf_width other[])
-{
-    for (int d = 0; d < HPF_MAX_DIMS; d++)
-        width[d] =
-            (hpf_width){hpfi_max(width[d].lo, other[d].lo), hpfi_max(width[d].hi, other[d].hi)};
-}
-
-static void merge_shortfalls(void *earlier, const void *later, const void *argument)
-{
-    hpfi_shortfall *a = earlier;
-    const hpfi_shortfall *b = later;
-
-    (void)argument;
-    widen(a->wanted, b->wanted);
-    a->shallow = hpfi_max(a->shallow, b->shallow);
-    a->unruled = hpfi_max(a->unruled, b->unruled);
-}
-
-/* Over all ranks. Collective. */
-static hpf_status find_shortfall(const hpfi_sequence *sequence, const hpfi_chain *chain, int steps,
-                                 hpfi_shortfall *shortfall)
-{
-    HPFI_PASS(hpfi_agree(sequence->group, hpfi_redundant_work_shortfall(chain, steps, shortfall)));
-    return hpfi_allreduce(sequence->group, shortfall, sizeof *shortfall, merge_shortfalls, NULL);
-}
-
-static bool falls_short(const hpfi_shortfall *shortfall)
-{
-    return shortfall->shallow || shortfall->unruled;
-}
-
-static void explain(hpfi_sequence *sequence, const hpfi_chain *chain,
-                    const hpfi_shortfall *shortfall)
-{
-    const hpf_width *wanted = sequence->info.shadow_wanted;
-    char widths[HPF_MAX_DIMS * 48] = "";
-
-    if (shortfall->unruled) {
-        snprintf(sequence->note, sizeof sequence->note,
-                 "%s is read beyond a bound that has no boundary rule; HPF_CONSTANT gives zeros",
-                 chain->array[shortfall->unruled - 1].array->label);
-        return;
-    }
-    const hpf_array *array = chain->array[shortfall->shallow - 1].array;
-    for (int d = 0; d < chain->ndims; d++)
-        sprintf(widths + strlen(widths), "%s%" PRId64 ":%" PRId64, d ? ", " : "", wanted[d].lo,
-                wanted[d].hi);
-    bool some_empty = false;
-    for (int d = 0; d < chain->ndims; d++)
-        for (int part = 0; part < array->map->dim[d].parts; part++)
-            some_empty |= hpfi_dim_count(&array->map->dim[d], part) == 0;
-    snprintf(sequence->note, sizeof sequence->note,
-             "the shadow of %s is too shallow; tiling wants shadows of (%.100s)%s", array->label,
-             widths, some_empty ? " and shadow_when_empty" : "");
-}
 
 static void note_tiles(hpfi_sequence *sequence, const hpfi_pass *pass)
 {
@@ -110,21 +53,6 @@ static int chain_length(hpfi_sequence *sequence, int first, bool with_reductions
     return end - first;
 }
 
-/* The most steps that a tuner may want and the shadows allow, given that `steps` are allowed. */
-static hpf_status find_deepest(hpfi_sequence *sequence, int steps, int *deepest)
-{
-    const bool is_free = sequence->group->tuner && sequence->options.steps_per_pass == 0;
-    hpfi_shortfall shortfall;
-
-    *deepest = steps;
-    for (int too_many = is_free ? HPFI_MOST_TUNED_STEPS + 1 : 0; *deepest + 1 < too_many;) {
-        const int middle = (*deepest + too_many) / 2;
-        HPFI_PASS(find_shortfall(sequence, &sequence->whole_step, middle, &shortfall));
-        *(falls_short(&shortfall) ? &too_many : deepest) = middle;
-    }
-    return HPF_SUCCESS;
-}
-
 hpf_status hpfi_sequence_need_pass(hpfi_sequence *sequence, int steps)
 {
     hpfi_pass **pass = &sequence->deep[steps];
@@ -136,90 +64,103 @@ hpf_status hpfi_sequence_need_pass(hpfi_sequence *sequence, int steps)
     return HPF_SUCCESS;
 }
 
-/* Look for passes over whole steps. `shallow` is set if the shadows rule them out. */
-static hpf_status plan_deep(hpfi_sequence *sequence, bool *shallow)
+/* How many steps a pass of a chain is to span, up to `most`; 0 if it is to run untiled. A program
+ * that asks for a tile or a number of steps gets them, whether or not they pay. Collective. */
+static hpf_status choose_steps(hpfi_sequence *sequence, hpfi_chain *chain, hpfi_recorded loops[],
+                               int count, int most, int *steps)
 {
-    hpfi_chain *chain = &sequence->whole_step;
-    int steps = sequence->options.steps_per_pass, deepest = 0;
-    hpfi_shortfall shortfall;
+    const hpf_sequence_options *options = &sequence->options;
     bool can_tile = false;
+
+    *steps = 0;
+    HPFI_PASS(hpfi_chain_init(chain, loops, count, &can_tile, sequence->note));
+    if (!can_tile)
+        return HPF_SUCCESS;
+    if (options->steps_per_pass > 0) {
+        *steps = (int)hpfi_min(options->steps_per_pass, most);
+        return HPF_SUCCESS;
+    }
+    return hpfi_steps_that_pay(chain, steps);
+}
+
+/* Look for passes over whole steps. */
+static hpf_status plan_deep(hpfi_sequence *sequence)
+{
+    const bool tuned = sequence->group->tuner && sequence->options.steps_per_pass == 0;
+    int steps = 0;
 
     if (chain_length(sequence, 0, false) < sequence->loops)
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_agree(sequence->group, hpfi_chain_init(chain, sequence->loop, sequence->loops,
-                                                          &can_tile, sequence->note)));
-    if (!can_tile)
+    HPFI_PASS(choose_steps(sequence, &sequence->whole_step, sequence->loop, sequence->loops,
+                           INT_MAX, &steps));
+    if (steps * sequence->loops < 2)
         return HPF_SUCCESS;
-    if (steps == 0)
-        HPFI_PASS(hpfi_steps_that_pay(chain, &steps));
-    HPFI_PASS(find_shortfall(sequence, chain, steps, &shortfall));
-    widen(sequence->info.shadow_wanted, shortfall.wanted);
-    if (falls_short(&shortfall))
-        explain(sequence, chain, &shortfall);
-    while (falls_short(&shortfall) && steps > 1 && sequence->options.steps_per_pass == 0)
-        HPFI_PASS(find_shortfall(sequence, chain, --steps, &shortfall));
-    *shallow = shortfall.shallow && !shortfall.unruled;
-    if (falls_short(&shortfall) || steps * sequence->loops < 2)
-        return HPF_SUCCESS;
-    HPFI_PASS(find_deepest(sequence, steps, &deepest));
+    const int deepest = tuned ? HPFI_MOST_TUNED_STEPS : steps;
     HPFI_PASS(hpfi_agree(sequence->group, HPFI_ALLOC(sequence->deep, deepest + 1)));
     sequence->deepest = deepest;
     sequence->most_steps = sequence->steps_by_rule = steps;
     return hpfi_sequence_need_pass(sequence, steps);
 }
 
-static hpf_status plan_stage(hpfi_sequence *sequence, hpfi_stage *stage, bool *shallow)
+static hpf_status plan_stage(hpfi_sequence *sequence, hpfi_stage *stage)
 {
     hpfi_chain *chain = &stage->chain;
-    hpfi_shortfall shortfall;
-    bool can_tile = false;
+    int steps = 0;
 
-    HPFI_PASS(hpfi_agree(sequence->group, hpfi_chain_init(chain, chain->loop, chain->loops,
-                                                          &can_tile, sequence->note)));
-    if (!can_tile)
+    HPFI_PASS(choose_steps(sequence, chain, chain->loop, chain->loops, 1, &steps));
+    if (steps == 0)
         return HPF_SUCCESS;
-    HPFI_PASS(find_shortfall(sequence, chain, 1, &shortfall));
-    widen(sequence->info.shadow_wanted, shortfall.wanted);
-    if (falls_short(&shortfall)) {
-        explain(sequence, chain, &shortfall);
-        *shallow |= !shortfall.unruled;
-        return HPF_SUCCESS;
-    }
     HPFI_PASS(hpfi_pass_create(chain, 1, sequence->options.tile, &stage->pass));
     note_tiles(sequence, stage->pass);
     return HPF_SUCCESS;
 }
 
-static hpf_status plan_stages(hpfi_sequence *sequence, bool tile, bool *shallow)
+static hpf_status plan_stages(hpfi_sequence *sequence)
 {
     HPFI_PASS(hpfi_agree(sequence->group, HPFI_ALLOC(sequence->stage, sequence->loops)));
     for (int l = 0; l < sequence->loops;) {
         hpfi_stage *stage = &sequence->stage[sequence->stages++];
         stage->chain.loop = &sequence->loop[l];
-        stage->chain.loops = (int)hpfi_max(tile ? chain_length(sequence, l, true) : 1, 1);
+        stage->chain.loops =
+            sequence->options.untiled ? 1 : (int)hpfi_max(chain_length(sequence, l, true), 1);
         l += stage->chain.loops;
         if (stage->chain.loops > 1)
-            HPFI_PASS(plan_stage(sequence, stage, shallow));
+            HPFI_PASS(plan_stage(sequence, stage));
     }
     return HPF_SUCCESS;
+}
+
+static hpf_index wider(hpf_index a, hpf_index b)
+{
+    return a == HPF_FULL_SHADOW || b == HPF_FULL_SHADOW ? HPF_FULL_SHADOW : hpfi_max(a, b);
+}
+
+/* Tiles need no more shadow than the loops do. */
+static void note_shadows(hpfi_sequence *sequence, const hpfi_declaration *loop)
+{
+    hpf_width *wanted = sequence->info.shadow_wanted;
+
+    for (int u = 0; u < loop->uses; u++)
+        for (int d = 0; d < loop->ndims && !loop->use[u].anywhere; d++) {
+            const hpf_width shadow = loop->array[u]->options.shadow[d];
+            wanted[d] = (hpf_width){wider(wanted[d].lo, shadow.lo), wider(wanted[d].hi, shadow.hi)};
+        }
 }
 
 hpf_status hpfi_sequence_plan(hpfi_sequence *sequence)
 {
     HPFI_SPEND(sequence->group, HPFI_TIME_BUILDING);
-    bool shallow = false;
 
     hpfi_sequence_unplan(sequence);
-    for (int l = 0; l < sequence->loops; l++)
-        HPFI_PASS(
-            hpfi_loop_blame(sequence->loop[l].name, hpfi_loop_prepare(sequence->loop[l].loop)));
+    for (hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
+        HPFI_PASS(hpfi_loop_blame(r->name, hpfi_loop_prepare(r->loop)));
+        note_shadows(sequence, &r->loop->shape);
+    }
     if (!sequence->options.untiled)
-        HPFI_PASS(plan_deep(sequence, &shallow));
-    HPFI_PASS(plan_stages(sequence, !sequence->options.untiled && !shallow, &shallow));
+        HPFI_PASS(plan_deep(sequence));
+    HPFI_PASS(plan_stages(sequence));
     if (sequence->most_steps > 0)
         note_tiles(sequence, sequence->deep[sequence->most_steps]);
-    if (shallow && !sequence->options.quiet && sequence->group->rank == 0)
-        fprintf(stderr, "libhpfrt: loops of a sequence run untiled: %s\n", sequence->note);
     HPFI_PASS(hpfi_search_open(sequence));
     sequence->planned = true;
     return HPF_SUCCESS;

@@ -1,3 +1,4 @@
+/* The report's rows for sequences and their loops. */
 #include "sequence/profile.h"
 
 #include "comm/profile/profile.h"
@@ -34,8 +35,8 @@ void hpfi_pass_credit_loops(const hpfi_pass *pass)
         hpfi_row *row =
             hpfi_row_of_call(loop->loop->group->recorder, HPFI_ROW_TILED_LOOP, &loop->call);
         row->figure[HPFI_COUNT_CALLS] += pass->steps;
-        row->figure[HPFI_TIME_COMPUTING] += loop->time_in_tiles;
-        row->figure[HPFI_TIME_ELAPSED] += loop->time_in_tiles;
-        loop->time_in_tiles = 0;
+        row->figure[HPFI_TIME_COMPUTING] += loop->time_in_pass;
+        row->figure[HPFI_TIME_ELAPSED] += loop->time_in_pass;
+        loop->time_in_pass = 0;
     }
 }

@@ -1,3 +1,4 @@
+/* Recording a sequence, and running its passes and stages. */
 #include "sequence/sequence.h"
 
 #include "comm/collective.h"

@@ -17,7 +17,4 @@ hpf_status hpfi_skew(const hpfi_chain *chain, int steps, hpfi_lag **lags);
 double hpfi_skew_window(const hpfi_chain *chain, int steps, const hpfi_lag lags[], int dim,
                         hpf_index thickness);
 
-/* The largest offset of any use, either way. */
-hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim);
-
 #endif

@@ -1,3 +1,4 @@
+/* Choosing the cuts of a pass from the size of the cache. */
 #include "sequence/tiles.h"
 
 #include "base/threads.h"
@@ -50,24 +51,24 @@ static int stream_of(const hpfi_chain *chain)
 {
     int position = chain->ndims - 1;
 
-    while (chain->whole >> chain->by_speed[position] & 1)
+    while (chain->uncut >> chain->by_speed[position] & 1)
         position--;
     return chain->by_speed[position];
 }
 
-/* Cuts stay clear of a wall, its ghosts' sources and the iterations that touch either. Then a fill
- * depends on other tiles only as its loop does, along the wall. */
-static hpf_bounds clear_of_walls(const hpfi_chain *chain, const hpfi_redundant_work *rim, int d,
-                                 hpf_index lag)
+/* Cuts stay clear of a physical boundary, the sources of its cells and the iterations that touch
+ * either. Then a fill depends on other tiles only as its loop does, along the boundary. */
+static hpf_bounds clear_of_boundaries(const hpfi_chain *chain, const hpfi_vector fills[], int d,
+                                      hpf_index lag)
 {
     const hpf_index reach = hpfi_chain_reach(chain, d);
     hpf_bounds clear = {-HPFI_FAR, HPFI_FAR};
 
-    for (const hpfi_loop_instance *leg = rim->leg; leg < rim->leg + rim->legs; leg++)
-        for (size_t i = 0; i < leg->fills.count; i++) {
-            const hpfi_fill *fill = &((const hpfi_tile_fill *)leg->fills.items)[i].fill;
+    for (int l = 0; l < chain->loops; l++)
+        for (size_t i = 0; i < fills[l].count; i++) {
+            const hpfi_fill *fill = &((const hpfi_tile_fill *)fills[l].items)[i].fill;
             const hpfi_dim *dim = &fill->array->map->dim[d];
-            if (fill->dim != d)
+            if (fill->dim != d || fill->layer.kind == HPF_CONSTANT)
                 continue;
             const bool upper = fill->cells.span[d].first >= dim->lo;
             const hpf_index depth = fill->array->rules->rule[d][upper].depth;
@@ -101,7 +102,7 @@ static void fit_columns(const hpfi_chain *chain, int stream, const hpfi_lag *lag
     for (int position = chain->ndims; position-- > 0;) {
         const int d = chain->by_speed[position];
         double others = 1;
-        if (d == stream || wished[d] > 0 || chain->whole >> d & 1)
+        if (d == stream || wished[d] > 0 || chain->uncut >> d & 1)
             continue;
         for (int e = 0; e < chain->ndims; e++)
             others *= e == d || e == stream ? 1 : (double)width[e];
@@ -139,33 +140,33 @@ static void choose_widths(const hpfi_chain *chain, int steps, const hpfi_lag lag
         width[stream] = (hpf_index)ceil(cells / cross_section(chain, stream, width));
 }
 
-hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_redundant_work *rim,
-                             const hpfi_lag lags[], const hpf_index extent[],
-                             const hpfi_choice *choice)
+hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_interior interiors[],
+                             const hpfi_lag lags[], const hpfi_vector fills[],
+                             const hpf_index extent[], const hpfi_choice *choice)
 {
-    const hpfi_lag *lag = &lags[rim->legs - 1];
+    const hpfi_lag *lag = &lags[steps * chain->loops - 1];
     hpfi_tiles tiles = {.stream = stream_of(chain), .columns = 1};
     hpf_index width[HPF_MAX_DIMS];
     hpfi_cells all = {0};
-    bool fills = false;
+    bool any_fill = false;
 
-    for (int n = 0; n < rim->legs; n++) {
-        hpfi_cells_enclose(&all, chain->ndims, &rim->leg[n].box);
-        fills |= rim->leg[n].fills.count > 0;
+    for (int l = 0; l < chain->loops; l++) {
+        hpfi_cells_enclose(&all, chain->ndims, &interiors[l].box);
+        any_fill |= fills[l].count > 0;
     }
     if (hpfi_cells_are_empty(&all, chain->ndims))
         return tiles;
     for (int d = 0; d < chain->ndims; d++)
-        width[d] = extent[d] > 0 && !(chain->whole >> d & 1) ? extent[d] : all.span[d].count;
+        width[d] = extent[d] > 0 && !(chain->uncut >> d & 1) ? extent[d] : all.span[d].count;
     choose_widths(chain, steps, lags, extent, choice, width);
     for (int d = 0; d < chain->ndims; d++) {
         const hpf_index spacing = width[d] < all.span[d].count ? width[d] : HPFI_FAR / 2;
-        tiles.cuts[d] =
-            cut_every(all.span[d], lag->in[d], clear_of_walls(chain, rim, d, lag->in[d]), spacing);
+        tiles.cuts[d] = cut_every(all.span[d], lag->in[d],
+                                  clear_of_boundaries(chain, fills, d, lag->in[d]), spacing);
         tiles.columns *= d == tiles.stream ? 1 : tiles.cuts[d].count + 1;
     }
-    /* Neighbouring columns fill some of the same ghosts, and must not do so at once. */
-    if (fills)
+    /* Neighbouring columns fill some of the same boundary cells, and must not do so at once. */
+    if (any_fill)
         tiles.lead =
             hpfi_ceil_div(lag->in[tiles.stream] + 2 * hpfi_chain_reach(chain, tiles.stream),
                           hpfi_max(tiles.cuts[tiles.stream].spacing, 1));
@@ -175,7 +176,7 @@ hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_redu
 /* Whether the rim stays thin, and the narrowest columns stay near the cache. */
 static bool pays(const hpfi_chain *chain, int steps, const hpfi_lag lags[])
 {
-    const hpfi_map *home = hpfi_chain_shape(chain, 0)->home;
+    const hpfi_map *home = hpfi_chain_declaration(chain, 0)->home;
     const int stream = stream_of(chain);
     double bytes = hpfi_skew_window(chain, steps, lags, stream, 1);
 
@@ -183,12 +184,12 @@ static bool pays(const hpfi_chain *chain, int steps, const hpfi_lag lags[])
         const int d = chain->by_speed[position];
         const hpf_index lag = lags[steps * chain->loops - 1].in[d];
         const hpf_index part = home->dim[d].extent / home->dim[d].parts;
-        const bool has_rim = home->dim[d].parts > 1 || chain->periodic >> d & 1;
+        const bool has_rim = home->dim[d].parts > 1 || 0;
         if (lag >= WANTED_LAG || (has_rim && lag * CELLS_PER_RIM_CELL > part))
             return false;
         if (d != stream)
             bytes *=
-                (double)(chain->whole >> d & 1 ? part : hpfi_min(part, narrowest(position, lag)));
+                (double)(chain->uncut >> d & 1 ? part : hpfi_min(part, narrowest(position, lag)));
     }
     return bytes <= CACHES_PER_WINDOW * cache_bytes();
 }

@@ -3,8 +3,9 @@
 #ifndef HPFI_SEQUENCE_TILES_H
 #define HPFI_SEQUENCE_TILES_H
 
-#include "sequence/redundant_work.h"
+#include "sequence/interior.h"
 #include "sequence/skew.h"
+#include "sequence/tile_fills.h"
 #include "tune/choice.h"
 
 /* `count` cuts: at `first`, and then every `spacing`. The outer tiles have no outer end. */
@@ -23,9 +24,9 @@ typedef struct {
 hpf_index hpfi_tile_aim(const hpfi_chain *chain, const hpfi_choice *choice, int knob);
 
 /* `extent` has the caller's wishes, with 0 for our choice. */
-hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_redundant_work *rim,
-                             const hpfi_lag lags[], const hpf_index extent[],
-                             const hpfi_choice *choice);
+hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_interior interiors[],
+                             const hpfi_lag lags[], const hpfi_vector fills[],
+                             const hpf_index extent[], const hpfi_choice *choice);
 
 /* The first loop's share of a tile, along one dimension. */
 static inline hpf_bounds hpfi_tile_bounds(const hpfi_cuts *cuts, hpf_index tile)
@@ -36,7 +37,7 @@ static inline hpf_bounds hpfi_tile_bounds(const hpfi_cuts *cuts, hpf_index tile)
                         tile < cuts->count ? end - 1 : HPFI_FAR};
 }
 
-/* How many steps a pass should span, if the shadows allow. Collective. */
+/* How many steps a pass should span. Collective. */
 hpf_status hpfi_steps_that_pay(const hpfi_chain *chain, int *steps);
 
 #endif

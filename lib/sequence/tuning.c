@@ -1,3 +1,4 @@
+/* The search for a sequence's tile and steps per pass. */
 #include "sequence/tuning.h"
 
 #include "comm/collective.h"
@@ -42,10 +43,10 @@ typedef struct hpfi_search {
     tally tally;
 } hpfi_search;
 
-static uint64_t hash_use(uint64_t hash, const hpfi_declaration *shape, int u)
+static uint64_t hash_use(uint64_t hash, const hpfi_declaration *loop, int u)
 {
-    const hpf_array *array = shape->array[u];
-    const hpfi_declared_use *use = &shape->use[u];
+    const hpf_array *array = loop->array[u];
+    const hpfi_declared_use *use = &loop->use[u];
     const int64_t words[] = {use->access, (int64_t)use->offsets.count,
                              (int64_t)array->element.size};
 
@@ -81,13 +82,13 @@ static hpfi_traits traits_of(const hpfi_sequence *sequence)
 
     traits.key = hpfi_hash_bytes(traits.key, options->tile, sizeof options->tile);
     for (const hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
-        const hpfi_declaration *shape = &r->loop->shape;
+        const hpfi_declaration *loop = &r->loop->shape;
         traits.key = hpfi_hash_bytes(traits.key, r->name, strlen(r->name));
-        for (int d = 0; d < shape->ndims; d++)
-            traits.key = hpfi_hash_word(traits.key, (uint64_t)shape->section[d].count);
-        for (int u = 0; u < shape->uses; u++) {
-            const hpfi_footprint part = hpfi_array_footprint(shape->array[u]);
-            traits.key = hash_use(traits.key, shape, u);
+        for (int d = 0; d < loop->ndims; d++)
+            traits.key = hpfi_hash_word(traits.key, (uint64_t)loop->section[d].count);
+        for (int u = 0; u < loop->uses; u++) {
+            const hpfi_footprint part = hpfi_array_footprint(loop->array[u]);
+            traits.key = hash_use(traits.key, loop, u);
             traits.bytes = hpfi_max(traits.bytes, (int64_t)(part.end - part.begin));
         }
     }

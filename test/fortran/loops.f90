@@ -49,6 +49,42 @@ contains
     call check_refused(HPF_ERR_ARG, 'hpf_loop_run')
   end subroutine
 
+  subroutine carry_up(box) bind(C)
+    type(hpf_box), intent(in) :: box
+    integer, pointer :: next(:), u(:), increment
+    call hpf_box_pointer(box, 1, next)
+    call hpf_box_pointer(box, 2, u)
+    call c_f_pointer(box%argument, increment)
+    next(box%lo(1):box%hi(1)) = u(box%lo(1) - 1:box%hi(1) - 1) + increment
+  end subroutine
+
+  ! Each rank passes its own number, so an iteration run by another rank would show.
+  subroutine test_tiles()
+    type(hpf_array) :: u, v
+    type(hpf_sequence) :: sequence
+    integer, target :: increment
+    integer :: x(20 * ranks), i, sweep
+    logical :: tiled
+    increment = me
+    x = counting(size(x))
+    u = made([size(x)], '(BLOCK)', x, shadow=[1])
+    v = made([size(x)], '(BLOCK)', shadow=[1])
+    call hpf_array_set_boundary(u, HPF_PERIODIC)
+    call hpf_array_set_boundary(v, HPF_PERIODIC)
+    call hpf_sequence_create( &
+        [hpf_loop(carry_up, [hpf_writes(v), hpf_reads(u, at='(-1)')], argument=c_loc(increment)), &
+         hpf_loop(carry_up, [hpf_writes(u), hpf_reads(v, at='(-1)')], argument=c_loc(increment))], &
+        sequence, steps_per_pass=2, tile=[3])
+    call hpf_sequence_inquire(sequence, tiled=tiled)
+    call hpf_sequence_run(sequence, 4)
+    call hpf_sequence_destroy(sequence)
+    do sweep = 1, 8
+      x = cshift(x, -1) + [(floor(i / 20.0), i=0, size(x) - 1)]
+    end do
+    call check(tiled, 'tiles with shadows of one cell')
+    call check_holds(u, x, 'tiles with an argument for each rank')
+  end subroutine
+
   subroutine test_sequences()
     type(hpf_array) :: u
     type(hpf_sequence) :: sequence

@@ -57,5 +57,6 @@ contains
     call test_operations()
     call test_loops()
     call test_sequences()
+    call test_tiles()
   end subroutine
 end program

@@ -16,11 +16,12 @@ test_parallel_suites_SOURCES += test/parallel/array.c test/parallel/context.c \
 	test/parallel/reduce.c test/parallel/refusals.c test/parallel/remap.c \
 	test/parallel/reproducible.c test/parallel/reuse.c test/parallel/ring.c \
 	test/parallel/ring.h test/parallel/sample.c test/parallel/sample.h test/parallel/scene.c \
-	test/parallel/scene.h test/parallel/sequence.c test/parallel/spelled.c \
-	test/parallel/spelled.h test/parallel/stale.c test/parallel/standard.c \
-	test/parallel/store_order.c test/parallel/strict_mpi.c test/parallel/task.c \
-	test/parallel/thick_walls.c test/parallel/tuning.c test/parallel/unplanned.c \
-	test/parallel/window.c test/parallel/window.h test/parallel/yield.c
+	test/parallel/scene.h test/parallel/sequence.c test/parallel/sequence_random.c \
+	test/parallel/spelled.c test/parallel/spelled.h test/parallel/stale.c \
+	test/parallel/standard.c test/parallel/store_order.c test/parallel/strict_mpi.c \
+	test/parallel/task.c test/parallel/thick_walls.c test/parallel/tuning.c \
+	test/parallel/unplanned.c test/parallel/window.c test/parallel/window.h \
+	test/parallel/yield.c
 if HAVE_SCALAPACK
 test_parallel_suites_SOURCES += test/parallel/scalapack.c examples/common/blacs.h
 test_parallel_suites_CFLAGS += -I$(srcdir)/examples

@@ -130,7 +130,7 @@ enum { MOST_LOOPS = 4 };
 
 static void run_sequence(scene_loop loop[], int count, generator *random, int round, int *tiled)
 {
-    hpf_sequence_options options = {.quiet = true, .steps_per_pass = (int)draw(random, 0, 3)};
+    hpf_sequence_options options = {.steps_per_pass = (int)draw(random, 0, 3)};
     hpf_loop loops[MOST_LOOPS];
     hpf_sequence *sequence = NULL;
     hpf_sequence_info info;
@@ -171,10 +171,10 @@ START_TEST(sequences_match_the_model)
         const int count = (int)draw(&random, 2, MOST_LOOPS);
         scene_open(&s, &random,
                    &(scene_wishes){.reach = round % 3 ? 1 : 2,
-                                   .extra_shadow = round % 5 == 4 ? 1 : 12,
+                                   .extra_shadow = round % 5 == 4 ? 12 : 0,
                                    .most_cells = 2000});
         for (int n = 0; n < count; n++)
-            scene_loop_draw(&loop[n], &s, &random, false);
+            scene_loop_draw(&loop[n], &s, &random, round % 4 == 3);
         run_sequence(loop, count, &random, round, &tiled);
         scene_close(&s);
     }

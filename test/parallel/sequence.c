@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDE = 40, ROWS_EACH = 24, DEEP = 8 };
+enum { WIDE = 40, ROWS_EACH = 24 };
 
 typedef struct {
     hpf_array *u, *flux;
@@ -44,10 +44,10 @@ static void set_walls(const pond *p, hpf_boundary_kind kind)
         hpf_array_set_boundary(p->u, HPF_EVERY_DIM, HPF_BOTH_SIDES, &(hpf_boundary){.kind = kind}));
 }
 
-static void open_pond(pond *p, hpf_index depth)
+static void open_pond(pond *p)
 {
     const hpf_bounds bounds[] = {{1, WIDE}, {1, ROWS_EACH * job.size}};
-    const hpf_array_options options = {.shadow = {{1, 1}, {depth, depth}}};
+    const hpf_array_options options = {.shadow = {{1, 1}, {1, 1}}};
     const hpf_map *map = map_on(job.size, 2, bounds, "(*, BLOCK)");
 
     ASSERT_OK(hpf_array_create(map, HPF_DOUBLE, &options, &p->u));
@@ -85,7 +85,6 @@ static hpf_sequence *record(const pond *p, hpf_sequence_options options, hpf_seq
 {
     hpf_sequence *sequence = NULL;
 
-    options.quiet = true;
     ASSERT_OK(hpf_sequence_create(COUNT_OF(p->step), p->step, &options, &sequence));
     *info = hpf_sequence_inquire(sequence);
     return sequence;
@@ -96,8 +95,8 @@ START_TEST(tiled_runs_have_the_bits_of_plain_ones)
     pond tiled, plain;
     hpf_sequence_info info;
 
-    open_pond(&tiled, DEEP);
-    open_pond(&plain, 1);
+    open_pond(&tiled);
+    open_pond(&plain);
     hpf_sequence *sequence =
         record(&tiled, (hpf_sequence_options){.steps_per_pass = 4, .tile = {7, 2}}, &info);
     ASSERT_ALL(info.tiled && info.steps_per_pass == 4 && info.tile[0] == 7 && info.tile[1] == 2,
@@ -114,42 +113,57 @@ START_TEST(tiled_runs_have_the_bits_of_plain_ones)
 }
 END_TEST
 
-START_TEST(a_pass_makes_one_deep_exchange)
+START_TEST(a_pass_sends_what_its_loops_would)
 {
+    enum { STEPS = 7 };
     const int64_t peers = (job.rank > 0) + (job.rank + 1 < job.size);
     hpf_sequence_info info;
     pond p;
 
-    open_pond(&p, DEEP);
+    open_pond(&p);
     hpf_sequence *sequence = record(&p, (hpf_sequence_options){.steps_per_pass = 6}, &info);
     const hpf_stats before = job_stats();
-    /* One pass, and the last step alone for its sum; the checking mode runs the first alone too. */
-    const int alone = getenv("HPFRT_CHECK") ? 2 : 1;
-    ASSERT_OK(hpf_sequence_run(sequence, 6 + alone));
+    ASSERT_OK(hpf_sequence_run(sequence, STEPS));
     const int64_t bytes = job_stats().bytes_sent - before.bytes_sent;
-    ASSERT_ALL(job_stats().messages_sent - before.messages_sent == (1 + alone) * peers &&
-                   bytes == peers * (6 + alone) * WIDE * (int64_t)sizeof(double),
+    ASSERT_ALL(info.tiled && info.shadow_wanted[1].lo == 1 && info.shadow_wanted[1].hi == 1 &&
+                   job_stats().messages_sent - before.messages_sent == STEPS * peers &&
+                   bytes == peers * STEPS * WIDE * (int64_t)sizeof(double),
                "%ld bytes", (long)bytes);
 }
 END_TEST
 
-START_TEST(shallow_shadows_say_what_depth_is_wanted)
-{
-    pond shallow, plain;
-    hpf_sequence_info info;
+/* Notes how many iterations there were, and whether some came before those of an earlier step. */
+typedef struct {
+    _Atomic int64_t iterations, latest_step;
+    _Atomic bool out_of_order;
+} census;
 
-    if (job.size == 1)
-        return;
-    open_pond(&shallow, 2);
-    open_pond(&plain, 1);
-    hpf_sequence *sequence = record(&shallow, (hpf_sequence_options){.steps_per_pass = 5}, &info);
-    ASSERT_ALL(!info.tiled && info.shadow_wanted[1].lo == 5 && info.shadow_wanted[1].hi == 5 &&
-                   strstr(info.note, "wants shadows of (1:1, 5:5)"),
-               "%s", info.note);
-    run_both(sequence, &shallow, &plain, 3);
-    set_walls(&shallow, HPF_NO_BOUNDARY);
-    record(&shallow, (hpf_sequence_options){.steps_per_pass = 2}, &info);
-    ASSERT_ALL(!info.tiled && strstr(info.note, "no boundary rule"), "%s", info.note);
+static void count_iterations(const hpf_box *box)
+{
+    census *c = box->argument;
+
+    c->iterations += (box->hi[0] - box->lo[0] + 1) * (box->hi[1] - box->lo[1] + 1);
+    if (box->step < c->latest_step)
+        c->out_of_order = true;
+    c->latest_step = box->step;
+    find_flux(box);
+}
+
+START_TEST(tiles_span_steps_and_repeat_no_iteration)
+{
+    enum { STEPS = 5 };
+    census c = {0};
+    hpf_sequence_info info;
+    pond p;
+
+    open_pond(&p);
+    p.step[0].kernel = count_iterations;
+    p.step[0].argument = &c;
+    hpf_sequence *sequence =
+        record(&p, (hpf_sequence_options){.steps_per_pass = 4, .tile = {WIDE, 3}}, &info);
+    ASSERT_OK(hpf_sequence_run(sequence, STEPS));
+    ASSERT_ALL(c.out_of_order && c.iterations == (int64_t)STEPS * WIDE * ROWS_EACH,
+               "%ld iterations", (long)c.iterations);
 }
 END_TEST
 
@@ -168,7 +182,7 @@ START_TEST(a_loop_sees_the_reduction_before_it)
     hpf_sequence_info info;
 
     for (int n = 0; n < 2; n++) {
-        open_pond(&p[n], DEEP);
+        open_pond(&p[n]);
         step[n][0] = p[n].step[0];
         step[n][1] =
             (hpf_loop){.kernel = highest,
@@ -186,5 +200,5 @@ START_TEST(a_loop_sees_the_reduction_before_it)
 }
 END_TEST
 
-TEST_SUITE("sequence", tiled_runs_have_the_bits_of_plain_ones, a_pass_makes_one_deep_exchange,
-           shallow_shadows_say_what_depth_is_wanted, a_loop_sees_the_reduction_before_it)
+TEST_SUITE("sequence", tiled_runs_have_the_bits_of_plain_ones, a_pass_sends_what_its_loops_would,
+           tiles_span_steps_and_repeat_no_iteration, a_loop_sees_the_reduction_before_it)

@@ -121,11 +121,11 @@ def test_figures() -> None:
     assert sum(e["ph"] in "be" for e in trace["tasks"]["traceEvents"]) == 4
 
     assert row(report["rebuilding"], "call", "hpf_assign 'a'")["cache_misses"]["min"] == 20
-    sequence = row(report["sequences"], "sequence", "first to strided, 3 loops")
-    assert "loop 'strided' has a step" in sequence["note"]
+    sequence = row(report["sequences"], "sequence", "first to shrunk, 3 loops")
+    assert "loop 'shrunk' is a margin or is shrunk" in sequence["note"]
     assert not row(report["sequences"], "sequence", "there to back, 2 loops")["note"]
     assert row(report["sequences"], "tiled loop", "second")["calls"]["min"] == 20
-    assert row(report["sequences"], "loop", "strided")["calls"]["min"] == 20
+    assert row(report["sequences"], "loop", "shrunk")["calls"]["min"] == 20
 
     staging = row(report["staging"], "loop", "staging")
     assert [staging[k]["sum"] for k in ("bytes_to_device", "bytes_from_device", "arrays_staged")] \

@@ -152,12 +152,12 @@ static void limited_at_first(hpf_context *context)
         hpf_array_create(map, HPF_DOUBLE, &options, &u[n]);
     const hpf_loop loops[] = {
         {idle, .use = {HPF_WRITES(u[0]), HPF_READS_AT(u[1], "star(1)")}, .name = "there"},
-        {idle, .use = {HPF_WRITES(u[1]), HPF_READS_AT(u[0], "star(1)")}, .name = "back"}};
+        {idle, .use = {HPF_UPDATES_AT(u[1], "star(1)")}, .name = "back"}};
+    hpf_array_set_boundary(u[1], HPF_EVERY_DIM, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_EDGE});
     hpf_sequence_create(2, loops, &(hpf_sequence_options){.steps_per_pass = 1}, &sequence);
-    require(strstr(hpf_sequence_inquire(sequence).note, "no boundary rule"), "a first limit");
-    for (int n = 0; n < 2; n++)
-        hpf_array_set_boundary(u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES,
-                               &(hpf_boundary){.kind = HPF_MIRROR_FACE});
+    require(strstr(hpf_sequence_inquire(sequence).note, "boundary cells"), "a first limit");
+    hpf_array_set_boundary(u[1], HPF_EVERY_DIM, HPF_BOTH_SIDES,
+                           &(hpf_boundary){.kind = HPF_CONSTANT});
     hpf_sequence_run(sequence, 1);
 }
 
@@ -166,11 +166,11 @@ static void sequences(hpf_context *context)
     hpf_array *a = line(context, "(BLOCK)", "a");
     hpf_loop loops[] = {{increment, .use = {HPF_UPDATES(a)}, .name = "first"},
                         {increment, .use = {HPF_UPDATES(a)}, .name = "second"},
-                        {increment, .use = {HPF_UPDATES(a)}, .name = "strided"}};
+                        {increment, .use = {HPF_UPDATES(a)}, .name = "shrunk"}};
     hpf_sequence *sequence;
 
-    loops[2].section = &(hpf_range){1, 600, 2};
-    hpf_sequence_create(3, loops, NULL, &sequence);
+    loops[2].expand[0].hi = -1;
+    hpf_sequence_create(3, loops, &(hpf_sequence_options){.steps_per_pass = 1}, &sequence);
     hpf_sequence_run(sequence, STEPS);
     limited_at_first(context);
 }

@@ -47,14 +47,10 @@ static const char *const texts[] = {
         "A sequence runs its loops tile by tile, and so finds its data in the cache. In\n"
         "this one, which took 1% of the run or more, something ends the tiles early or\n"
         "rules them out. The report gives the reason, as does hpf_sequence_inquire.\n\n"
-        "- A shadow is too shallow. A pass exchanges once for all its loops, so it needs\n"
-        "  the sum of their reaches. Make the arrays with the widths that are named.\n"
-        "- An array is read beyond its bounds. Give it a rule with hpf_array_set_boundary,\n"
-        "  so that the tiles can fill those cells themselves.\n"
         "- A loop has reductions. If no kernel reads the results, set results_unread.\n"
         "  If one does, as with a time step, tiles must end there and nothing is amiss.\n"
-        "- A loop has a step in its section, keeps a distributed dimension whole, or has a\n"
-        "  CYCLIC or INDIRECT one. Move it to an end of the sequence, or out of it.\n\n"
+        "- A loop keeps a distributed dimension whole, or has a CYCLIC or INDIRECT one.\n"
+        "  Move it to an end of the sequence, or out of it.\n\n"
         "Tiling gains little if a rank's part fits the cache anyway. The sequence's option\n"
         "`untiled` says that none is wanted, and silences this advice.\n",
     [HPFI_ADVICE_WAITING] =
@@ -65,8 +61,8 @@ static const char *const texts[] = {
         "  or let --grids rank the grids for the exchange.\n"
         "- Nothing overlaps the transfer. Compute the interior between hpf_plan_begin and\n"
         "  hpf_plan_end, or go on working between hpf_reduce_begin and hpf_reduce_end.\n"
-        "- There are many small exchanges. Combine reductions in one call, or give a\n"
-        "  sequence deep shadows, so that it exchanges once in several steps.\n"
+        "- There are many small exchanges. Combine reductions in one call, or expand\n"
+        "  loops into deeper shadows, so that one exchange serves several.\n"
         "- Ranks share processors, with each other (advice 7) or with another job.\n\n"
         "HPFRT_TRACE shows who waits for whom.\n",
     [HPFI_ADVICE_STAGED] =

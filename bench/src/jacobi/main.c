@@ -128,13 +128,12 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
 
 int main(int argc, char **argv)
 {
-    int size = 384, sweeps = 16, depth = 16, per_pass = 0;
+    int size = 384, sweeps = 16, per_pass = 0;
     double seconds = 10;
     struct poptOption table[] = {
         {"size", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &size, 0, "edge of a rank's cube",
          "N"},
         {"sweeps", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &sweeps, 0, "in a tiled run", "N"},
-        {"shadow", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &depth, 0, "between ranks", "N"},
         {"sweeps-per-pass", 0, POPT_ARG_INT, &per_pass, 0, "0 leaves it to the library", "N"},
         BENCH_SECONDS_OPTION(&seconds),
         POPT_TABLEEND};
@@ -147,17 +146,17 @@ int main(int argc, char **argv)
     cli_require(size >= 2 && size <= 2048, "--size must be from 2 to 2048");
     cli_require(sweeps >= 2 && sweeps <= 1000 && sweeps % 2 == 0,
                 "--sweeps must be even, from 2 to 1000");
-    cli_require(depth >= 1 && depth <= 64, "--shadow must be from 1 to 64");
     cli_require(per_pass >= 0 && per_pass <= 64 && per_pass % 2 == 0,
                 "--sweeps-per-pass must be even, from 0 to 64");
     hpf_init(MPI_COMM_WORLD, NULL, &context);
     const hpf_bounds bounds[] = {{1, size}, {1, size}, {1, size * hpf_context_size(context)}};
     hpf_map_create(context, 3, bounds, "(*, *, BLOCK)", &map);
     for (int n = 0; n < 2; n++) {
-        hpf_array_create(map, HPF_DOUBLE,
-                         &(hpf_array_options){.shadow = {{1, 1}, {1, 1}, {depth, depth}}}, &u[n]);
+        hpf_array_create(map, HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}, {1, 1}, {1, 1}}},
+                         &u[n]);
         hpf_array_set_boundary(u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES,
                                &(hpf_boundary){.kind = HPF_CONSTANT});
+        hpf_array_promise_to_mark(u[n]);
     }
     compare(u, size, sweeps, (hpf_sequence_options){.steps_per_pass = per_pass / 2}, seconds);
     hpf_finalize(&context);

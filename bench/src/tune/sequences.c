@@ -6,7 +6,7 @@
 #include <hpfrt/kernel.h>
 #include <stdio.h>
 
-enum { SHADOW = 16, MOST_LOOPS = 3, TUNING_STEPS = 96 };
+enum { MOST_LOOPS = 3, TUNING_STEPS = 96 };
 
 static const int CACHES[] = {128 << 10, 256 << 10, 512 << 10, 1 << 20, 2 << 20, 4 << 20, 16 << 20};
 static const int STEPS[] = {1, 2, 4, 6, 8, 12, 16};
@@ -82,7 +82,7 @@ static void make_arrays(hpf_context *context, int ndims, int size, int count, hp
     for (int d = 0; d < ndims; d++) {
         const bool split = d == ndims - 1;
         bounds[d] = (hpf_bounds){1, (hpf_index)size * (split ? hpf_context_size(context) : 1)};
-        options.shadow[d] = split ? (hpf_width){SHADOW, SHADOW} : (hpf_width){1, 1};
+        options.shadow[d] = (hpf_width){1, 1};
     }
     hpf_map_create(context, ndims, bounds, ndims == 2 ? "(*, BLOCK)" : "(*, *, BLOCK)", &map);
     for (int a = 0; a < count; a++) {

@@ -1,0 +1,132 @@
+/* The kernels and arrays of 7-point heat, and of an acoustic wave of 8th order in space. */
+#include "problems.h"
+
+#include <hpfrt/kernel.h>
+#include <string.h>
+
+static void conduct(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, next, u);
+    HPF_FOR(box, (i, j, k), {
+        HPF_AT(next, i, j, k) =
+            0.4 * HPF_AT(u, i, j, k) + 0.1 * ((HPF_AT(u, i - 1, j, k) + HPF_AT(u, i + 1, j, k)) +
+                                              (HPF_AT(u, i, j - 1, k) + HPF_AT(u, i, j + 1, k)) +
+                                              (HPF_AT(u, i, j, k - 1) + HPF_AT(u, i, j, k + 1)));
+    });
+}
+
+/* The six cells at a distance of r. */
+#define RING(r)                                                                                    \
+    ((HPF_AT(u, i - r, j, k) + HPF_AT(u, i + r, j, k)) +                                           \
+     (HPF_AT(u, i, j - r, k) + HPF_AT(u, i, j + r, k)) +                                           \
+     (HPF_AT(u, i, j, k - r) + HPF_AT(u, i, j, k + r)))
+
+/* Leapfrog: `other` holds the level before `u`, and gets the one after. */
+static void propagate(const hpf_box *box)
+{
+    HPF_FIELDS(box, float, other, u, courant2);
+    HPF_FOR(box, (i, j, k), {
+        const float here = HPF_AT(u, i, j, k);
+        const float laplacian = (8.0F / 5 * RING(1) - 1.0F / 5 * RING(2)) +
+                                (8.0F / 315 * RING(3) - 1.0F / 560 * RING(4)) -
+                                3 * 205.0F / 72 * here;
+        HPF_AT(other, i, j, k) =
+            (2 * here - HPF_AT(other, i, j, k)) + HPF_AT(courant2, i, j, k) * laplacian;
+    });
+}
+
+/* From 1 to 2, so that no run meets denormal numbers. */
+HPF_FUNCTION double first_value(hpf_index i, hpf_index j, hpf_index k)
+{
+    return 1 + (double)((int)(3 * i + 5 * j + 7 * k) % 64) / 64;
+}
+
+static void start_heat(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, u, other);
+    HPF_FOR(box, (i, j, k), HPF_AT(u, i, j, k) = HPF_AT(other, i, j, k) = first_value(i, j, k));
+}
+
+static void start_wave(const hpf_box *box)
+{
+    HPF_FIELDS(box, float, u, other, courant2);
+    HPF_FOR(box, (i, j, k), {
+        HPF_AT(u, i, j, k) = HPF_AT(other, i, j, k) = (float)first_value(i, j, k);
+        HPF_AT(courant2, i, j, k) = (float)(first_value(k, i, j) / 16);
+    });
+}
+
+HPF_FUNCTION int64_t hash(double value, hpf_index i, hpf_index j, hpf_index k)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &value, sizeof bits);
+    bits ^= (uint64_t)(i + (j << 12) + (k << 24));
+    return (int64_t)(bits * UINT64_C(0x9e3779b97f4a7c15) >> 40);
+}
+
+#define SUMMARISE(name, T)                                                                         \
+    static void name(const hpf_box *box)                                                           \
+    {                                                                                              \
+        HPF_FIELDS(box, T, u);                                                                     \
+        HPF_FOR_REDUCE(box, (i, j, k), ((SUM, int64_t, checksum), (SUM, double, squares)), {       \
+            const double value = HPF_AT(u, i, j, k);                                               \
+            checksum += hash(value, i, j, k);                                                      \
+            squares += value * value;                                                              \
+        });                                                                                        \
+    }
+SUMMARISE(summarise_heat, double)
+SUMMARISE(summarise_wave, float)
+
+void problem_open(problem *p, hpf_context *context, problem_kind kind, int size,
+                  const char *distribution, bool periodic)
+{
+    const hpf_index r = kind == HEAT ? 1 : 4;
+    const hpf_array_options options = {.shadow = {{r, r}, {r, r}, {r, r}}};
+    hpf_map *map;
+
+    *p = (problem){.kind = kind, .size = size};
+    hpf_map_create(context, 3, (hpf_bounds[]){{1, size}, {1, size}, {1, size}}, distribution, &map);
+    for (int n = 0; n < 2; n++) {
+        hpf_array_create(map, kind == HEAT ? HPF_DOUBLE : HPF_FLOAT, &options, &p->u[n]);
+        hpf_array_set_boundary(p->u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES,
+                               &(hpf_boundary){.kind = periodic ? HPF_PERIODIC : HPF_CONSTANT});
+    }
+    if (kind == WAVE)
+        hpf_array_create(map, HPF_FLOAT, NULL, &p->courant2);
+    for (int n = 0; n < 2; n++)
+        if (kind == HEAT)
+            p->step[n] = (hpf_loop){
+                .kernel = conduct, .use = {HPF_WRITES(p->u[!n]), HPF_READS_AT(p->u[n], "star(1)")}};
+        else
+            p->step[n] = (hpf_loop){.kernel = propagate,
+                                    .use = {HPF_UPDATES(p->u[!n]), HPF_READS_AT(p->u[n], "star(4)"),
+                                            HPF_READS(p->courant2)}};
+    hpf_map_destroy(&map);
+}
+
+void problem_close(problem *p)
+{
+    hpf_array_destroy(&p->u[0]);
+    hpf_array_destroy(&p->u[1]);
+    hpf_array_destroy(&p->courant2);
+}
+
+void problem_start(problem *p)
+{
+    hpf_loop_run(
+        &(hpf_loop){.kernel = p->kind == HEAT ? start_heat : start_wave,
+                    .use = {HPF_WRITES(p->u[0]), HPF_WRITES(p->u[1]), HPF_WRITES(p->courant2)}});
+}
+
+problem_summary problem_summarise(const problem *p)
+{
+    problem_summary summary;
+
+    hpf_loop_run(&(hpf_loop){
+        .kernel = p->kind == HEAT ? summarise_heat : summarise_wave,
+        .use = {HPF_READS(p->u[0])},
+        .reduction = {{.data = &summary.checksum, .type = HPF_INT64, .op = HPF_SUM},
+                      {.data = &summary.sum_of_squares, .type = HPF_DOUBLE, .op = HPF_SUM}}});
+    return summary;
+}

@@ -1,0 +1,343 @@
+/* Seeded random sequences against their own loops, run in turn on a second set of arrays. These
+ * have what the serial model cannot: arguments that differ between ranks, kernels that skip cells,
+ * and cells beyond a bound with no rule. The shadows are no deeper than the loops need. */
+#include "parallel/scene.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DIMS = 3, ARRAYS = 3, MOST_LOOPS = 4, READS = 2, OFFSETS = 3, REACH = 2 };
+
+/* What a kernel does besides hashing the cells that it reads into its own. */
+typedef enum { PLAIN, MASKED, RED_BLACK, RECURRENCE, KINDS } kernel_kind;
+
+typedef struct {
+    kernel_kind kind;
+    uint64_t salt;
+    int target, source[READS], line; /* a recurrence runs along dimension `line` */
+    hpf_index offset[READS][OFFSETS][DIMS];
+    char text[READS + 1][128];
+    hpf_range section[DIMS];
+    hpf_loop loop;
+} drawn_loop;
+
+typedef struct {
+    int ndims, loops;
+    hpf_bounds bounds[DIMS];
+    bool distributed[DIMS];
+    hpf_index reach[DIMS];
+    char distribution[128];
+    hpf_array *array[2][ARRAYS]; /* the sequence's, and the plain loops' */
+    drawn_loop loop[MOST_LOOPS];
+} trial;
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0xff51afd7ed558ccd) + 1;
+    return hash ^ hash >> 31;
+}
+
+static uint64_t *cell(const hpf_field *field, const hpf_index index[], const hpf_index offset[])
+{
+    hpf_index at = 0;
+
+    for (int d = 0; d < field->ndims; d++)
+        at += (index[d] + (offset ? offset[d] : 0)) * field->stride[d];
+    return (uint64_t *)field->origin + at;
+}
+
+static void ranges_of(const hpf_box *box, hpf_range ranges[])
+{
+    for (int d = 0; d < box->ndims; d++)
+        ranges[d] = (hpf_range){box->lo[d], box->hi[d], 1};
+}
+
+static uint64_t neighbours_in_place(const hpf_box *box, const drawn_loop *l, const hpf_index at[])
+{
+    uint64_t hash = 0;
+
+    for (int d = 0; d < box->ndims; d++)
+        for (hpf_index by = -1; by <= 1; by++) {
+            hpf_index offset[DIMS] = {0};
+            offset[d] = by;
+            if (l->kind == RED_BLACK || (d == l->line && by <= 0))
+                hash = mix(hash, *cell(box->field, at, offset));
+        }
+    return hash;
+}
+
+static void kernel(const hpf_box *box)
+{
+    const drawn_loop *l = box->argument;
+    hpf_range ranges[DIMS];
+    hpf_index at[DIMS] = {0};
+
+    ranges_of(box, ranges);
+    FOR_EACH_INDEX(box->ndims, ranges, at) {
+        const hpf_index sum = at[0] + at[1] + at[2];
+        uint64_t hash = mix(l->salt, (uint64_t)(at[0] + 100 * at[1] + 10000 * at[2]));
+        if ((l->kind == MASKED && sum % 5 == 0) || (l->kind == RED_BLACK && sum % 2 == 0))
+            continue;
+        if (l->kind == RED_BLACK || l->kind == RECURRENCE)
+            hash = mix(hash, neighbours_in_place(box, l, at));
+        for (int r = 0; r < READS; r++)
+            for (int o = 0; o < OFFSETS; o++)
+                hash = mix(hash, *cell(&box->field[1 + r], at, l->offset[r][o]));
+        *cell(box->field, at, NULL) = hash;
+    }
+}
+
+typedef struct {
+    int dim;
+    hpf_index bound, inward;
+} boundary_side;
+
+static void computed_boundary(const hpf_box *box)
+{
+    const boundary_side *side = box->argument;
+    hpf_range ranges[DIMS];
+    hpf_index at[DIMS] = {0}, offset[DIMS] = {0};
+
+    ranges_of(box, ranges);
+    FOR_EACH_INDEX(box->ndims, ranges, at) {
+        offset[side->dim] = side->bound + side->inward - at[side->dim];
+        *cell(box->field, at, NULL) =
+            mix(*cell(box->field, at, offset), (uint64_t)(at[0] + 3 * at[1] + 9 * at[2]));
+    }
+}
+
+static void draw_rules(const trial *t, int n, int d, generator *random)
+{
+    static const hpf_boundary_kind kinds[] = {HPF_NO_BOUNDARY, HPF_MIRROR_FACE, HPF_MIRROR_NODE,
+                                              HPF_EDGE,        HPF_CONSTANT,    HPF_COMPUTED};
+    static boundary_side sides[DIMS][2];
+    const bool periodic = draw(random, 0, 3) == 0;
+
+    for (int side = 0; side < 2 - periodic; side++) {
+        hpf_boundary rule = {.kind = periodic ? HPF_PERIODIC : kinds[draw(random, 0, 5)]};
+        /* The first array is the one that may be swept in place. */
+        if (n == 0 && t->loop[0].kind == RED_BLACK && !periodic)
+            rule.kind = draw(random, 0, 1) ? HPF_CONSTANT : HPF_NO_BOUNDARY;
+        sides[d][side] =
+            (boundary_side){d, side ? t->bounds[d].hi : t->bounds[d].lo, side ? -1 : 1};
+        if (rule.kind == HPF_COMPUTED)
+            rule = (hpf_boundary){HPF_COMPUTED, .kernel = computed_boundary,
+                                  .argument = &sides[d][side], .depth = 2};
+        rule.negate = rule.kind == HPF_MIRROR_NODE && draw(random, 0, 1);
+        const hpf_side which = periodic ? HPF_BOTH_SIDES : side ? HPF_UPPER_SIDE : HPF_LOWER_SIDE;
+        for (int set = 0; set < 2; set++)
+            ck_assert(hpf_array_set_boundary(t->array[set][n], d, which, &rule) == HPF_SUCCESS);
+    }
+}
+
+static void start_values(const hpf_box *box)
+{
+    hpf_range ranges[DIMS];
+    hpf_index at[DIMS] = {0};
+
+    ranges_of(box, ranges);
+    FOR_EACH_INDEX(box->ndims, ranges, at)
+        for (int n = 0; n < ARRAYS; n++)
+            *cell(&box->field[n], at, NULL) =
+                mix((uint64_t)n, (uint64_t)(at[0] + 100 * at[1] + 10000 * at[2]));
+}
+
+/* Parts are at least 4 wide, and the extents are even so that two colours fit a period. */
+static hpf_map *draw_map(trial *t, generator *random)
+{
+    int parts[DIMS] = {1, 1, 1};
+    char *at = t->distribution;
+    hpf_map *map = NULL;
+
+    for (int rest = job.size, factor = 2; rest > 1;)
+        if (rest % factor == 0) {
+            parts[draw(random, 0, t->ndims - 1)] *= factor;
+            rest /= factor;
+        } else {
+            factor++;
+        }
+    for (int d = 0; d < t->ndims; d++) {
+        const hpf_index lo = draw(random, 0, 1);
+        const hpf_index half = draw(random, 2, t->ndims == 3 ? 7 : t->ndims == 2 ? 18 : 60);
+        t->bounds[d] = (hpf_bounds){lo, lo + 2 * half * parts[d] - 1};
+        t->distributed[d] = parts[d] > 1;
+        t->reach[d] = draw(random, 0, 5) == 0 ? 0 : draw(random, 0, 2) ? 1 : REACH;
+        at += sprintf(at, "%sBLOCK", d ? "," : "(");
+    }
+    for (int d = 0; d < t->ndims; d++)
+        at += sprintf(at, "%s%d", d ? "," : ") ONTO (", parts[d]);
+    sprintf(at, ")");
+    ck_assert(hpf_map_create(job.context, t->ndims, t->bounds, t->distribution, &map) ==
+              HPF_SUCCESS);
+    return map;
+}
+
+static void open_arrays(trial *t, const hpf_map *map, generator *random)
+{
+    hpf_array_options options = {.order = (hpf_order)(draw(random, 0, 3) == 0)};
+
+    for (int d = 0; d < t->ndims; d++)
+        options.shadow[d] = (hpf_width){REACH + 1, REACH + 1};
+    for (int set = 0; set < 2; set++) {
+        hpf_array **a = t->array[set];
+        for (int n = 0; n < ARRAYS; n++)
+            ck_assert(hpf_array_create(map, HPF_INT64, &options, &a[n]) == HPF_SUCCESS &&
+                      hpf_fill_shadow(a[n], &(int64_t){n + 5}) == HPF_SUCCESS);
+        ck_assert(hpf_loop_run(&(hpf_loop){.kernel = start_values,
+                                           .use = {HPF_WRITES(a[0]), HPF_WRITES(a[1]),
+                                                   HPF_WRITES(a[2])}}) == HPF_SUCCESS);
+    }
+    for (int n = 0; n < ARRAYS; n++)
+        for (int d = 0; d < t->ndims; d++)
+            draw_rules(t, n, d, random);
+}
+
+static void write_offsets(char *at, int ndims, int count, const hpf_index offset[][DIMS])
+{
+    for (int o = 0; o < count; o++)
+        for (int d = 0; d < ndims; d++)
+            at += sprintf(at, "%s%" PRId64 "%s", d == 0 ? "(" : ",", offset[o][d],
+                          d == ndims - 1 ? ") " : "");
+}
+
+static void draw_iterations(const trial *t, drawn_loop *l, generator *random)
+{
+    const bool expands = l->kind == PLAIN && draw(random, 0, 4) == 0;
+
+    for (int d = 0; d < t->ndims; d++) {
+        hpf_range *range = &l->section[d];
+        *range = (hpf_range){t->bounds[d].lo, t->bounds[d].hi, 1};
+        if (draw(random, 0, 4) == 0) {
+            range->lo = draw(random, 0, 1) ? range->lo + 1 : draw(random, range->lo, range->hi);
+            range->hi = draw(random, 0, 1) ? range->hi - 1 : draw(random, range->lo, range->hi);
+            range->step = expands || l->kind == RECURRENCE ? 1 : draw(random, 1, 3);
+        }
+        if (expands)
+            l->loop.expand[d] = (hpf_width){draw(random, 0, 1), draw(random, 0, 1)};
+    }
+}
+
+static void draw_loop(const trial *t, drawn_loop *l, bool first, generator *random)
+{
+    *l = (drawn_loop){.kind = draw(random, 0, 1) ? PLAIN : (kernel_kind)draw(random, 0, KINDS - 1),
+                      .salt = (uint64_t)(draw(random, 0, 1000) + job.rank),
+                      .target = (int)draw(random, 0, ARRAYS - 1),
+                      .line = (int)draw(random, 0, t->ndims - 1)};
+    if ((l->kind == RED_BLACK && !first) || (l->kind == RECURRENCE && t->distributed[l->line]))
+        l->kind = PLAIN;
+    if (l->kind == RED_BLACK) {
+        l->target = 0;
+        strcpy(l->text[READS], "star(1)");
+    }
+    if (l->kind == RECURRENCE) {
+        hpf_index back[2][DIMS] = {{0}};
+        back[1][l->line] = -1;
+        write_offsets(l->text[READS], t->ndims, 2, (const hpf_index(*)[DIMS])back);
+        l->loop.whole[l->line] = true;
+    }
+    for (int r = 0; r < READS; r++) {
+        l->source[r] = (l->target + (int)draw(random, 1, ARRAYS - 1)) % ARRAYS;
+        for (int o = 0; o < OFFSETS; o++)
+            for (int d = 0; d < t->ndims; d++)
+                l->offset[r][o][d] = draw(random, -t->reach[d], t->reach[d]);
+        write_offsets(l->text[r], t->ndims, OFFSETS, (const hpf_index(*)[DIMS])l->offset[r]);
+    }
+    draw_iterations(t, l, random);
+}
+
+static hpf_loop loop_on(drawn_loop *l, hpf_array *const array[])
+{
+    hpf_loop loop = l->loop;
+
+    loop.kernel = kernel;
+    loop.argument = l;
+    loop.section = l->section;
+    loop.use[0] = *l->text[READS] ? (hpf_use)HPF_UPDATES_AT(array[l->target], l->text[READS])
+                                  : (hpf_use)HPF_WRITES(array[l->target]);
+    for (int r = 0; r < READS; r++)
+        loop.use[1 + r] = (hpf_use)HPF_READS_AT(array[l->source[r]], l->text[r]);
+    return loop;
+}
+
+static void count_differences(const hpf_box *box)
+{
+    hpf_range ranges[DIMS];
+    hpf_index at[DIMS] = {0};
+    int64_t count = 0;
+
+    ranges_of(box, ranges);
+    FOR_EACH_INDEX(box->ndims, ranges, at)
+        count += *cell(&box->field[0], at, NULL) != *cell(&box->field[1], at, NULL);
+    hpf_partial_add(box, 0, &count, 1);
+}
+
+static bool sets_agree(const trial *t)
+{
+    bool agree = true;
+
+    for (int n = 0; n < ARRAYS; n++) {
+        int64_t count = -1;
+        hpf_loop_run(&(hpf_loop){.kernel = count_differences,
+                                 .use = {HPF_READS(t->array[0][n]), HPF_READS(t->array[1][n])},
+                                 .reduction = {{&count, .type = HPF_INT64, .op = HPF_SUM}}});
+        agree &= count == 0;
+    }
+    return agree;
+}
+
+/* A plain loop between the runs shows whether the sequence left stale cells counted as fresh. */
+static bool runs_agree(trial *t, hpf_sequence *sequence, generator *random)
+{
+    bool ran = true;
+
+    for (int run = 0; run < 2; run++) {
+        const hpf_index steps = draw(random, 1, 5);
+        drawn_loop *extra = &t->loop[draw(random, 0, t->loops - 1)];
+        ran &= hpf_sequence_run(sequence, steps) == HPF_SUCCESS;
+        for (int n = 0; n < steps * t->loops; n++) {
+            const hpf_loop loop = loop_on(&t->loop[n % t->loops], t->array[1]);
+            ran &= hpf_loop_run(&loop) == HPF_SUCCESS;
+        }
+        for (int set = 0; set < 2; set++) {
+            const hpf_loop loop = loop_on(extra, t->array[set]);
+            ran &= hpf_loop_run(&loop) == HPF_SUCCESS;
+        }
+    }
+    return sets_agree(t) && ran;
+}
+
+START_TEST(sequences_have_the_bits_of_their_loops)
+{
+    generator random = {900 + (uint64_t)job.size};
+    const int rounds = model_cases(24) + 2;
+    static trial t;
+    int tiled = 0;
+
+    for (int round = 0; round < rounds; round++) {
+        hpf_sequence_options options = {.steps_per_pass = (int)draw(&random, 1, 4)};
+        hpf_sequence *sequence = NULL;
+        hpf_loop loops[MOST_LOOPS];
+        t = (trial){.ndims = (int)draw(&random, 1, DIMS),
+                    .loops = (int)draw(&random, 1, MOST_LOOPS)};
+        hpf_map *map = draw_map(&t, &random);
+        for (int n = 0; n < t.loops; n++)
+            draw_loop(&t, &t.loop[n], n == 0, &random);
+        open_arrays(&t, map, &random);
+        for (int n = 0; n < t.loops; n++)
+            loops[n] = loop_on(&t.loop[n], t.array[0]);
+        for (int d = 0; d < t.ndims; d++)
+            options.tile[d] = draw(&random, 0, 5);
+        ASSERT_OK(hpf_sequence_create(t.loops, loops, &options, &sequence));
+        tiled += hpf_sequence_inquire(sequence).tiled;
+        ASSERT_ALL(runs_agree(&t, sequence, &random), "round %d: %s", round, t.distribution);
+        hpf_sequence_destroy(&sequence);
+        for (int n = 0; n < 2 * ARRAYS; n++)
+            hpf_array_destroy(&t.array[n / ARRAYS][n % ARRAYS]);
+        hpf_map_destroy(&map);
+    }
+    ASSERT_ALL(2 * tiled >= rounds, "only %d of %d were tiled", tiled, rounds);
+}
+END_TEST
+
+TEST_SUITE("sequence_random", sequences_have_the_bits_of_their_loops)
