@@ -42,6 +42,7 @@ static hpf_array *new_field(const gas *g, const char *name, mesh_centring centri
     hpf_array *array;
 
     hpf_array_create(g->map[centring], HPF_DOUBLE, &options, &array);
+    hpf_array_promise_to_mark(array);
     for (int axis = X; axis <= Y; axis++)
         hpf_array_set_boundary(
             array, axis, HPF_BOTH_SIDES,

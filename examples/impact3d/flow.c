@@ -53,6 +53,7 @@ void flow_start(struct flow *flow, const char *distribution)
     for (int f = 0; f < FIELDS; f++) {
         options.name = name[f];
         hpf_array_create(map, HPF_DOUBLE, &options, &flow->field[f]);
+        hpf_array_promise_to_mark(flow->field[f]); /* its addresses are only read */
         set_boundaries(flow, f);
     }
     hpf_map_destroy(&map);

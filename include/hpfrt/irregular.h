@@ -34,8 +34,7 @@ typedef struct {
  * `dst(k) = src(indices(k))`. Collective.
  *
  * The first call inspects the indices. Later gathers reuse what it found, for any arrays on equal
- * maps, until the library stores to an index array or the mask, or the caller says with
- * hpf_array_mark_written() that it has changed one. An element goes to a rank once, however often
+ * maps, until an index array or the mask changes. An element goes to a rank once, however often
  * that rank lists it.
  *
  * @retval HPF_ERR_SHAPE An index array or the mask does not conform with @p dst.

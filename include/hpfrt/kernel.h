@@ -88,8 +88,7 @@ HPF_FIELD_TYPE(int64_t)
 /** The field of the loop's use number @p use, as an `hpf_field_T`. */
 #define HPF_FIELD(box, use, T) HPFI_JOIN(hpfi_field_, T)(box, hpfi_use_field(box, use))
 
-/** The same outside a kernel, with hpfrt.h: an array's owned and shadow cells on this rank. After
- * storing through it, call hpf_array_mark_written(). */
+/** The same outside a kernel, with hpfrt.h: an array's owned and shadow cells on this rank. */
 #define HPF_FIELD_OF(array, T) HPFI_JOIN(hpfi_whole_, T)(hpf_array_field(array))
 
 /** Declare the names as the fields of the loop's first uses, in order, all with elements @p T. */

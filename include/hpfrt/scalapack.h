@@ -51,7 +51,7 @@ HPF_API hpf_status hpf_scalapack_grid(const hpf_map *map, int *rows, int *column
  * The descriptor of an array, whose local matrix begins at the `data` of its view. Collective.
  *
  * Shadows and padding are part of the leading dimension. A rank outside the grid gets a context of
- * -1, as `PxGEMR2D` expects. After ScaLAPACK has stored to it, call hpf_array_mark_written().
+ * -1, as `PxGEMR2D` expects.
  *
  * @retval HPF_ERR_SHAPE The map is not block-cyclic, the array is not stored by columns, or @p grid
  *                       is not that of hpf_scalapack_grid().

@@ -24,9 +24,7 @@ HPF_API hpf_status hpf_task_create(const hpf_map *home, hpf_context **task);
  * Make an array of a task on the storage of an array of its parent. Collective over the task.
  *
  * The two have the same elements, shadows and layout, and nothing is copied. The storage lasts
- * until both are destroyed. The task knows when the parent has stored to it; but if the parent's
- * loops read its shadow or its gathers use it as indices, tell the parent of the task's stores with
- * hpf_array_mark_written().
+ * until both are destroyed. Loops and gathers of either context see what the other has stored.
  *
  * @retval HPF_ERR_ARG   The grid of the array's map has a rank outside the task.
  * @retval HPF_ERR_STATE It is lent already.

@@ -118,6 +118,23 @@ SCENARIO(arrays)
     COLLECTIVE(hpf_array_destroy(&made));
 }
 
+/* From the second round on, the arrays are kept; from the third, they are made from spares. */
+SCENARIO(temporaries)
+{
+    const hpf_map *map[] = {cube(1, "(BLOCK)"), cube(1, "(BLOCK) RANKS (1, 0)")};
+    hpf_array *lasting = sample(map[0], HPF_DOUBLE, NULL);
+
+    for (int round = 0; round < 3; round++) {
+        hpf_array *temporary = NULL;
+        MAKING(temporary, hpf_array_create(map[1], HPF_DOUBLE, NULL, &temporary));
+        COLLECTIVE(hpf_array_promise_to_mark(temporary));
+        COLLECTIVE(hpf_assign(temporary, NULL, lasting, NULL));
+        COLLECTIVE(hpf_realign(temporary, map[0], NULL));
+        COLLECTIVE(hpf_accumulate(lasting, NULL, temporary, NULL, HPF_SUM));
+        COLLECTIVE(hpf_array_destroy(&temporary));
+    }
+}
+
 SCENARIO(tasks)
 {
     const hpf_map *home = cube(1, "(BLOCK) RANKS (1, 0)");
@@ -231,5 +248,5 @@ SCENARIO(hdf5_files)
 #define FILE_TESTS npy_files
 #endif
 
-TEST_SUITE("objects", contexts, recording, maps, inquiries, distributed_tables, arrays, tasks,
-           scalapack_matrices, redistribution, realignment_under_a_cap, FILE_TESTS)
+TEST_SUITE("objects", contexts, recording, maps, inquiries, distributed_tables, arrays, temporaries,
+           tasks, scalapack_matrices, redistribution, realignment_under_a_cap, FILE_TESTS)

@@ -27,6 +27,43 @@ contains
     u(box%lo(1):box%hi(1)) = u(box%lo(1):box%hi(1)) + int(box%step) + 1
   end subroutine
 
+  subroutine take_next(box) bind(C)
+    type(hpf_box), intent(in) :: box
+    integer, pointer :: next(:), u(:)
+    call hpf_box_pointer(box, 1, next)
+    call hpf_box_pointer(box, 2, u)
+    next(box%lo(1):box%hi(1)) = u(box%lo(1) + 1:box%hi(1) + 1)
+  end subroutine
+
+  ! The first rank alone has the pointer, and the last reads the cell through its shadow.
+  subroutine test_stores_through_pointers()
+    type(hpf_array) :: u, next
+    type(hpf_view) :: layout
+    type(hpf_stats) :: before, after
+    integer, pointer :: p(:)
+    integer :: round, found(24)
+    u = made([24], '(BLOCK)', counting(24), shadow=[1])
+    next = made([24], '(BLOCK)')
+    call hpf_array_set_boundary(u, HPF_PERIODIC)
+    call hpf_loop_run(hpf_loop(take_next, [hpf_writes(next), hpf_reads(u, '(1)')]))
+    layout = hpf_array_layout(u)
+    call check(layout%first(1) == hpf_first(u, 1) .and. .not. c_associated(layout%data), 'layout')
+    call hpf_stats_get(world, before)
+    call hpf_loop_run(hpf_loop(take_next, [hpf_writes(next), hpf_reads(u, '(1)')]))
+    call hpf_stats_get(world, after)
+    call check(after%messages_sent == before%messages_sent, 'inquiries take no address')
+    nullify (p)
+    if (me == 0) call hpf_array_pointer(u, p)
+    do round = 1, 4
+      if (round == 3) call hpf_array_promise_to_mark(u)
+      if (me == 0) p(1) = -round
+      if (round >= 3) call hpf_array_mark_written(u)
+      call hpf_loop_run(hpf_loop(take_next, [hpf_writes(next), hpf_reads(u, '(1)')]))
+      call hpf_join(found, next)
+      call check(found(24) == -round, 'a store through a pointer')
+    end do
+  end subroutine
+
   subroutine test_loops()
     type(hpf_array) :: u, next
     integer, target :: weight = 2, most

@@ -98,7 +98,6 @@ contains
     do concurrent (i=-4:6, j=int(hpf_first(a, 2)):int(hpf_last(a, 2)))
       p(i, j) = 100 * i + j
     end do
-    call hpf_array_mark_written(a)
     call hpf_reflect(a, periodic=[.false., .true.])
     call check(all(p(3, :) == [(300 + modulo(j, 12), j=lbound(p, 2), ubound(p, 2))]), 'shadows')
     call c_f_pointer(hpf_array_at(a, [2_hpf_index, hpf_last(a, 2)]), line, [1])

@@ -56,6 +56,7 @@ contains
     call test_scalars_and_pending()
     call test_operations()
     call test_loops()
+    call test_stores_through_pointers()
     call test_sequences()
     call test_tiles()
   end subroutine

@@ -4,7 +4,7 @@ bench_idioms_CFLAGS = $(BENCH_CFLAGS)
 bench_idioms_LDADD = $(BENCH_LDADD)
 bench_idioms_SOURCES =
 bench_idioms_SOURCES += bench/src/idioms/idiom.h bench/src/idioms/main.c \
-	bench/src/idioms/sections.c bench/src/idioms/shifts.c
+	bench/src/idioms/sections.c bench/src/idioms/shifts.c bench/src/idioms/temporaries.c
 
 TESTS += test/programs/bench-idioms.sh
 EXTRA_DIST += test/programs/bench-idioms.sh
