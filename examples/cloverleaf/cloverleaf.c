@@ -8,8 +8,7 @@
 
 #include <hpfrt.h>
 
-/* A loop reads two layers of shadow. Tiles that span a whole step need more. */
-enum { LAYERS = 2, TILED_LAYERS = 6, STEP_LOOPS = 12 };
+enum { LAYERS = 2, STEP_LOOPS = 12 };
 
 struct gas {
     hpf_context *context;
@@ -33,11 +32,10 @@ struct gas {
  * point, and change sign along `normal`. */
 static hpf_array *new_field(const gas *g, const char *name, mesh_centring centring, int normal)
 {
-    const hpf_index layers = g->untiled || g->memory == HPF_DEVICE ? LAYERS : TILED_LAYERS;
     const hpf_array_options options = {
         .name = name,
         .memory = g->memory,
-        .shadow = {{layers, layers + (centring & 1)}, {layers, layers + (centring >> 1)}},
+        .shadow = {{LAYERS, LAYERS + (centring & 1)}, {LAYERS, LAYERS + (centring >> 1)}},
         .shadow_when_empty = true};
     hpf_array *array;
 

@@ -8,8 +8,9 @@
 
 #include <mpi.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { GHOSTS = 2, LINE = 8, ARRAYS = 11 };
+enum { GHOSTS = 2, LINE = 8, HUGE_PAGE = 2 << 20, ARRAYS = 11 };
 
 struct gas {
     mesh m;
@@ -67,7 +68,7 @@ static void fill_cell_walls(const gas *g)
     fill_walls(g, g->energy, CELLS, -1);
 }
 
-/* Rows begin on cache lines. */
+/* As in the library's arrays, rows begin on cache lines and pages are huge. */
 static void allocate(gas *g)
 {
     field *const all[ARRAYS] = {&g->density, &g->energy,       &g->stress,      &g->u[0],
@@ -75,10 +76,12 @@ static void allocate(gas *g)
                                 &g->flux[Y], &g->mass_flux[X], &g->mass_flux[Y]};
     const hpf_index row = (g->cells[X] + 2 * GHOSTS + LINE) / LINE * LINE;
     const hpf_index size = row * (g->cells[Y] + 1 + 2 * GHOSTS) + LINE;
+    const size_t bytes = ((size_t)size * ARRAYS * sizeof(double) / HUGE_PAGE + 1) * HUGE_PAGE;
 
-    g->storage = aligned_alloc(LINE * sizeof(double), (size_t)size * ARRAYS * sizeof(double));
+    g->storage = aligned_alloc(HUGE_PAGE, bytes);
     cli_require(g->storage, "the mesh does not fit in memory");
-    memset(g->storage, 0, (size_t)size * ARRAYS * sizeof(double));
+    madvise(g->storage, bytes, MADV_HUGEPAGE);
+    memset(g->storage, 0, bytes);
     for (int n = 0; n < ARRAYS; n++)
         *all[n] = (field){g->storage + n * size + (GHOSTS - 1) * row + LINE - 1, {1, row}};
 }
