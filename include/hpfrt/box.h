@@ -45,7 +45,9 @@ typedef struct {
     struct hpf_partials *partials;
     /** NULL if the fields are in the host's memory; otherwise the library's record of their GPU. */
     void *device;
-    int64_t reserved[8];
+    /** In an ordered loop: 1 or -1 where the box must be run upwards or downwards; else 0. */
+    int8_t order[HPF_MAX_DIMS];
+    int64_t reserved[7];
 } hpf_box;
 
 /**

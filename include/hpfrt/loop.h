@@ -22,25 +22,37 @@
 
 /** What a kernel does with the cells that it declares. */
 typedef enum {
-    HPF_READ,  /**< It may read them. */
-    HPF_WRITE, /**< It stores to all of them, and reads only what it has stored. */
-    HPF_UPDATE /**< It may read them, and may store to its own elements among them. */
+    HPF_READ,   /**< It may read them. */
+    HPF_WRITE,  /**< It stores to all of them, and reads only what it has stored. */
+    HPF_UPDATE, /**< It may read them, and may store to its own elements among them. */
+    /** In an ordered loop: values that live only while the loop runs. The array gives their type
+     * and shape and is not touched; the kernel gets a buffer that is reused from block to block.
+     * Each iteration stores to its own cell, and cells outside the section are zeros. */
+    HPF_SCRATCH
 } hpf_access;
 
 /**
- * One array of a loop. Iteration `i` touches the cells `i + offset`, so the array has the rank of
- * the loop's home and is mapped closely enough that its shadow holds them. An array may be listed
- * more than once.
+ * One array of a loop, and the cells of it that an iteration touches. An array may be listed more
+ * than once.
  *
- * The offsets are a list of terms, which may overlap:
+ * The text is a list of terms, which may overlap. Offsets are added to the iteration's indices, so
+ * need an array with the dimensions of the loop, and a shadow that holds the cells. Subscripts name
+ * the loop's indices `i`, `j`, `k`, `l`, ..., and have an entry for each dimension of the array.
  *
- * | term          | offsets                                                             |
- * |---------------|---------------------------------------------------------------------|
- * | `(1, 0)`      | that one; an entry per dimension                                    |
- * | `(-2:1, 0:1)` | every combination                                                   |
- * | `star(2)`     | up to 2 either way along one dimension at a time, and none          |
- * | `box(1)`      | up to 1 either way in all dimensions at once                        |
- * | `*`           | alone: any stored cell of an array of any map; nothing is exchanged |
+ * | term                   | cells                                                               |
+ * |------------------------|---------------------------------------------------------------------|
+ * | `(1, 0)`               | at that offset                                                      |
+ * | `(-2:1, 0:1)`          | at every combination of those offsets                               |
+ * | `star(2)`              | up to 2 either way along one dimension at a time, and the centre    |
+ * | `box(1)`               | up to 1 either way in all dimensions at once                        |
+ * | `[j]`, `[j, i]`        | at those subscripts                                                 |
+ * | `[2*i-1:2*i, j/2]`     | ranges, factors, and division that rounds down                      |
+ * | `[i-1, j, 3]`, `[i,:]` | a constant, such as a component; all of a dimension                 |
+ * | `wrap`, first          | of a read: indices beyond the bounds wrap round, whatever the rules |
+ * | `*`, alone             | any stored cell of an array of any map; nothing is exchanged        |
+ *
+ * A read with subscripts or `wrap` works on any map: cells that the shadow cannot hold are gathered
+ * into a private copy.
  */
 typedef struct {
     hpf_array *array;
@@ -58,9 +70,15 @@ typedef struct {
 #define HPF_WRITES_AT(array, offsets) {(array), HPF_WRITE, (offsets), {0}}
 #define HPF_UPDATES(array) {(array), HPF_UPDATE, NULL, {0}}
 #define HPF_UPDATES_AT(array, offsets) {(array), HPF_UPDATE, (offsets), {0}}
+#define HPF_SCRATCH_AT(array, offsets) {(array), HPF_SCRATCH, (offsets), {0}}
 /* clang-format on */
 
-/** A loop over a section of a map. Its iterations are independent, but for `whole`. */
+/** The directions of an ordered dimension. */
+#define HPF_ASCENDING 1
+#define HPF_DESCENDING (-1)
+
+/** A loop over a section of a map. Its iterations are independent, but for `order`, `colours` and
+ * `whole`. */
 typedef struct {
     hpf_kernel kernel;
     /** For the kernel: coefficients, a time step. May differ between ranks and between runs. */
@@ -100,7 +118,20 @@ typedef struct {
     bool reproducible;
     /** For messages and the report. */
     const char *name;
-    int64_t reserved[8];
+    /**
+     * HPF_ASCENDING or HPF_DESCENDING in each dimension that carries a dependence, and 0 in the
+     * others. The result is that of a serial nest with the ordered dimensions outermost, the
+     * slowest in storage first. An iteration stores to its own cell, and finds new values in the
+     * cells of earlier iterations. Ranks and threads work on blocks, as a pipeline. Host only.
+     */
+    int8_t order[HPF_MAX_DIMS];
+    /** With an order: a second kernel, which then runs with the same uses in the opposite order.
+     * Each block of independent lines comes back while it is still in the cache. */
+    hpf_kernel back;
+    /** Such as "mod(i+j, 2)": run the iterations of colour 0, then those of colour 1, and so on,
+     * with exchanges and boundary rules before each. "mod(i+j, 2) = 1" runs just that colour. */
+    const char *colours;
+    int64_t reserved[5];
 } hpf_loop;
 
 /**

@@ -17,6 +17,8 @@ module hpfrt_c
   integer(c_int), parameter :: HPF_MAX_OFFSETS = 4096
   integer(c_int), parameter :: HPF_MAX_USES = 32
   integer(c_int), parameter :: HPF_MAX_REDUCTIONS = 8
+  integer(c_int), parameter :: HPF_ASCENDING = 1
+  integer(c_int), parameter :: HPF_DESCENDING = -1
   integer(c_int), parameter :: HPF_NO_DIM = -1
   integer(c_int), parameter :: HPF_DESCRIPTOR_LENGTH = 9
   integer(c_int), parameter :: HPF_SUCCESS = 0
@@ -85,6 +87,7 @@ module hpfrt_c
   integer(c_int), parameter :: HPF_READ = 0
   integer(c_int), parameter :: HPF_WRITE = 1
   integer(c_int), parameter :: HPF_UPDATE = 2
+  integer(c_int), parameter :: HPF_SCRATCH = 3
 
   type, bind(C) :: hpf_bounds
     integer(hpf_index) :: lo
@@ -188,10 +191,11 @@ module hpfrt_c
     logical(c_bool) :: by_terms
     type(c_ptr) :: partials
     type(c_ptr) :: device
-    integer(c_int64_t) :: reserved(8)
+    integer(c_int8_t) :: order(HPF_MAX_DIMS)
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_box), parameter :: hpf_box_zero = hpf_box(0, 0, 0, 0, c_null_ptr, c_null_ptr, &
-      c_null_ptr, 0, 0, .false., c_null_ptr, c_null_ptr, 0)
+      c_null_ptr, 0, 0, .false., c_null_ptr, c_null_ptr, 0, 0)
 
   type, bind(C) :: hpf_boundary
     integer(c_int) :: kind
@@ -454,11 +458,14 @@ module hpfrt_c
     logical(c_bool) :: results_unread
     logical(c_bool) :: reproducible
     type(c_ptr) :: name
-    integer(c_int64_t) :: reserved(8)
+    integer(c_int8_t) :: order(HPF_MAX_DIMS)
+    type(c_funptr) :: back
+    type(c_ptr) :: colours
+    integer(c_int64_t) :: reserved(5)
   end type
   type(hpf_loop), parameter :: hpf_loop_zero = hpf_loop(c_null_funptr, c_null_ptr, &
       hpf_use_zero, hpf_scalars_zero, c_null_ptr, c_null_ptr, hpf_width_zero, .false., &
-      .false., .false., .false., .false., c_null_ptr, 0)
+      .false., .false., .false., .false., c_null_ptr, 0, c_null_funptr, c_null_ptr, 0)
 
   type, bind(C) :: hpf_scan_options
     logical(c_bool) :: suffix

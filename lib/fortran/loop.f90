@@ -5,28 +5,34 @@ module hpfrt_loops
   use hpfrt_support
   implicit none
   private
-  public :: hpf_use, hpf_reads, hpf_writes, hpf_updates, hpf_loop, hpf_loop_run, hpf_sequence, &
+  public :: hpf_use, hpf_reads, hpf_writes, hpf_updates, hpf_scratch_at, &
+      hpf_loop, hpf_loop_run, hpf_sequence, &
       hpf_sequence_create, hpf_sequence_run, hpf_sequence_inquire, hpf_sequence_destroy, &
       hpf_array_set_boundary, hpf_boundary_fill, hpf_partial_init, hpf_partial_add, hpf_box_wait, &
       hpf_box_abort
   ! For typed.inc alone.
   public :: field_of
 
-  ! The longest offsets or name. Fixed, so that a loop is a plain value that needs no clean-up.
-  integer, parameter :: MOST_LETTERS = 255
+  ! The longest name, the longest text of a use, and the room for all the texts of a loop. Fixed, so
+  ! that a loop is a plain value that needs no clean-up.
+  integer, parameter :: MOST_LETTERS = 255, LONGEST_USE = 2047, ALL_TEXTS = 8192
 
   type :: hpf_use
     private
     type(c_ptr) :: array
     integer(c_int) :: access
-    character(MOST_LETTERS + 1) :: offsets
+    integer :: length
+    character(LONGEST_USE) :: offsets
   end type
 
   type :: hpf_loop
     private
     type(c_loop) :: c = hpf_loop_zero
     type(kept_section) :: section
-    character(MOST_LETTERS + 1) :: name, offsets(HPF_MAX_USES)
+    character(MOST_LETTERS + 1) :: name, colours
+    ! Where each use's text begins, or 0.
+    integer :: start(HPF_MAX_USES)
+    character(ALL_TEXTS) :: offsets
   end type
 
   type :: hpf_sequence
@@ -53,12 +59,15 @@ contains
     character(*), intent(in), optional :: at
     type(outcome) :: o
     o = outcome('hpf_loop')
-    use = hpf_use(array%handle, access, c_null_char)
+    use%array = array%handle
+    use%access = access
+    use%length = 0
     ! C would take it for the end of the list.
     if (.not. c_associated(array%handle)) call refuse(o, HPF_ERR_ARG, 'an array has not been made')
     if (present(at)) then
-      call check_limit(o, 'characters of offsets', len_trim(at), MOST_LETTERS)
-      use%offsets = c_text(at)
+      call check_limit(o, 'characters of offsets', len_trim(at), LONGEST_USE)
+      use%length = min(len_trim(at), LONGEST_USE)
+      use%offsets(:use%length) = at
     end if
     call finish(o%status)
   end function
@@ -81,6 +90,12 @@ contains
     hpf_updates = new_use(array, HPF_UPDATE, at)
   end function
 
+  type(hpf_use) function hpf_scratch_at(array, at)
+    type(hpf_array), intent(in) :: array
+    character(*), intent(in) :: at
+    hpf_scratch_at = new_use(array, HPF_SCRATCH, at)
+  end function
+
   ! The rank of the loop's home, which C chooses in the same way.
   integer function home_ndims(uses, home)
     type(hpf_use), intent(in) :: uses(:)
@@ -95,7 +110,8 @@ contains
   end function
 
   type(hpf_loop) function new_loop(kernel, uses, reductions, argument, home, section, expand, &
-      expand_above, unbound, margin, whole, results_unread, reproducible, name) result(loop)
+      expand_above, unbound, margin, whole, results_unread, reproducible, name, order, back, &
+      colours) result(loop)
     procedure(hpf_kernel) :: kernel
     type(hpf_use), intent(in) :: uses(:)
     type(hpf_scalars), intent(in), optional :: reductions(:)
@@ -104,14 +120,21 @@ contains
     type(hpf_range), intent(in), optional :: section(:)
     integer, intent(in), optional :: expand(:), expand_above(:)
     logical, intent(in), optional :: unbound(:), margin, whole(:), results_unread, reproducible
-    character(*), intent(in), optional :: name
+    character(*), intent(in), optional :: name, colours
+    integer, intent(in), optional :: order(:)
+    procedure(hpf_kernel), optional :: back
     type(outcome) :: o
-    integer :: n, ndims
+    integer :: n, ndims, taken
     o = outcome('hpf_loop')
     ndims = home_ndims(uses, home)
     call check_limit(o, 'uses', size(uses), HPF_MAX_USES)
     if (present(reductions)) call check_limit(o, 'reductions', size(reductions), HPF_MAX_REDUCTIONS)
     if (present(name)) call check_limit(o, 'characters in the name', len_trim(name), MOST_LETTERS)
+    if (present(colours)) call check_limit(o, 'characters of colours', len_trim(colours), &
+        MOST_LETTERS)
+    call check_limit(o, 'characters in the offsets of all uses', sum(uses%length), &
+        ALL_TEXTS - HPF_MAX_USES)
+    if (present(order)) call check_list(o, 'order', size(order), ndims)
     call keep_section(o, 'section', section, ndims, loop%section)
     call take_widths(o, 'expand', expand, expand_above, ndims, loop%c%expand)
     call take_flags(o, 'unbound', unbound, ndims, loop%c%unbound)
@@ -119,10 +142,21 @@ contains
     call finish(o%status)
 
     loop%c%kernel = c_funloc(kernel)
+    taken = 0
     do n = 1, size(uses)
       loop%c%use(n) = c_use(uses(n)%array, uses(n)%access, c_null_ptr, 0)
-      loop%offsets(n) = uses(n)%offsets
+      associate (length => uses(n)%length)
+        loop%start(n) = merge(taken + 1, 0, length > 0)
+        loop%offsets(taken + 1:taken + length) = uses(n)%offsets(:length)
+        taken = taken + length + 1
+        loop%offsets(taken:taken) = c_null_char
+      end associate
     end do
+    ! C refuses all but -1, 0 and 1.
+    if (present(order)) loop%c%order(:ndims) = int(max(min(order(:ndims), 127), -127), c_int8_t)
+    if (present(back)) loop%c%back = c_funloc(back)
+    loop%colours(1:1) = c_null_char
+    if (present(colours)) loop%colours = c_text(colours)
     if (present(reductions)) loop%c%reduction(:size(reductions)) = reductions%c
     if (present(argument)) loop%c%argument = argument
     if (present(home)) loop%c%home = home%handle
@@ -140,9 +174,10 @@ contains
     if (.not. c_associated(c%kernel)) return
     c%section = section_address(loop%section)
     if (loop%name(1:1) /= c_null_char) c%name = c_loc(loop%name)
+    if (loop%colours(1:1) /= c_null_char) c%colours = c_loc(loop%colours)
     do n = 1, HPF_MAX_USES
       if (.not. c_associated(c%use(n)%array)) exit
-      if (loop%offsets(n)(1:1) /= c_null_char) c%use(n)%offsets = c_loc(loop%offsets(n))
+      if (loop%start(n) > 0) c%use(n)%offsets = c_loc(loop%offsets(loop%start(n):loop%start(n)))
     end do
   end function
 

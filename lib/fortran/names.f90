@@ -13,6 +13,8 @@ module hpfrt_shared
   use hpfrt_c, only: HPF_MAX_OFFSETS
   use hpfrt_c, only: HPF_MAX_USES
   use hpfrt_c, only: HPF_MAX_REDUCTIONS
+  use hpfrt_c, only: HPF_ASCENDING
+  use hpfrt_c, only: HPF_DESCENDING
   use hpfrt_c, only: HPF_DESCRIPTOR_LENGTH
   use hpfrt_c, only: HPF_SUCCESS
   use hpfrt_c, only: HPF_ERR_ARG
@@ -78,6 +80,7 @@ module hpfrt_shared
   use hpfrt_c, only: HPF_READ
   use hpfrt_c, only: HPF_WRITE
   use hpfrt_c, only: HPF_UPDATE
+  use hpfrt_c, only: HPF_SCRATCH
   use hpfrt_c, only: hpf_blacs_grid
   use hpfrt_c, only: hpf_bounds
   use hpfrt_c, only: hpf_box

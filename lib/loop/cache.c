@@ -110,7 +110,7 @@ static hpf_status run_loop(hpfi_cached *entry, const void *arguments)
 {
     const hpf_loop *declared = ((const loop_arguments *)arguments)->declared;
     const hpfi_call call = {declared->kernel, declared->argument, declared->name,
-                            declared->reduction};
+                            declared->reduction, declared->back};
 
     return hpfi_loop_run(entry->other, &call, 0);
 }

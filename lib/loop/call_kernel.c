@@ -1,5 +1,7 @@
 #include "loop/call_kernel.h"
 
+#include "loop/colours.h"
+
 #include <string.h>
 
 /* A box under construction, one dimension after another. */
@@ -41,10 +43,15 @@ static hpf_index shift_of(const cursor *c, int use, int d)
 {
     const hpf_array *array = c->sweep->array[use];
     const hpfi_dim *dim = &array->map->dim[d];
-    const hpf_index index = c->box.lo[d];
+    const hpfi_declared_use *declared =
+        c->sweep->declaration ? &c->sweep->declaration->use[use] : NULL;
+    const int along = declared ? declared->follows[d] : d;
 
+    if (along < 0 || (declared && hpfi_use_is_private(declared)))
+        return 0;
+    const hpf_index index = c->box.lo[along];
     if (dim->contiguous)
-        return c->sweep->unshifted >> use & 1 ? 0 : c->unwrap[d];
+        return c->sweep->unshifted >> use & 1 ? 0 : c->unwrap[along];
     if (index < dim->lo || index >= dim->lo + dim->extent)
         return 0;
     /* With "*", the index may be another rank's, which a distributed table cannot place. */
@@ -59,7 +66,7 @@ static void call(cursor *c)
         const hpf_field *plain = &c->sweep->box.field[use];
         hpf_field *field = &c->field[use];
         field->origin = plain->origin;
-        for (int d = 0; plain->ndims == c->box.ndims && d < plain->ndims; d++) {
+        for (int d = 0; d < plain->ndims; d++) {
             const hpf_index shift = shift_of(c, use, d);
             field->origin = moved(field->origin, shift, plain->stride[d], plain->element_size);
             field->stored[d] =
@@ -143,6 +150,10 @@ void hpfi_call_kernel(const hpfi_kernel_caller *sweep, const hpfi_cells *cells, 
     hpf_box box = sweep->box;
     bool whole = sweep->solid;
 
+    if (sweep->colouring) {
+        hpfi_call_coloured(sweep, cells, thread, partials);
+        return;
+    }
     box.thread = thread;
     box.partials = partials;
     for (int d = 0; d < box.ndims; d++) {

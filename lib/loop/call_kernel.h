@@ -2,8 +2,7 @@
 #ifndef HPFI_LOOP_CALL_KERNEL_H
 #define HPFI_LOOP_CALL_KERNEL_H
 
-#include "array/region.h"
-#include "hpfrt/loop.h"
+#include "loop/declaration.h"
 
 typedef struct {
     hpf_kernel kernel;
@@ -15,6 +14,9 @@ typedef struct {
     uint32_t unshifted;       /* a bit for each field that is not shifted at a wrap */
     unsigned wraps; /* a bit for each dimension in which cells past a bound stand for iterations */
     bool solid;     /* maps are contiguous and steps are 1, so cells are boxes as they are */
+    const hpfi_declaration *declaration; /* NULL: each field has the box's dimensions */
+    const hpfi_colouring *colouring;     /* NULL, or only the cells of `colour` run */
+    int colour;
 } hpfi_kernel_caller;
 
 /* Describe an array's storage of the moment. */

@@ -1,4 +1,7 @@
+/* Checks that each rank stores the cells that its iterations touch, and stores to its own. */
 #include "loop/conformance.h"
+
+#include "loop/subscripts.h"
 
 #include <inttypes.h>
 
@@ -26,19 +29,21 @@ static hpf_status check_scattered(const hpfi_declaration *shape, int use, int d,
                                   const hpfi_cells *share)
 {
     const hpf_array *array = shape->array[use];
-    const hpfi_span reach = shape->use[use].reach.span[d];
+    const int along = shape->use[use].follows[d];
     const hpfi_place home = hpfi_map_place(shape->home, array->group->rank);
     bool owns = true;
 
-    if (reach.first != 0 || reach.count != 1 || shape->expand[d].lo > 0 || shape->expand[d].hi > 0)
+    if (!hpfi_use_is_exact(&shape->use[use], d) || shape->expand[along].lo > 0 ||
+        shape->expand[along].hi > 0)
         return HPFI_FAIL(HPF_ERR_SHAPE,
                          "the %s dimension of %s is CYCLIC or INDIRECT, so has no shadow for "
                          "offsets or expansion",
                          hpfi_ordinal(d), array->label);
-    if (hpfi_cells_are_empty(share, shape->ndims) || hpfi_map_equal(shape->home, array->map))
+    if (hpfi_cells_are_empty(share, shape->ndims) ||
+        (along == d && hpfi_map_equal(shape->home, array->map)))
         return HPF_SUCCESS;
-    HPFI_PASS(owns_all(&array->map->dim[d], array->place.part[d], &shape->home->dim[d],
-                       home.part[d], shape->section[d], 0, &owns));
+    HPFI_PASS(owns_all(&array->map->dim[d], array->place.part[d], &shape->home->dim[along],
+                       home.part[along], shape->section[along], 0, &owns));
     if (!owns || !array->place.holds)
         return HPFI_FAIL(HPF_ERR_SHAPE, "the %s dimension of %s is not distributed as the home's",
                          hpfi_ordinal(d), array->label);
@@ -80,9 +85,9 @@ static hpf_status check_stored(const hpfi_declaration *shape, int use)
     const hpf_status status = hpfi_declaration_touched(shape, use, array->group->rank, &touched);
 
     HPFI_FOR_CELLS(box, &touched)
-        hpfi_cells_enclose(&hull, shape->ndims, box);
+        hpfi_cells_enclose(&hull, array->map->ndims, box);
     hpfi_vector_free(&touched);
-    if (status != HPF_SUCCESS || hpfi_cells_are_empty(&hull, shape->ndims))
+    if (status != HPF_SUCCESS || hpfi_cells_are_empty(&hull, array->map->ndims))
         return status;
     return check_box_is_stored(shape->home, array, &hull);
 }
@@ -157,6 +162,76 @@ static hpf_status check_stores(const hpfi_declaration *shape, int use, const hpf
     return HPF_SUCCESS;
 }
 
+/* Where the array or the home is CYCLIC or INDIRECT, compare the indices by their number, since
+ * check_scattered() has found the home's among the array's. Those dimensions are then left out. */
+static hpf_status check_scattered_stores(const hpfi_declaration *shape, int use,
+                                         hpfi_vector *stored, hpfi_vector *mine, bool *all)
+{
+    const hpf_array *array = shape->array[use];
+    const hpfi_place place = hpfi_map_place(shape->home, array->group->rank);
+
+    for (int d = 0; d < array->map->ndims; d++) {
+        const int along = shape->use[use].follows[d];
+        const hpfi_dim *dim = &array->map->dim[d];
+        if (along < 0 || (dim->contiguous && shape->home->dim[along].contiguous))
+            continue;
+        if (dim->contiguous)
+            return HPFI_FAIL(HPF_ERR_SHAPE,
+                             "the %s dimension of %s is not distributed as the home's; align it, "
+                             "or make its map the home",
+                             hpfi_ordinal(d), array->label);
+        const hpfi_span section = shape->section[along];
+        const hpf_index owned = hpfi_dim_count_in(
+            dim, array->place.part[d], hpfi_span_clip(section, dim->lo, hpfi_dim_hi(dim)));
+        if (owned == 0)
+            stored->count = 0;
+        *all &= owned == hpfi_dim_count_in(&shape->home->dim[along], place.part[along], section);
+        const hpfi_span any = hpfi_owned_cells(array->map, array->group->rank).span[d];
+        for (size_t i = 0; i < stored->count; i++)
+            ((hpfi_cells *)stored->items)[i].span[d] = any;
+        for (size_t i = 0; i < mine->count; i++)
+            ((hpfi_cells *)mine->items)[i].span[d] = any;
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status check_subscripted_stores(const hpfi_declaration *shape, int use,
+                                           const hpfi_cells *share)
+{
+    const hpf_array *array = shape->array[use];
+    const hpfi_cells owned = hpfi_owned_cells(array->map, array->group->rank);
+    const hpfi_cells iterations = hpfi_iterations_enclosing(shape, *share);
+    hpfi_vector stored = {0}, mine = {0}, missed = {0};
+    hpfi_cells section = {0};
+    bool all = true;
+    hpf_status status;
+
+    if (!array->place.holds)
+        return HPF_SUCCESS;
+    for (int d = 0; d < shape->ndims; d++)
+        section.span[d] = shape->section[d];
+    HPFI_TRY(hpfi_use_stored_cells(shape, use, &section, &stored));
+    HPFI_TRY(hpfi_use_stored_cells(shape, use, &iterations, &mine));
+    HPFI_TRY(check_scattered_stores(shape, use, &stored, &mine, &all));
+    HPFI_FOR_CELLS(box, &stored) {
+        hpfi_cells cells = *box;
+        if (hpfi_cells_clip(&cells, array->map->ndims, &owned))
+            HPFI_TRY(HPFI_PUSH(&missed, &cells));
+    }
+    if (all)
+        HPFI_TRY(hpfi_region_subtract(&missed, array->map->ndims, &mine));
+    if (missed.count > 0)
+        status = HPFI_FAIL(HPF_ERR_SHAPE,
+                           "rank %d owns elements of %s that only other ranks would store to; "
+                           "align it with the home as its subscripts say, or make its map the home",
+                           array->group->rank, array->label);
+done:
+    hpfi_vector_free(&stored);
+    hpfi_vector_free(&mine);
+    hpfi_vector_free(&missed);
+    return status;
+}
+
 /* The owners of the shadow cells that a rank reads must work out that rank's iterations. */
 static hpf_status check_iterations_known(const hpfi_map *home, const hpf_array *array)
 {
@@ -175,7 +250,7 @@ hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
     const hpf_array *array = shape->array[use];
     hpfi_cells share, expanded;
 
-    if (shape->use[use].anywhere)
+    if (shape->use[use].anywhere || shape->use[use].scratch)
         return HPF_SUCCESS;
     if (shape->use[use].access != HPF_WRITE)
         HPFI_PASS(check_iterations_known(shape->home, array));
@@ -186,9 +261,13 @@ hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
             share.span[d] = hpfi_span_between(
                 hpfi_min(share.span[d].first, expanded.span[d].first),
                 hpfi_max(hpfi_span_last(share.span[d]), hpfi_span_last(expanded.span[d])));
-    for (int d = 0; d < shape->ndims; d++)
+    for (int d = 0; d < array->map->ndims; d++)
         if (!array->map->dim[d].contiguous)
             HPFI_PASS(check_scattered(shape, use, d, &share));
     HPFI_PASS(check_stored(shape, use));
-    return shape->use[use].access == HPF_READ ? HPF_SUCCESS : check_stores(shape, use, &share);
+    if (shape->use[use].access == HPF_READ)
+        return HPF_SUCCESS;
+    if (shape->use[use].subscripted)
+        return check_subscripted_stores(shape, use, &share);
+    return check_stores(shape, use, &share);
 }

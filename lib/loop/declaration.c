@@ -1,6 +1,8 @@
+/* Checks a loop's declaration, and works out the iterations and cells of any rank. */
 #include "loop/declaration.h"
 
-#include "loop/offsets.h"
+#include "loop/colours.h"
+#include "loop/subscripts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -34,16 +36,21 @@ static int64_t any_of(const int64_t words[], size_t bytes)
 void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key)
 {
     int64_t reserved = any_of(loop->reserved, sizeof loop->reserved);
-    int64_t flags = loop->margin | !loop->section << 1 | loop->reproducible << 2;
+    int64_t flags = loop->margin | !loop->section << 1 | loop->reproducible << 2 | !loop->back << 3;
+    int64_t order = 0;
 
     hpfi_key_add(key, (int64_t)home->hash);
     for (int d = 0; d < home->ndims; d++) {
         flags =
             flags << 3 | loop->unbound[d] << 2 | loop->whole[d] << 1 | home->dim[d].takes_shadow;
+        order = order << 8 | (uint8_t)loop->order[d];
         hpfi_key_add(key, loop->expand[d].lo);
         hpfi_key_add(key, loop->expand[d].hi);
     }
     hpfi_key_add(key, flags);
+    hpfi_key_add(key, order << 1 | !loop->colours);
+    if (loop->colours)
+        hpfi_key_add_bytes(key, loop->colours, strnlen(loop->colours, HPFI_LONGEST_OFFSETS + 1));
     if (loop->section)
         hpfi_key_add_bytes(key, loop->section, (size_t)home->ndims * sizeof *loop->section);
     for (const hpf_use *use = loop->use; use < loop->use + HPF_MAX_USES; use++) {
@@ -76,6 +83,11 @@ static hpf_status take_dimension(hpfi_declaration *shape, const hpf_loop *loop, 
     shape->expand[d] = expand;
     shape->unbound[d] = loop->unbound[d];
     shape->whole[d] = loop->whole[d];
+    shape->order[d] = loop->order[d];
+    shape->ordered |= loop->order[d] != 0;
+    if (loop->order[d] < HPF_DESCENDING || loop->order[d] > HPF_ASCENDING)
+        return HPFI_FAIL(HPF_ERR_ARG, "the order of the %s dimension is %d, and not 1, -1 or 0",
+                         hpfi_ordinal(d), loop->order[d]);
     if (expand.lo == 0 && expand.hi == 0)
         return HPF_SUCCESS;
     if (!hpfi_within_limit(expand.lo) || !hpfi_within_limit(expand.hi))
@@ -91,26 +103,18 @@ static hpf_status take_dimension(hpfi_declaration *shape, const hpf_loop *loop, 
     return HPF_SUCCESS;
 }
 
-static hpf_status take_use(hpfi_declaration *shape, const hpf_use *declared)
+/* The nest follows the storage order of the first array that shows one. */
+static void find_nest_order(hpfi_declaration *shape)
 {
-    const hpf_array *array = shape->array[shape->uses] = declared->array;
-    hpfi_declared_use *use = &shape->use[shape->uses++];
-
-    HPFI_PASS(HPFI_CHECK_RESERVED(declared, "a use"));
-    if ((unsigned)declared->access > HPF_UPDATE)
-        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a kind of access to %s", (int)declared->access,
-                         array->label);
-    use->access = declared->access;
-    if ((use->anywhere = hpfi_offsets_mean_anywhere(declared->offsets)))
-        return HPF_SUCCESS;
-    if (array->map->ndims != shape->ndims)
-        return HPFI_FAIL(HPF_ERR_SHAPE,
-                         "%s has %d dimensions and the home %d; only the offsets \"*\" allow that",
-                         array->label, array->map->ndims, shape->ndims);
-    HPFI_PASS(hpfi_offsets_parse(declared->offsets, shape->ndims, array->label, &use->offsets));
-    HPFI_FOR_CELLS(box, &use->offsets)
-        hpfi_cells_enclose(&use->reach, shape->ndims, box);
-    return HPF_SUCCESS;
+    for (int u = 0; u < shape->uses; u++) {
+        const hpf_array *array = shape->array[u];
+        if (array->map->ndims < hpfi_min(shape->ndims, 2) ||
+            (shape->use[u].anywhere && array->map->ndims != shape->ndims))
+            continue;
+        for (int d = 0; array->options.order != HPF_FIRST_FASTEST && d < shape->ndims; d++)
+            shape->by_speed[d] = shape->ndims - 1 - d;
+        return;
+    }
 }
 
 hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
@@ -118,8 +122,10 @@ hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
 {
     const int uses = count_uses(loop);
 
-    *shape = (hpfi_declaration){
-        .home = hpfi_map_retain(home), .ndims = home->ndims, .margin = loop->margin};
+    *shape = (hpfi_declaration){.home = hpfi_map_retain(home),
+                                .ndims = home->ndims,
+                                .margin = loop->margin,
+                                .returns = loop->back};
     HPFI_PASS(HPFI_CHECK_RESERVED(loop, "the loop"));
     HPFI_PASS(hpfi_map_section(home, loop->section, "the home", shape->section));
     for (int d = 0; d < shape->ndims; d++)
@@ -127,18 +133,27 @@ hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
     for (int u = uses; u < HPF_MAX_USES; u++)
         if (loop->use[u].array)
             return HPFI_FAIL(HPF_ERR_ARG, "use %d has no array, though a later one has", uses);
-    for (int u = 0; u < uses; u++)
-        HPFI_PASS(take_use(shape, &loop->use[u]));
-    for (int u = uses; u-- > 0;)
-        for (int d = 0; shape->array[u]->map->ndims == shape->ndims && d < shape->ndims; d++)
-            shape->by_speed[d] = hpfi_array_dim_by_speed(shape->array[u], d);
-    return HPF_SUCCESS;
+    for (int u = 0; u < uses; u++) {
+        shape->array[shape->uses++] = loop->use[u].array;
+        HPFI_PASS(hpfi_use_init(&shape->use[u], &loop->use[u], shape->ndims));
+        if (shape->use[u].scratch && !shape->ordered)
+            return HPFI_FAIL(HPF_ERR_ARG, "%s is scratch, which needs a loop with an order",
+                             shape->array[u]->label);
+    }
+    find_nest_order(shape);
+    if (shape->returns && !shape->ordered)
+        return HPFI_FAIL(HPF_ERR_ARG, "the loop has a kernel for the way back, but no order");
+    HPFI_PASS(hpfi_subscripts_check(shape));
+    if (!loop->colours)
+        return HPF_SUCCESS;
+    HPFI_PASS(hpfi_colours_parse(loop->colours, shape->ndims, &shape->colouring));
+    return hpfi_colours_check(shape);
 }
 
 void hpfi_declaration_free(hpfi_declaration *shape)
 {
     for (int u = 0; u < shape->uses; u++)
-        hpfi_vector_free(&shape->use[u].offsets);
+        hpfi_use_free(&shape->use[u]);
     hpfi_map_release(&shape->home);
 }
 
@@ -219,8 +234,8 @@ done:
     return status;
 }
 
-hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
-                                    hpfi_vector *region)
+static hpf_status touched_at_offsets(const hpfi_declaration *shape, int use, int rank,
+                                     hpfi_vector *region)
 {
     const hpfi_map *map = shape->array[use]->map;
     const hpfi_place place = hpfi_map_place(shape->home, rank);
@@ -251,6 +266,58 @@ done:
     return status;
 }
 
+hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
+                                    hpfi_vector *region)
+{
+    const hpfi_map *map = shape->array[use]->map;
+    const size_t before = region->count;
+
+    if (hpfi_use_is_private(&shape->use[use]))
+        return HPF_SUCCESS;
+    if (!shape->use[use].subscripted)
+        return touched_at_offsets(shape, use, rank, region);
+    HPFI_PASS(hpfi_use_cells_of_rank(shape, use, rank, region));
+
+    const hpfi_cells owned = hpfi_owned_cells(map, rank);
+    for (int d = 0; d < map->ndims; d++) {
+        if (map->dim[d].contiguous)
+            continue;
+        if (owned.span[d].count == 0)
+            region->count = before;
+        for (size_t i = before; i < region->count; i++)
+            ((hpfi_cells *)region->items)[i].span[d] = owned.span[d];
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, int rank,
+                                      hpfi_vector *region)
+{
+    const hpfi_map *map = shape->array[use]->map;
+    size_t kept = region->count;
+    hpfi_cells bounds;
+
+    HPFI_PASS(hpfi_declaration_touched(shape, use, rank, region));
+    if (!shape->use[use].wraps)
+        return HPF_SUCCESS;
+    for (int d = 0; d < map->ndims; d++)
+        bounds.span[d] = (hpfi_span){map->dim[d].lo, map->dim[d].extent, 1};
+    hpfi_cells *box = region->items;
+    for (size_t i = kept; i < region->count; i++)
+        if (hpfi_cells_clip(&box[i], map->ndims, &bounds))
+            box[kept++] = box[i];
+    region->count = kept;
+    return HPF_SUCCESS;
+}
+
+bool hpfi_declaration_is_plain(const hpfi_declaration *shape)
+{
+    for (int u = 0; u < shape->uses; u++)
+        if (shape->use[u].subscripted || shape->use[u].wraps || shape->use[u].copied)
+            return false;
+    return !shape->ordered && shape->colouring.count == 0;
+}
+
 uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
 {
     const size_t ndims = (size_t)shape->ndims;
@@ -259,7 +326,5 @@ uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
     hash = hpfi_hash_bytes(hash, shape->section, ndims * sizeof *shape->section);
     hash = hpfi_hash_bytes(hash, shape->expand, ndims * sizeof *shape->expand);
     hash = hpfi_hash_bytes(hash, shape->unbound, ndims * sizeof *shape->unbound);
-    HPFI_FOR_CELLS(box, &shape->use[use].offsets)
-        hash = hpfi_hash_bytes(hash, box->span, ndims * sizeof *box->span);
-    return hash;
+    return hpfi_use_hash(&shape->use[use], shape->ndims, hash);
 }

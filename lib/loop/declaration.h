@@ -3,16 +3,7 @@
 #ifndef HPFI_LOOP_DECLARATION_H
 #define HPFI_LOOP_DECLARATION_H
 
-#include "array/region.h"
-#include "base/key.h"
-#include "hpfrt/loop.h"
-
-typedef struct {
-    hpf_access access;
-    bool anywhere;       /* the offsets are `*`, and the next two are empty */
-    hpfi_vector offsets; /* solid hpfi_cells */
-    hpfi_cells reach;    /* their hull */
-} hpfi_declared_use;
+#include "loop/use.h"
 
 typedef struct {
     hpfi_map *home;
@@ -21,6 +12,10 @@ typedef struct {
     hpfi_span section[HPF_MAX_DIMS]; /* ascending */
     hpf_width expand[HPF_MAX_DIMS];
     bool unbound[HPF_MAX_DIMS], whole[HPF_MAX_DIMS], margin;
+    int8_t order[HPF_MAX_DIMS];
+    bool ordered, returns; /* it has an order; it has a `back` kernel too */
+    unsigned carries;      /* a bit for each dimension in which subscripts make iterations meet */
+    hpfi_colouring colouring;
     int uses;
     hpf_array *array[HPF_MAX_USES];
     hpfi_declared_use use[HPF_MAX_USES];
@@ -51,9 +46,25 @@ void hpfi_declaration_share(const hpfi_declaration *shape, int rank, hpfi_cells 
 hpf_status hpfi_declaration_iterations(const hpfi_declaration *shape, int rank,
                                        hpfi_vector *region);
 /* Append the cells that a use touches on a rank. Where the array is not contiguous, they are all
- * that the rank owns. */
+ * that the rank owns. A use with a private buffer touches none. */
 hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
                                     hpfi_vector *region);
+
+/* The part of that which a halo update must bring. */
+hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, int rank,
+                                      hpfi_vector *region);
+
+/* Append the cells of a use's array that a box of iterations may touch, both in global indices.
+ * Not for a use that is `anywhere`. */
+hpf_status hpfi_use_cells(const hpfi_declaration *declaration, int use,
+                          const hpfi_cells *iterations, hpfi_vector *region);
+/* Whether one cell is among them. */
+bool hpfi_use_touches(const hpfi_declaration *declaration, int use, const hpfi_cells *iterations,
+                      const hpf_index cell[]);
+
+/* Whether every use is `anywhere` or has plain offsets on the array's own storage, and the loop has
+ * neither order nor colours. */
+bool hpfi_declaration_is_plain(const hpfi_declaration *shape);
 
 /* Of the iterations and of one use's offsets. */
 uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use);

@@ -35,14 +35,17 @@ static void set_up_sweep(hpfi_loop *loop)
                                   .place = &loop->place,
                                   .section = shape->section,
                                   .array = shape->array,
-                                  .solid = true};
+                                  .solid = true,
+                                  .declaration = shape,
+                                  .colouring = shape->colouring.count ? &shape->colouring : NULL};
     for (int d = 0; d < shape->ndims; d++)
         sweep->solid &= shape->home->dim[d].contiguous && shape->section[d].step == 1;
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_map *map = shape->array[u]->map;
         sweep->unshifted |= (uint32_t)shape->use[u].anywhere << u;
-        for (int d = 0; map->ndims == shape->ndims && d < map->ndims; d++)
-            sweep->solid &= map->dim[d].contiguous || shape->use[u].anywhere;
+        for (int d = 0; d < map->ndims; d++)
+            sweep->solid &=
+                map->dim[d].contiguous || shape->use[u].anywhere || shape->use[u].copied;
     }
 }
 
@@ -77,8 +80,14 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     if (!made->totals.repeatable && hpfi_declaration_expands(&made->shape))
         HPFI_TRY(HPFI_FAIL(HPF_ERR_ARG, "an expanded loop repeats iterations, so it cannot have a "
                                         "sum, product or parity"));
-    for (int u = 0; u < made->shape.uses; u++)
-        HPFI_TRY(hpfi_use_check_conformance(&made->shape, u));
+    if (made->shape.ordered)
+        HPFI_TRY(HPFI_FAIL(HPF_ERR_UNSUPPORTED, "a loop cannot have an order"));
+    for (int u = 0; u < made->shape.uses; u++) {
+        hpfi_declared_use *use = &made->shape.use[u];
+        status = hpfi_use_check_conformance(&made->shape, u);
+        use->copied = use->may_copy && status != HPF_SUCCESS;
+        HPFI_TRY(use->copied ? HPF_SUCCESS : status);
+    }
     HPFI_TRY(hpfi_declaration_iterations(&made->shape, group->rank, &made->iterations));
     HPFI_TRY(HPFI_ALLOC(made->field, made->shape.uses));
     set_up_sweep(made);
@@ -92,6 +101,7 @@ done:
 static void unprepare(hpfi_loop *loop)
 {
     hpfi_halo_requests_free(&loop->needs);
+    hpfi_gathers_destroy(&loop->gathers);
     for (int u = 0; u < loop->shape.uses; u++)
         hpfi_halo_region_release(&loop->stored[u]);
     hpfi_vector_free(&loop->rim);
@@ -116,7 +126,7 @@ void hpfi_loop_destroy(hpfi_loop **loop)
 static bool reads(const hpfi_declaration *shape, int use, const hpf_array *array)
 {
     return shape->array[use] == array && shape->use[use].access != HPF_WRITE &&
-           !shape->use[use].anywhere;
+           !shape->use[use].anywhere && !hpfi_use_is_private(&shape->use[use]);
 }
 
 static hpf_status cells_read(const hpf_array *array, int rank, void *argument, hpfi_vector *region)
@@ -125,7 +135,7 @@ static hpf_status cells_read(const hpf_array *array, int rank, void *argument, h
 
     for (int u = 0; u < shape->uses; u++)
         if (reads(shape, u, array))
-            HPFI_PASS(hpfi_declaration_touched(shape, u, rank, region));
+            HPFI_PASS(hpfi_declaration_requested(shape, u, rank, region));
     return HPF_SUCCESS;
 }
 
@@ -140,7 +150,8 @@ static hpf_status add_need(hpfi_loop *loop, hpf_array *array)
     for (int u = 0; u < shape->uses; u++)
         if (reads(shape, u, array)) {
             fingerprint = hpfi_hash_word(fingerprint, hpfi_declaration_fingerprint(shape, u));
-            leaves_home |= !at_home || !hpfi_use_is_pointwise(shape, u);
+            leaves_home |=
+                !at_home || shape->use[u].subscripted || !hpfi_use_is_pointwise(shape, u);
         }
     return leaves_home ? hpfi_halo_requests_add(&loop->needs, array, fingerprint, cells_read, shape)
                        : HPF_SUCCESS;
@@ -187,7 +198,8 @@ static bool refreshes_shadow(const hpfi_declaration *shape, int u)
     bool exact =
         use->access == HPF_WRITE || (use->access == HPF_UPDATE && hpfi_use_is_pointwise(shape, u));
 
-    if (use->anywhere || !hpfi_declaration_expands(shape))
+    if (use->anywhere || use->subscripted || shape->colouring.count ||
+        !hpfi_declaration_expands(shape))
         return false;
     for (int d = 0; d < shape->ndims; d++)
         exact &= shape->home->dim[d].contiguous && shape->array[u]->map->dim[d].contiguous;
@@ -219,15 +231,20 @@ static bool avoid_travelling_cells(const hpfi_declaration *shape, const hpf_arra
     const hpfi_cells core = hpfi_core_cells(array);
 
     for (int u = 0; u < shape->uses; u++) {
-        const hpfi_span *reach = shape->use[u].reach.span;
-        if (shape->array[u] != array)
+        const hpfi_declared_use *use = &shape->use[u];
+        if (shape->array[u] != array || use->copied)
             continue;
-        if (shape->use[u].access != HPF_READ || shape->use[u].anywhere)
+        if (use->access != HPF_READ || !use->shifts)
             return false;
-        for (int d = 0; d < shape->ndims; d++)
-            interior->span[d] =
-                hpfi_span_clip(interior->span[d], core.span[d].first - reach[d].first,
-                               hpfi_span_last(core.span[d]) - hpfi_span_last(reach[d]));
+        for (int d = 0; d < array->map->ndims; d++) {
+            const int along = use->follows[d];
+            if (along < 0 && (array->options.shadow[d].lo != 0 || array->options.shadow[d].hi != 0))
+                return false;
+            if (along >= 0)
+                interior->span[along] = hpfi_span_clip(
+                    interior->span[along], core.span[d].first - use->reach.span[along].first,
+                    hpfi_span_last(core.span[d]) - hpfi_span_last(use->reach.span[along]));
+        }
     }
     return true;
 }
@@ -263,6 +280,8 @@ static hpf_status find_interior(hpfi_loop *loop)
 hpf_status hpfi_loop_prepare(hpfi_loop *loop)
 {
     unprepare(loop);
+    HPFI_PASS(hpfi_gathers_create(&loop->shape, loop->group, &loop->gathers));
+    set_up_sweep(loop);
     HPFI_PASS(hpfi_agree(loop->group, add_needs(loop)));
     if (loop->needs.needs.count == 0)
         return HPF_SUCCESS;
@@ -282,6 +301,8 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
     loop->totals.name = call->name;
     for (int u = 0; u < loop->shape.uses; u++)
         hpfi_field_of(loop->shape.array[u], &loop->field[u]);
+    hpfi_gathers_set_fields(loop->gathers, loop->field);
+    loop->sweep.colour = loop->shape.colouring.first;
     return hpfi_fatal_if_no_memory(hpfi_totals_start(&loop->totals));
 }
 
@@ -346,7 +367,7 @@ void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
 void hpfi_loop_mark_written(const hpfi_loop *loop)
 {
     for (int u = 0; u < loop->shape.uses; u++)
-        if (loop->shape.use[u].access != HPF_READ)
+        if (loop->shape.use[u].access != HPF_READ && !loop->shape.use[u].scratch)
             hpfi_array_written(loop->shape.array[u]);
 }
 
@@ -360,7 +381,7 @@ static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
     const hpfi_halo_update *supply = NULL;
 
     HPFI_PASS(hpfi_halo_requests_begin(&loop->needs, &supply));
-    if (hpfi_loop_try_slabs(loop, supply, step))
+    if (hpfi_declaration_is_plain(&loop->shape) && hpfi_loop_try_slabs(loop, supply, step))
         return hpfi_halo_requests_end(&loop->needs, step, supply);
     if (supply)
         hpfi_fills_run(&supply->early, step);
@@ -375,14 +396,27 @@ static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
     return HPF_SUCCESS;
 }
 
+/* All the iterations, or those of one colour. */
+static hpf_status run_iterations(hpfi_loop *loop, hpf_index step)
+{
+    hpf_status status;
+
+    HPFI_TRY(hpfi_gathers_fetch(loop->gathers));
+    if (loop->group->settings.check && !loop->on_device && !loop->sweep.colouring)
+        HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_loop_run_checked(loop, step)));
+    else
+        HPFI_TRY(exchange_and_work(loop, step));
+    hpfi_loop_mark_written(loop);
+done:
+    hpfi_gathers_restore(loop->gathers);
+    return status;
+}
+
 hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     HPFI_PASS(hpfi_loop_start(loop, call, step));
-    if (loop->group->settings.check && !loop->on_device)
-        HPFI_PASS(hpfi_fatal_if_no_memory(hpfi_loop_run_checked(loop, step)));
-    else
-        HPFI_PASS(exchange_and_work(loop, step));
-    hpfi_loop_mark_written(loop);
+    for (; loop->sweep.colour <= loop->shape.colouring.last; loop->sweep.colour++)
+        HPFI_PASS(run_iterations(loop, step));
     for (int u = 0; u < loop->shape.uses; u++)
         if (loop->stored[u])
             hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);

@@ -4,6 +4,7 @@
 
 #include "loop/call_kernel.h"
 #include "loop/declaration.h"
+#include "loop/gather.h"
 #include "loop/halo/update.h"
 #include "loop/reduction.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     void *argument;
     const char *name;
     const hpf_scalars *results;
+    hpf_kernel back;
 } hpfi_call;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
     bool overlaps;                          /* the next two divide the iterations */
     hpfi_cells interior;                    /* reads no cell that travels */
     hpfi_vector rim;
+    hpfi_gathers *gathers; /* NULL unless a use is copied or wraps */
 } hpfi_loop;
 
 /* Check a loop's declarations. Local. */

@@ -81,6 +81,8 @@ const char *hpfi_why_not_chained(const hpfi_loop *loop)
 {
     const hpfi_declaration *declared = &loop->shape;
 
+    if (!hpfi_declaration_is_plain(declared))
+        return "has an order, colours, subscripts or a wrap";
     for (int d = 0; d < declared->ndims; d++) {
         if (!declared->home->dim[d].contiguous)
             return "has a CYCLIC or INDIRECT dimension";

@@ -35,8 +35,8 @@ static hpf_status record(hpfi_recorded *recorded, hpfi_group *group, const hpf_l
     snprintf(recorded->name, sizeof recorded->name, "%s", declared->name ? declared->name : "");
     memcpy(recorded->results, declared->reduction, sizeof recorded->results);
     recorded->results_unread = declared->results_unread;
-    recorded->call =
-        (hpfi_call){declared->kernel, declared->argument, recorded->name, recorded->results};
+    recorded->call = (hpfi_call){declared->kernel, declared->argument, recorded->name,
+                                 recorded->results, declared->back};
     HPFI_PASS(hpfi_loop_create(group, declared, home, &recorded->loop));
     for (int u = 0; u < recorded->loop->shape.uses; u++) {
         recorded->watch[u].of_program = true;
