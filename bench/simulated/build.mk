@@ -1,7 +1,8 @@
 # Read after the configured Makefile, for its lists of sources. SimGrid gives each rank its own copy
 # of the program but not of a shared library, so libhpfrt is linked in. Optional parts are off.
 SIMULATED = build/simulated
-SIMULATED_CC = smpicc $(BASE_CFLAGS) $(AM_CPPFLAGS) -I$(srcdir)/lib -DSMPI_NO_OVERRIDE_MALLOC -MMD -MP
+SIMULATED_CC = smpicc $(BASE_CFLAGS) $(AM_CPPFLAGS) -I$(srcdir)/lib -DSMPI_NO_OVERRIDE_MALLOC \
+	-DHPFI_SIMULATED -MMD -MP
 
 simulated_library = $(filter-out lib/io/hdf5/%,$(filter %.c,$(lib_libcore_la_SOURCES))) \
 	lib/device/no_image.c

@@ -44,6 +44,7 @@ hpf_status hpf_array_wrap(const hpf_map *map, hpf_type type, const hpf_array_opt
 hpf_status hpf_array_rebind(hpf_array *array, void *data)
 {
     HPFI_NEED_HANDLE(array);
+    HPFI_NAME(array->context, array->label);
     return HPFI_FINISH(array->context, hpfi_array_rebind(array, data));
 }
 
@@ -53,6 +54,7 @@ hpf_status hpf_array_destroy(hpf_array **array)
     if (!*array)
         return HPF_SUCCESS;
     const hpf_context *context = (*array)->context;
+    HPFI_NAME(context, (*array)->label);
     const hpf_status status = hpfi_agree_if_checking(
         (*array)->group, hpfi_array_check_at_rest(*array), (uint64_t)(*array)->serial);
     if (status == HPF_SUCCESS) {
@@ -90,12 +92,14 @@ void *hpf_array_at(const hpf_array *array, const hpf_index index[])
 hpf_status hpf_array_promise_to_mark(hpf_array *array)
 {
     HPFI_NEED_HANDLE(array);
+    HPFI_NAME(array->context, array->label);
     return HPFI_FINISH(array->context, hpfi_array_promise(array));
 }
 
 hpf_status hpf_array_mark_written(hpf_array *array)
 {
     HPFI_NEED_HANDLE(array);
+    HPFI_NAME(array->context, array->label);
     return HPFI_FINISH(array->context, hpfi_array_mark(array));
 }
 

@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "base/threads.h"
 #include "comm/collective.h"
+#include "comm/open.h"
 #include "io/tuning.h"
 #include "report/reporter.h"
 
@@ -117,6 +118,16 @@ static bool has_plans_in_flight(const hpf_context *context)
     return context->runtime.plans_in_flight > 0;
 }
 
+static hpf_status agree_to_finalize(hpf_context *context)
+{
+    HPFI_NAME_AS(context, "hpf_finalize", NULL);
+    hpf_status status = HPF_SUCCESS;
+
+    if (has_plans_in_flight(context))
+        status = HPFI_FAIL(HPF_ERR_STATE, "a plan or reduction is still in flight; end it first");
+    return hpfi_agree(&context->runtime.group, status);
+}
+
 hpf_status hpf_finalize(hpf_context **context)
 {
     int finalized = 0;
@@ -128,11 +139,7 @@ hpf_status hpf_finalize(hpf_context **context)
     MPI_Finalized(&finalized);
     if (finalized)
         return HPFI_FINISH(gone, HPFI_FAIL(HPF_ERR_STATE, "call it before MPI_Finalize"));
-    const hpf_status status = hpfi_agree(
-        &gone->runtime.group,
-        !has_plans_in_flight(gone)
-            ? HPF_SUCCESS
-            : HPFI_FAIL(HPF_ERR_STATE, "a plan or reduction is still in flight; end it first"));
+    const hpf_status status = agree_to_finalize(gone);
     if (status != HPF_SUCCESS)
         return HPFI_FINISH(gone, status);
     close_context(gone);

@@ -1,51 +1,26 @@
 /* What a public call does when it fails. */
 #include "api/handles.h"
 #include "base/fatal.h"
+#include "comm/abort.h"
 #include "hpfrt/binding.h"
 
 #include <stdio.h>
-#include <time.h>
 
 const char *hpf_last_error(void)
 {
     return hpfi_message();
 }
 
-static void pause_for(long milliseconds)
-{
-    nanosleep(&(struct timespec){.tv_nsec = milliseconds * 1000000}, NULL);
-}
-
-static _Noreturn void abort_job(hpf_status status)
-{
-    int initialized = 0, finalized = 0, rank = 0;
-
-    MPI_Initialized(&initialized);
-    MPI_Finalized(&finalized);
-    if (initialized && !finalized)
-        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    /* Mostly all ranks fail alike. Rank 0 then ends the job before the others repeat its words. */
-    if (rank != 0)
-        pause_for(500);
-    fprintf(stderr, "%s\n", hpfi_message());
-    fflush(NULL);
-    /* The launcher drops output that it has not read by the abort. */
-    pause_for(100);
-    if (initialized && !finalized)
-        MPI_Abort(MPI_COMM_WORLD, (int)status);
-    exit((int)status);
-}
-
 void hpf_abort(hpf_status status)
 {
-    abort_job(status);
+    hpfi_abort_job(status);
 }
 
 hpf_status hpfi_raise_as(hpf_error_mode mode, const char *call, hpf_status status)
 {
     hpfi_message_set("%s: %s", call, hpfi_message());
     if (hpfi_take_fatal() || mode != HPF_ERRORS_RETURN)
-        abort_job(status);
+        hpfi_abort_job(status);
     return status;
 }
 

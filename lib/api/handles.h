@@ -58,10 +58,23 @@ hpf_status hpfi_context_open(MPI_Comm comm, const hpf_context_options *options, 
                              hpf_context **context);
 void hpfi_end_open_regions(hpf_context *context);
 
-/* Give the rest of a public call a row in the report, called after it and an array. Its time goes
- * to `activity`, but for what the layers below claim. The context and the array may be NULL. */
+/* Name the rest of a public call, in case the ranks disagree. Calls that may stand for each other
+ * on different ranks share a name. The context and the subject may be NULL. */
+#define HPFI_NAME(context, subject) HPFI_NAME_AS(context, __func__, subject)
+#define HPFI_NAME_AS(context, call, subject)                                                       \
+    HPFI_NAME_CALL((context) != NULL, &((hpf_context *)(context))->runtime.group.history, call,    \
+                   subject)
+
+static inline const char *hpfi_label_of(const hpf_array *array)
+{
+    return array ? array->label : NULL;
+}
+
+/* Name it, and give it a row in the report, called after it and an array. Its time goes to
+ * `activity`, but for what the layers below claim. The context and the array may be NULL. */
 #define HPFI_RECORD(context, array, activity) HPFI_RECORD_AS(context, __func__, array, activity)
 #define HPFI_RECORD_AS(context, call, array, activity)                                             \
+    HPFI_NAME_AS(context, call, hpfi_label_of(array));                                             \
     HPFI_SCOPE((context) && HPFI_RECORDS(&(context)->runtime.group),                               \
                hpfi_call_scope(context, call, array, activity))
 hpfi_scope hpfi_call_scope(const hpf_context *context, const char *call, const hpf_array *array,

@@ -32,6 +32,7 @@ hpf_status hpf_loop_run(const hpf_loop *loop)
 
     HPFI_NEED_HANDLE(loop);
     hpf_context *context = hpfi_loop_context(loop);
+    HPFI_NAME(context, loop->name ? loop->name : hpfi_label_of(loop->use[0].array));
     HPFI_SCOPE(context && HPFI_RECORDS(&context->runtime.group),
                hpfi_loop_scope(&context->runtime.group, loop->name, loop->kernel));
     hpf_status status = hpfi_loop_unwrap(context, loop, &home);
@@ -46,6 +47,7 @@ hpf_status hpf_array_set_boundary(hpf_array *array, int dim, hpf_side side,
                                   const hpf_boundary *rule)
 {
     HPFI_NEED_HANDLE(array);
+    HPFI_NAME(array->context, array->label);
     return HPFI_FINISH(array->context, hpfi_rules_set(array, dim, side, rule));
 }
 

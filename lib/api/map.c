@@ -6,6 +6,7 @@
 /* The handle comes first, so that its failure too is agreed on. */
 static hpf_status publish(hpf_context *context, hpf_status status, hpfi_map *made, hpf_map **map)
 {
+    HPFI_NAME_AS(context, "the making of a map", NULL);
     const uint64_t fingerprint = made ? made->fingerprint : 0;
     hpf_map *handle = NULL;
 
@@ -92,6 +93,7 @@ hpf_status hpf_map_from_local(hpf_context *context, int ndims, const hpf_bounds 
 
     HPFI_CLEAR(map);
     HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, NULL);
     const hpf_status status = adopt(&context->runtime.group, ndims, mine, &made);
     return HPFI_FINISH(context, publish(context, status, made, map));
 }
@@ -102,6 +104,7 @@ hpf_status hpf_map_from_owners(const hpf_array *owners, hpf_map **map)
 
     HPFI_CLEAR(map);
     HPFI_NEED_HANDLE(owners);
+    HPFI_NAME(owners->context, owners->label);
     const hpf_status status = hpfi_map_from_owners(owners, &made);
     return HPFI_FINISH(owners->context, publish(owners->context, status, made, map));
 }

@@ -1,8 +1,15 @@
 #include "api/handles.h"
 #include "plan/profiled_run.h"
 
+static const char *first_label(const hpf_plan *plan)
+{
+    const hpfi_entry *first = plan->entries.items;
+    return plan->entries.count > 0 ? first->array[HPFI_TO]->label : NULL;
+}
+
 /* A run counts as a call when it begins. */
 #define RECORD_PLAN(plan, calls)                                                                   \
+    HPFI_NAME_AS((plan)->context, "a plan's exchange", first_label(plan));                         \
     HPFI_SCOPE(HPFI_RECORDS(&(plan)->runtime->group),                                              \
                hpfi_scope_open((plan)->runtime->group.recorder, hpfi_row_of_plan(plan),            \
                                HPFI_TIME_COPYING, calls))

@@ -68,6 +68,7 @@ hpf_status hpf_sequence_create(int count, const hpf_loop loops[],
 hpf_status hpf_sequence_run(hpf_sequence *sequence, hpf_index steps)
 {
     HPFI_NEED_HANDLE(sequence);
+    HPFI_NAME(sequence->context, NULL);
     HPFI_SCOPE(HPFI_RECORDS(sequence->sequence.group), hpfi_sequence_scope(&sequence->sequence));
     sequence->sequence.group->loop_calls++;
     const hpf_status status = hpfi_sequence_run(&sequence->sequence, steps);

@@ -87,5 +87,6 @@ hpf_status hpf_task_borrow(hpf_context *task, hpf_array *array, hpf_array **borr
 {
     HPFI_CLEAR(borrowed);
     HPFI_NEED_HANDLE(task);
+    HPFI_NAME(task, hpfi_label_of(array));
     return HPFI_FINISH(task, borrow(task, array, borrowed));
 }

@@ -1,11 +1,11 @@
-/* Collective steps on plain bytes. Their results do not depend on the transport. */
+/* Collective steps of all ranks, on plain bytes. Their results do not depend on the transport.
+ *
+ * Each is a step of the history (history.h). Agreements, small all-reduces and all-gathers also
+ * compare the ranks' signatures, and fail on all ranks with HPF_ERR_MISMATCH if those differ. */
 #ifndef HPFI_COMM_COLLECTIVE_H
 #define HPFI_COMM_COLLECTIVE_H
 
-#include "comm/group.h"
-
-/* earlier = earlier op later, where `earlier` comes from the lower ranks. Must be associative. */
-typedef void hpfi_merge(void *earlier, const void *later, const void *argument);
+#include "comm/team.h"
 
 /* Combine `bytes` at `data` over the ranks, in rank order; all get the same bits. Up to
  * HPFI_SMALL_REDUCTION bytes need no allocation. */
@@ -30,7 +30,8 @@ static inline hpf_status hpfi_agree(hpfi_group *group, hpf_status local)
     return agreed == HPF_SUCCESS ? local : agreed;
 }
 
-/* For calls that repeat: agree only under HPFRT_CHECK=1, and otherwise return `local`. */
+/* For calls that repeat, and so cannot afford an agreement but under HPFRT_CHECK=1. Otherwise it
+ * returns `local`, and if that is success, adds the call and the fingerprint to the history. */
 hpf_status hpfi_agree_if_checking(hpfi_group *group, hpf_status local, uint64_t fingerprint);
 
 #endif

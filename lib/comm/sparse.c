@@ -5,8 +5,6 @@
 #include "comm/sparse.h"
 
 #include "comm/collective.h"
-#include "comm/profile/record.h"
-#include "comm/wait.h"
 
 #include <string.h>
 
@@ -15,8 +13,8 @@ typedef struct {
     size_t count;
     const hpfi_outgoing_message *out;
     hpfi_vector in; /* hpfi_outgoing_message */
-    MPI_Request *request;
-    int requests;
+    hpfi_request *request;
+    size_t requests;
     /* A rank that has failed must still take part, so it notes that here and carries on. */
     hpf_status status;
 } exchange;
@@ -37,9 +35,8 @@ static hpf_status announce(exchange *x)
         if (out->peer == x->group->rank)
             expect(x, out->peer, out->bytes);
         else
-            HPFI_PASS(hpfi_mpi(MPI_Issend(&out->bytes, sizeof out->bytes, MPI_BYTE, out->peer,
-                                          HPFI_TAG_ANNOUNCE, x->group->comm,
-                                          &x->request[x->requests++])));
+            HPFI_PASS(hpfi_send_synchronous(x->group, HPFI_TAG_ANNOUNCE, out->peer, &out->bytes,
+                                            sizeof out->bytes, &x->request[x->requests++]));
     }
     return HPF_SUCCESS;
 }
@@ -60,14 +57,14 @@ static hpf_status hear_announcements(exchange *x)
     }
 }
 
-static hpf_status listen_until_done(exchange *x, int count, MPI_Request requests[])
+static hpf_status listen_until_done(exchange *x, size_t count, hpfi_request requests[])
 {
     HPFI_SPEND(x->group, HPFI_TIME_WAITING);
     bool done = false;
 
-    for (unsigned turns = 0;; hpfi_idle(x->group, &turns)) {
+    for (hpfi_wait wait = {.listens = true};; hpfi_idle(x->group, &wait)) {
         HPFI_PASS(hear_announcements(x));
-        HPFI_PASS(hpfi_requests_done(x->group, false, count, requests, &done));
+        HPFI_PASS(hpfi_requests_test(x->group, &wait, count, requests, &done));
         if (done)
             return HPF_SUCCESS;
     }
@@ -75,14 +72,15 @@ static hpf_status listen_until_done(exchange *x, int count, MPI_Request requests
 
 static hpf_status find_senders(exchange *x)
 {
-    MPI_Request barrier;
+    hpfi_request barrier = {.peer = HPFI_UNKNOWN_PEER};
 
+    hpfi_history_add(&x->group->history, HPFI_TAG_ANNOUNCE);
     if (x->status == HPF_SUCCESS)
         x->status = HPFI_ALLOC(x->request, x->count);
     if (x->status == HPF_SUCCESS)
         HPFI_PASS(announce(x));
     HPFI_PASS(listen_until_done(x, x->requests, x->request));
-    HPFI_PASS(hpfi_mpi(MPI_Ibarrier(x->group->comm, &barrier)));
+    HPFI_PASS(hpfi_mpi(MPI_Ibarrier(x->group->comm, &barrier.mpi)));
     return listen_until_done(x, 1, &barrier);
 }
 
@@ -94,43 +92,21 @@ static int by_peer(const void *left, const void *right)
 
 static hpf_status make_room(exchange *x, hpfi_received_messages *delivery)
 {
-    size_t moved = 0;
-
     *delivery = (hpfi_received_messages){.count = x->in.count, .parcel = x->in.items};
     x->in = (hpfi_vector){0};
     if (delivery->count > 1)
         qsort(delivery->parcel, delivery->count, sizeof *delivery->parcel, by_peer);
     for (size_t p = 0; p < delivery->count; p++)
         delivery->bytes += delivery->parcel[p].bytes;
-    for (size_t p = 0; p < x->count; p++)
-        moved += x->out[p].bytes;
-    moved += delivery->bytes;
     free(x->request);
     x->requests = 0;
-    HPFI_PASS(HPFI_ALLOC(x->request, x->count + delivery->count + moved / HPFI_LARGEST_PIECE));
+    HPFI_PASS(HPFI_ALLOC(x->request, x->count + delivery->count));
     delivery->data = hpfi_buffer_alloc(delivery->bytes);
     return delivery->data ? HPF_SUCCESS : HPF_ERR_NOMEM;
 }
 
-/* Receive into `room`, or without it send the parcel. */
-static hpf_status start(exchange *x, const hpfi_outgoing_message *parcel, char *room)
-{
-    MPI_Comm comm = x->group->comm;
-
-    for (size_t at = 0; at < parcel->bytes; at += HPFI_LARGEST_PIECE) {
-        const int bytes = hpfi_piece_at(at, parcel->bytes);
-        MPI_Request *request = &x->request[x->requests++];
-        HPFI_PASS(hpfi_mpi(room ? MPI_Irecv(room + at, bytes, MPI_BYTE, parcel->peer,
-                                            HPFI_TAG_COLLECTIVE, comm, request)
-                                : MPI_Isend((const char *)parcel->data + at, bytes, MPI_BYTE,
-                                            parcel->peer, HPFI_TAG_COLLECTIVE, comm, request)));
-    }
-    return HPF_SUCCESS;
-}
-
 static hpf_status deliver(exchange *x, hpfi_received_messages *delivery)
 {
-    hpf_stats *stats = &x->group->stats;
     const hpfi_outgoing_message *own = NULL;
     char *room = delivery->data, *own_room = NULL;
 
@@ -140,24 +116,22 @@ static hpf_status deliver(exchange *x, hpfi_received_messages *delivery)
         if (in->peer == x->group->rank)
             own_room = room;
         else
-            HPFI_PASS(start(x, in, room));
+            HPFI_PASS(hpfi_receive(x->group, HPFI_TAG_COLLECTIVE, in->peer, room, in->bytes,
+                                   &x->request[x->requests++]));
         room += in->bytes;
     }
     for (const hpfi_outgoing_message *out = x->out; out < x->out + x->count; out++) {
         if (out->peer == x->group->rank) {
             own = out;
-            continue;
+        } else if (out->bytes > 0) {
+            HPFI_PASS(hpfi_send(x->group, HPFI_TAG_COLLECTIVE, out->peer, out->data, out->bytes,
+                                &x->request[x->requests++]));
+            hpfi_count_message(x->group, out->peer, HPFI_MPI, out->bytes);
         }
-        HPFI_PASS(start(x, out, NULL));
-        if (HPFI_RECORDS(x->group) && out->bytes > 0)
-            hpfi_recorder_message(x->group->recorder, out->peer, HPFI_MPI, out->bytes);
-        stats->messages_sent += out->bytes > 0;
-        stats->bytes_sent += (int64_t)out->bytes;
-        stats->bytes_mpi += (int64_t)out->bytes;
     }
     if (own && own_room)
         memcpy(own_room, own->data, own->bytes);
-    return hpfi_wait_all(x->group, x->requests, x->request);
+    return hpfi_requests_wait(x->group, x->requests, x->request);
 }
 
 hpf_status hpfi_sparse_exchange(hpfi_group *group, hpf_status local, size_t count,

@@ -1,4 +1,6 @@
+/* Spinning, yielding and testing MPI's requests. */
 #include "comm/wait.h"
+
 #include "comm/profile/record.h"
 
 #include <sched.h>
@@ -15,59 +17,71 @@ static void relax(void)
 #endif
 }
 
-/* Only a probe that finds nothing is bound to make progress. */
-void hpfi_keep_mpi_moving(const hpfi_group *group)
+void hpfi_idle(hpfi_group *group, hpfi_wait *wait)
 {
-    MPI_Iprobe(MPI_ANY_SOURCE, HPFI_TAG_NEVER_SENT, group->comm, &(int){0}, MPI_STATUS_IGNORE);
-}
-
-void hpfi_idle(const hpfi_group *group, unsigned *turns)
-{
-    if (*turns < SPINS) {
-        ++*turns;
+    if (!wait->polls && wait->spins < SPINS) {
+        wait->spins++;
         relax();
         return;
     }
-    hpfi_keep_mpi_moving(group);
-    sched_yield();
+    /* A peer may be blocked on a message of the program's own, which moves only inside MPI. Only a
+     * probe that finds nothing is bound to make progress. */
+    MPI_Iprobe(MPI_ANY_SOURCE, HPFI_TAG_NEVER_SENT, group->comm, &(int){0}, MPI_STATUS_IGNORE);
+    hpfi_watch_peers(group, wait);
+    if (!wait->polls)
+        sched_yield();
 }
 
-static int block_on(const hpfi_group *group, MPI_Request *request)
+/* As MPI_Wait, which could not be left to ask a peer anything. */
+static int block_on(hpfi_group *group, hpfi_wait *wait, MPI_Request *request)
 {
     HPFI_SPEND(group, HPFI_TIME_WAITING);
+#ifdef HPFI_SIMULATED /* where each test that fails would cost simulated time */
+    (void)wait;
     return MPI_Wait(request, MPI_STATUS_IGNORE);
+#else
+    int code, finished = 0;
+
+    while ((code = MPI_Test(request, &finished, MPI_STATUS_IGNORE)) == MPI_SUCCESS && !finished)
+        hpfi_watch_peers(group, wait);
+    return code;
+#endif
 }
 
-hpf_status hpfi_requests_done(const hpfi_group *group, bool may_block, int count,
-                              MPI_Request requests[], bool *done)
+hpf_status hpfi_mpi_test(hpfi_group *group, hpfi_wait *wait, MPI_Request *request, bool *done)
 {
     int finished = 1;
 
-    for (int i = 0; i < count && finished; i++) {
-        if (requests[i] == MPI_REQUEST_NULL)
-            continue;
-        HPFI_PASS(hpfi_mpi(may_block && group->settings.block
-                               ? block_on(group, &requests[i])
-                               : MPI_Test(&requests[i], &finished, MPI_STATUS_IGNORE)));
-    }
+    if (*request != MPI_REQUEST_NULL)
+        HPFI_PASS(hpfi_mpi(group->settings.block && !wait->polls && !wait->listens
+                               ? block_on(group, wait, request)
+                               : MPI_Test(request, &finished, MPI_STATUS_IGNORE)));
     *done = finished;
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_wait_all(const hpfi_group *group, int count, MPI_Request requests[])
+hpf_status hpfi_collective_test(hpfi_group *group, MPI_Request *request, bool *done)
+{
+    HPFI_PASS(hpfi_mpi_test(group, &(hpfi_wait){.polls = true}, request, done));
+    if (!*done)
+        hpfi_watch_peers(group, NULL);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_collective_wait(hpfi_group *group, MPI_Request *request)
 {
     HPFI_SPEND(group, HPFI_TIME_WAITING);
     bool done = false;
 
-    for (unsigned turns = 0;; hpfi_idle(group, &turns)) {
-        HPFI_PASS(hpfi_requests_done(group, true, count, requests, &done));
+    for (hpfi_wait wait = {.peer = HPFI_UNKNOWN_PEER};; hpfi_idle(group, &wait)) {
+        HPFI_PASS(hpfi_mpi_test(group, &wait, request, &done));
         if (done)
             return HPF_SUCCESS;
     }
 }
 
-hpf_status hpfi_wait_started(const hpfi_group *group, int code, MPI_Request *request)
+hpf_status hpfi_wait_started(hpfi_group *group, int code, MPI_Request *request)
 {
     HPFI_PASS(hpfi_mpi(code));
-    return hpfi_wait_all(group, 1, request);
+    return hpfi_collective_wait(group, request);
 }

@@ -3,7 +3,7 @@
 #include "base/arith.h"
 #include "base/memory.h"
 #include "base/threads.h"
-#include "comm/team.h"
+#include "comm/collective.h"
 #include "kernel/binned.h"
 #include "kernel/combine.h"
 

@@ -3,7 +3,7 @@
 #ifndef HPFI_OPS_SCRATCH_H
 #define HPFI_OPS_SCRATCH_H
 
-#include "comm/team.h"
+#include "comm/collective.h"
 #include "ops/operand.h"
 
 typedef struct {

@@ -3,6 +3,7 @@
 #ifndef HPFI_PLAN_EXCHANGE_H
 #define HPFI_PLAN_EXCHANGE_H
 
+#include "comm/p2p.h"
 #include "comm/shm/channel.h"
 #include "kernel/copy.h"
 #include "plan/plan.h"
@@ -33,7 +34,7 @@ typedef struct {
     hpfi_message_part *segment;
     size_t segments;
     size_t bytes, piece_bytes;
-    MPI_Request *request;
+    hpfi_request *request;
     int requests;
     bool in_place; /* it is contiguous in its array, and needs no copy */
 } hpfi_mpi_batch;
@@ -49,8 +50,8 @@ typedef struct hpfi_plan_message {
     int shares;            /* of a direct transfer */
     size_t shares_copied;  /* by this rank, in all runs */
     uint64_t direct_runs;
-    bool has_both_routes; /* direct and mailbox, while they are on trial */
-    MPI_Request *request; /* of all its batches */
+    bool has_both_routes;  /* direct and mailbox, while they are on trial */
+    hpfi_request *request; /* of all its batches */
     hpfi_mpi_batch *batch;
     size_t batches, batches_done;
     bool done;
@@ -113,7 +114,7 @@ typedef struct hpfi_exchange {
     size_t segments[2];
     hpfi_message_part **store_order; /* the HPFI_TO side's, by entry and then by peer */
     hpfi_handshake *greeting;        /* this rank's */
-    MPI_Request *greeting_requests;
+    hpfi_request *greeting_requests;
 
     hpfi_arena arena; /* all of the above */
     hpfi_arena bound; /* the batches and their requests */
@@ -123,9 +124,11 @@ typedef struct hpfi_exchange {
     struct hpfi_trial *trial;               /* NULL unless it is being tuned */
     bool tries_routes, tries_batches;       /* so it is bound for each of them */
     bool is_bound;
-    hpf_stats traffic; /* of one run */
+    int64_t bytes_to_device, bytes_from_device; /* in one run */
     uint64_t runs;
-    bool finished; /* the latest run */
+    uint64_t signature, step; /* of the history, when the latest run began */
+    hpfi_wait polling;        /* for that run, by hpf_plan_test() */
+    bool finished;            /* the latest run */
 } hpfi_exchange;
 
 /* coalesce.c: set the entries. */
@@ -145,7 +148,6 @@ void hpfi_exchange_unbind(hpfi_exchange *exchange);
 void hpfi_exchange_follow_choices(hpfi_exchange *exchange);
 /* Free what only other choices would need. */
 void hpfi_exchange_drop_spares(hpfi_exchange *exchange);
-void hpfi_exchange_count_traffic(hpfi_exchange *exchange);
 
 /* turns.c: the first copies of a start. */
 void hpfi_interleaving_choose(hpfi_exchange *exchange);
@@ -153,8 +155,8 @@ void hpfi_interleaving_run(hpfi_exchange *exchange);
 
 /* transfer.c */
 hpf_status hpfi_exchange_start(hpfi_exchange *exchange);
-/* Do what can be done now; `finished` says whether that was all. */
-hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block);
+/* Do what can be done now; `finished` says whether that was all, and `wait` who is missing. */
+hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, hpfi_wait *wait);
 
 /* The position of an array among the usages. */
 size_t hpfi_exchange_usage_of(const hpfi_exchange *exchange, const hpf_array *array);

@@ -27,16 +27,10 @@ static uint64_t arrays_reflected(const hpfi_exchange *exchange)
 
 hpf_status hpfi_recorded_start(hpfi_exchange *exchange)
 {
-    hpfi_recorder *recorder = exchange->group->recorder;
-    hpfi_profile *profile = recorder->profile;
+    hpfi_profile *profile = exchange->group->recorder->profile;
     HPFI_SPEND(exchange->group, HPFI_TIME_COPYING);
 
     HPFI_PASS(hpfi_exchange_start(exchange));
-    for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
-        const hpfi_plan_message *sent = &peer->message[HPFI_FROM];
-        if (sent->segments > 0)
-            hpfi_recorder_message(recorder, peer->rank, sent->route, sent->payload);
-    }
     profile->meter[HPFI_COUNT_BYTES_LOCAL] += (int64_t)exchange->self.message[HPFI_TO].payload;
 
     /* A second reflect of one array may be passing on the corners that the first brought. */
@@ -64,17 +58,17 @@ hpf_status hpfi_recorded_finish(hpfi_exchange *exchange)
 {
     hpfi_recorder *recorder = exchange->group->recorder;
     size_t progress = progress_of(exchange);
-    unsigned turns = 0;
+    hpfi_wait wait = {0};
     HPFI_SPEND(exchange->group, HPFI_TIME_COPYING);
 
-    HPFI_PASS(hpfi_exchange_advance(exchange, true));
+    HPFI_PASS(hpfi_exchange_advance(exchange, &wait));
     while (!exchange->finished) {
         const size_t before = progress;
         if ((progress = progress_of(exchange)) != before)
             hpfi_recorder_charge(recorder, HPFI_TIME_COPYING);
-        hpfi_idle(exchange->group, &turns);
+        hpfi_idle(exchange->group, &wait);
         hpfi_recorder_charge(recorder, HPFI_TIME_WAITING);
-        HPFI_PASS(hpfi_exchange_advance(exchange, true));
+        HPFI_PASS(hpfi_exchange_advance(exchange, &wait));
     }
     recorder->profile->reflect.call = recorder->profile->calls_opened;
     recorder->profile->reflect.arrays = arrays_reflected(exchange);

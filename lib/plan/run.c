@@ -20,19 +20,44 @@ static hpf_status check_in_flight(const hpf_plan *plan)
 
 static void count_in_flight(hpf_plan *plan, int change)
 {
+    hpfi_history *history = &plan->runtime->group.history;
+
     for (size_t u = 0; u < plan->exchange->usages; u++)
         plan->exchange->usage[u]->array->in_flight += change;
+    if (history->in_flight == 0)
+        history->in_flight_since = history->step;
+    history->in_flight += change;
     plan->runtime->plans_in_flight += change;
     plan->state = change > 0 ? HPFI_PLAN_IN_FLIGHT : HPFI_PLAN_READY;
+}
+
+static void count_traffic(const hpfi_exchange *exchange)
+{
+    hpfi_group *group = exchange->group;
+
+    for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
+        const hpfi_plan_message *sent = &peer->message[HPFI_FROM];
+        if (sent->segments > 0)
+            hpfi_count_message(group, peer->rank, sent->route, sent->payload);
+    }
+    group->stats.bytes_to_device += exchange->bytes_to_device;
+    group->stats.bytes_from_device += exchange->bytes_from_device;
 }
 
 hpf_status hpfi_plan_begin(hpf_plan *plan)
 {
     hpfi_group *group = &plan->runtime->group;
+    const hpf_status status = check_can_begin(plan);
 
-    HPFI_PASS(hpfi_agree_if_checking(group, check_can_begin(plan), plan->fingerprint));
+    HPFI_PASS(group->settings.check ? hpfi_agree_if_checking(group, status, plan->fingerprint)
+                                    : status);
     HPFI_PASS(plan->exchange ? hpfi_plan_follow_rebinds(plan)
                              : hpfi_plan_commit(plan, HPF_SUCCESS));
+    /* After the commit, which another rank may have made in a call of its own. */
+    hpfi_history_add(&group->history, plan->fingerprint);
+    plan->exchange->signature = group->history.signature;
+    plan->exchange->step = group->history.step;
+    plan->exchange->polling = (hpfi_wait){.polls = true};
     if (plan->exchange->trial)
         HPFI_PASS(hpfi_trial_begin(plan->exchange));
     HPFI_PASS(HPFI_RECORDS(group) ? hpfi_recorded_start(plan->exchange)
@@ -42,28 +67,24 @@ hpf_status hpfi_plan_begin(hpf_plan *plan)
     count_in_flight(plan, 1);
     for (size_t u = 0; u < plan->exchange->usages; u++)
         plan->exchange->usage[u]->writes = plan->exchange->usage[u]->array->writes;
-
-    const hpf_stats *traffic = &plan->exchange->traffic;
-    group->stats.messages_sent += traffic->messages_sent;
-    group->stats.bytes_sent += traffic->bytes_sent;
-    group->stats.bytes_direct += traffic->bytes_direct;
-    group->stats.bytes_mailbox += traffic->bytes_mailbox;
-    group->stats.bytes_mpi += traffic->bytes_mpi;
-    group->stats.bytes_to_device += traffic->bytes_to_device;
-    group->stats.bytes_from_device += traffic->bytes_from_device;
+    count_traffic(plan->exchange);
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_plan_test(hpf_plan *plan, bool *done)
 {
+    hpfi_exchange *exchange = plan->exchange;
+
     HPFI_PASS(check_in_flight(plan));
-    if (plan->exchange->trial)
-        hpfi_trial_resume(plan->exchange->trial);
-    HPFI_PASS(hpfi_exchange_advance(plan->exchange, false));
-    *done = plan->exchange->finished;
+    if (exchange->trial)
+        hpfi_trial_resume(exchange->trial);
+    HPFI_PASS(hpfi_exchange_advance(exchange, &exchange->polling));
+    *done = exchange->finished;
+    if (exchange->trial)
+        HPFI_PASS(hpfi_trial_test(exchange, done));
     if (!*done)
-        hpfi_keep_mpi_moving(&plan->runtime->group);
-    return plan->exchange->trial ? hpfi_trial_test(plan->exchange, done) : HPF_SUCCESS;
+        hpfi_idle(exchange->group, &exchange->polling);
+    return HPF_SUCCESS;
 }
 
 /* Loops need not fetch again what a reflect has brought. */
@@ -78,10 +99,10 @@ static void note_shadows(const hpfi_exchange *exchange)
 static hpf_status finish(hpfi_exchange *exchange)
 {
     hpf_status status;
-    unsigned turns = 0;
+    hpfi_wait wait = {0};
 
-    while ((status = hpfi_exchange_advance(exchange, true)) == HPF_SUCCESS && !exchange->finished)
-        hpfi_idle(exchange->group, &turns);
+    while ((status = hpfi_exchange_advance(exchange, &wait)) == HPF_SUCCESS && !exchange->finished)
+        hpfi_idle(exchange->group, &wait);
     return status;
 }
 

@@ -1,6 +1,8 @@
 /* Opening and closing a context's processes and caches. */
 #include "plan/runtime.h"
 
+#include "comm/open.h"
+
 enum { SCHEDULE_CACHE_BYTES = 64 << 20 };
 
 hpf_status hpfi_runtime_open(MPI_Comm comm, hpf_status local, hpfi_runtime *runtime)

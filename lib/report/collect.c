@@ -2,37 +2,32 @@
 
 #include "base/memory.h"
 #include "comm/collective.h"
-#include "comm/wait.h"
 
-static hpf_status send_to(const hpfi_group *group, int rank, const void *data, size_t bytes)
+static hpf_status send_to(hpfi_group *group, int rank, const void *data, size_t bytes)
 {
-    MPI_Request request;
+    hpfi_request request;
 
-    return hpfi_wait_started(
-        group,
-        MPI_Isend(data, (int)bytes, MPI_BYTE, rank, HPFI_TAG_COLLECTIVE, group->comm, &request),
-        &request);
+    HPFI_PASS(hpfi_send(group, HPFI_TAG_COLLECTIVE, rank, data, bytes, &request));
+    return hpfi_requests_wait(group, 1, &request);
 }
 
-static hpf_status receive_from(const hpfi_group *group, int rank, void *data, size_t bytes)
+static hpf_status receive_from(hpfi_group *group, int rank, void *data, size_t bytes)
 {
-    MPI_Request request;
+    hpfi_request request;
 
-    return hpfi_wait_started(
-        group,
-        MPI_Irecv(data, (int)bytes, MPI_BYTE, rank, HPFI_TAG_COLLECTIVE, group->comm, &request),
-        &request);
+    HPFI_PASS(hpfi_receive(group, HPFI_TAG_COLLECTIVE, rank, data, bytes, &request));
+    return hpfi_requests_wait(group, 1, &request);
 }
 
 /* Only when asked, or the messages of a large job would pile up on rank 0. */
-static hpf_status hand_in(const hpfi_group *group, const void *data, size_t bytes)
+static hpf_status hand_in(hpfi_group *group, const void *data, size_t bytes)
 {
     HPFI_PASS(receive_from(group, 0, NULL, 0));
     HPFI_PASS(send_to(group, 0, &bytes, sizeof bytes));
     return send_to(group, 0, data, bytes);
 }
 
-static hpf_status ask(const hpfi_group *group, int rank, void *data, size_t *bytes)
+static hpf_status ask(hpfi_group *group, int rank, void *data, size_t *bytes)
 {
     HPFI_PASS(send_to(group, rank, NULL, 0));
     HPFI_PASS(receive_from(group, rank, bytes, sizeof *bytes));

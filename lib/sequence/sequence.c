@@ -94,7 +94,9 @@ hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_st
         local = take_options(sequence, options ? options : &(hpf_sequence_options){0});
     if (local == HPF_SUCCESS)
         local = record_all(sequence, count, loops, homes, &key);
-    const hpf_status agreed = hpfi_agree_on(group, local, hpfi_key_hash(&key), "loops or options");
+    sequence->fingerprint = hpfi_key_hash(&key);
+    const hpf_status agreed =
+        hpfi_agree_on(group, local, sequence->fingerprint, "loops or options");
     hpfi_key_free(&key);
     HPFI_PASS(agreed == HPF_SUCCESS ? local : agreed);
     return bring_up_to_date(sequence);
@@ -183,7 +185,7 @@ hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
         steps >= 0 ? HPF_SUCCESS
                    : HPFI_FAIL(HPF_ERR_ARG, "the number of steps is %" PRId64 ", which is negative",
                                steps),
-        (uint64_t)steps));
+        hpfi_hash_word(sequence->fingerprint, (uint64_t)steps)));
     HPFI_PASS(bring_up_to_date(sequence));
     HPFI_PASS(find_aliases(sequence, &aliased));
     for (; aliased && step < steps; step++)

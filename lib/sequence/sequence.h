@@ -17,6 +17,7 @@ typedef struct {
     int loops;
     hpfi_recorded *loop;
 
+    uint64_t fingerprint; /* of its loops and options */
     /* The plan, which is made anew when the arrays' boundary rules change. */
     bool planned;
     int64_t generations; /* the sum of the arrays' */

@@ -39,7 +39,7 @@ static void decide(hpfi_plan_search *contest)
     contest->state = HPFI_DECIDED;
 }
 
-hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, const hpfi_group *group,
+hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, hpfi_group *group,
                                   const hpfi_choice **choice, double **seconds)
 {
     const int candidates = contest->first[HPFI_KNOBS];
@@ -62,17 +62,17 @@ hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, const hpfi_group *g
                                     MPI_DOUBLE, MPI_MAX, group->comm, &contest->request)));
     }
     if (contest->state == HPFI_COUNTING)
-        HPFI_PASS(hpfi_requests_done(group, false, 1, &contest->request, &counted));
+        HPFI_PASS(hpfi_collective_test(group, &contest->request, &counted));
     if (counted)
         decide(contest);
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, const hpfi_group *group)
+hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, hpfi_group *group)
 {
     if (contest->state != HPFI_COUNTING)
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_wait_all(group, 1, &contest->request));
+    HPFI_PASS(hpfi_collective_wait(group, &contest->request));
     decide(contest);
     return HPF_SUCCESS;
 }

@@ -35,10 +35,10 @@ static inline bool hpfi_plan_search_tries(const hpfi_plan_search *contest, int k
 
 /* Count a begin. While there are trials left, `choice` is this run's candidate, and its time is to
  * be added to `*seconds` unless that is NULL. Afterwards both are NULL. */
-hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, const hpfi_group *group,
+hpf_status hpfi_plan_search_begin(hpfi_plan_search *contest, hpfi_group *group,
                                   const hpfi_choice **choice, double **seconds);
 
 /* Wait for the winner, if the trials are over. All ranks must have made the same begins. */
-hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, const hpfi_group *group);
+hpf_status hpfi_plan_search_wait(hpfi_plan_search *contest, hpfi_group *group);
 
 #endif

@@ -23,3 +23,8 @@ test_faults_cluster_CFLAGS = $(TEST_CFLAGS)
 test_faults_cluster_LDADD = lib/libcore.la
 TESTS += test/faults/cluster.sh
 EXTRA_DIST += test/faults/cluster.sh test/device/mock_driver.c
+
+check_PROGRAMS += test/faults/disagree
+test_faults_disagree_LDADD = libhpfrt.la
+TESTS += test/faults/disagree.sh
+EXTRA_DIST += test/faults/disagree.sh

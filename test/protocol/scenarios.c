@@ -1,12 +1,12 @@
-/* What the ranks do. The protocol is the library's: transfer.c, channel.c and board.c run as they
- * are, over stand-ins for the heap and the copy kernels. */
+/* What the ranks do. The protocol is the library's: transfer.c, channel.c and allgather.c run as
+ * they are, over stand-ins for the heap and the copy kernels. */
 #include "plan/exchange.h"
 #include "protocol/model.h"
 
 #include <string.h>
 
 #define memcpy model_copy
-#include "comm/shm/allgather.c" /* NOLINT(bugprone-suspicious-include): for its private types */
+#include "comm/shm/allgather.c" /* NOLINT(bugprone-suspicious-include): to watch its copies */
 
 /* The third is the first to use a slot again. */
 enum { ROUNDS = 3, MOST_RANKS = 3, SHARES = 2, HEAP_BYTES = 4096 };
@@ -49,10 +49,9 @@ void *hpfi_calloc(size_t count, size_t size)
     return calloc(count, size);
 }
 
-void hpfi_idle(const hpfi_group *group, unsigned *turns)
+void hpfi_idle(hpfi_group *group, hpfi_wait *wait)
 {
-    (void)group;
-    ++*turns;
+    (void)group, (void)wait;
     model_yield();
 }
 
@@ -142,13 +141,15 @@ static void run_exchange(int rank, int round)
 {
     hpfi_exchange *exchange = &pair.rank[rank].exchange;
     const bool blocked = pair.variant & BLOCKED;
+    hpfi_wait wait = {0};
 
+    exchange->signature = 100 + (uint64_t)round;
     hpfi_exchange_start(exchange);
     while (blocked && rank == 1 &&
            model_load(&pair.ended_by_0, MODEL_RELAXED, "") < (uint64_t)round)
         model_yield();
-    for (hpfi_exchange_advance(exchange, true); !exchange->finished;
-         hpfi_exchange_advance(exchange, true))
+    for (hpfi_exchange_advance(exchange, &wait); !exchange->finished;
+         hpfi_exchange_advance(exchange, &wait))
         model_yield();
     if (blocked && rank == 0)
         model_store(&pair.ended_by_0, (uint64_t)round, MODEL_RELAXED, "");
@@ -173,27 +174,28 @@ static void run_pair(int rank)
                          &(hpfi_channel *){hpfi_channel_open(&groups[rank], 0, &(int64_t){0})});
 }
 
-/* ---- Ranks gather through the board. */
+/* ---- Ranks gather through shared memory. */
 
-static void prepare_board(int ranks)
+static void prepare_allgather(int ranks)
 {
-    static note notes[MOST_RANKS][2];
-    static hpfi_shm_allgather boards[MOST_RANKS];
+    static hpfi_allgather_slot slots[MOST_RANKS][2];
+    static hpfi_shm_allgather gathers[MOST_RANKS];
 
     for (int rank = 0; rank < ranks; rank++) {
-        boards[rank] = (hpfi_shm_allgather){.notes = {notes[0], notes[1], notes[2]}};
+        gathers[rank] = (hpfi_shm_allgather){.slots = {slots[0], slots[1], slots[2]}};
         groups[rank].rank = rank;
         groups[rank].size = ranks;
-        groups[rank].board = &boards[rank];
+        groups[rank].shm_allgather = &gathers[rank];
     }
 }
 
-static void run_board(int rank)
+static void run_allgather(int rank)
 {
     int all[MOST_RANKS];
 
     for (int round = 1; round <= ROUNDS; round++) {
-        hpfi_shm_allgather_run(&groups[rank], &(int){round * MOST_RANKS + rank}, sizeof(int), all);
+        hpfi_shm_allgather_run(&groups[rank], &(int){round * MOST_RANKS + rank}, sizeof(int), all,
+                               sizeof(int));
         for (int other = 0; other < groups[rank].size; other++)
             model_require(all[other] == round * MOST_RANKS + other);
     }
@@ -207,6 +209,6 @@ const model_scenario model_scenarios[] = {
     {"direct_and_mailbox", 2, 1, prepare_pair, run_pair, DIRECT_TO_0},
     {"direct", 2, 1, prepare_pair, run_pair, BOTH_DIRECT},
     {"direct_with_peer_blocked", 2, 1, prepare_pair, run_pair, BOTH_DIRECT | BLOCKED},
-    {"board_of_2", 2, 3, prepare_board, run_board, 2},
-    {"board_of_3", 3, 0, prepare_board, run_board, 3},
+    {"allgather_of_2", 2, 3, prepare_allgather, run_allgather, 2},
+    {"allgather_of_3", 3, 0, prepare_allgather, run_allgather, 3},
     {0}};

@@ -2,16 +2,27 @@
 #ifndef HPFI_COMM_SHM_ALLGATHER_H
 #define HPFI_COMM_SHM_ALLGATHER_H
 
-#include "comm/collective.h"
+#include "base/memory.h"
+#include "comm/group.h"
 
-/* Every rank reads every other's note, so larger groups do better with a tree. */
-enum { HPFI_SMALL_GROUP = 32 };
+#include <stdalign.h>
+#include <stdatomic.h>
 
-/* Collective. Sets the group's board, if it can have one. */
-hpf_status hpfi_shm_allgather_open(hpfi_group *group);
-void hpfi_shm_allgather_close(hpfi_group *group);
+/* Every rank reads every other's slot, so larger groups do better with a tree. */
+enum { HPFI_SMALL_GROUP = 32, HPFI_SHM_ALLGATHER_BYTES = 272 };
 
-/* For at most HPFI_SMALL_REDUCTION bytes from each rank. */
-void hpfi_shm_allgather_run(hpfi_group *group, const void *mine, size_t bytes, void *all);
+typedef struct {
+    alignas(HPFI_CACHE_LINE) _Atomic uint64_t round;
+    char data[HPFI_SHM_ALLGATHER_BYTES];
+} hpfi_allgather_slot;
+
+typedef struct hpfi_shm_allgather {
+    uint64_t round;
+    hpfi_allgather_slot *slots[HPFI_SMALL_GROUP]; /* two of each rank, zeroed, in its own heap */
+} hpfi_shm_allgather;
+
+/* The group has one. Each rank's bytes go to `all`, `stride` apart; `mine` may lie among those. */
+void hpfi_shm_allgather_run(hpfi_group *group, const void *mine, size_t bytes, void *all,
+                            size_t stride);
 
 #endif

@@ -5,6 +5,9 @@
  * That makes the peer's mail visible. It also shows that the peer has finished end(n - 1), so the
  * slot that begin(n + 1) will fill has been read: begin never waits.
  *
+ * Before it announces n, a rank stores the signature of its calls (history.h) in word n mod 2. An
+ * announcement with another signature does not count, so no data passes between ranks that differ.
+ *
  * A direct transfer may start once both have announced n, which hands over the source and the
  * target cells. It is cut into shares. Either rank takes a share by compare-and-swap, copies it,
  * and counts it with release order; both ends acquire the full count. So an end needs the peer's
@@ -13,7 +16,7 @@
  * one carries the releases of all.
  *
  * A rank's last access to the peer's inbox is to release `closed`, and the peer frees the inbox
- * only after acquiring that. tools/check-protocol model-checks all this, and board.c. */
+ * only after acquiring that. tools/check-protocol model-checks all this, and allgather.c. */
 #ifndef HPFI_COMM_SHM_CHANNEL_H
 #define HPFI_COMM_SHM_CHANNEL_H
 
@@ -28,6 +31,7 @@ enum { HPFI_FLAG_SPACING = 2 * HPFI_CACHE_LINE };
 
 typedef struct {
     alignas(HPFI_FLAG_SPACING) _Atomic uint64_t announced; /* by the peer */
+    _Atomic uint64_t signature[2];                         /* by the peer */
     _Atomic uint64_t closed;                               /* by the peer */
     /* Shares of the direct transfers to this inbox's owner, over all exchanges. */
     alignas(HPFI_FLAG_SPACING) _Atomic uint64_t taken;
@@ -72,14 +76,21 @@ static inline char *hpfi_inbox_slot(hpfi_inbox *inbox, size_t mail_bytes, uint64
     return inbox->mail + exchange % 2 * hpfi_slot_bytes(mail_bytes);
 }
 
-static inline void hpfi_channel_announce(hpfi_channel *channel, uint64_t exchange)
+static inline void hpfi_channel_announce(hpfi_channel *channel, uint64_t exchange,
+                                         uint64_t signature)
 {
+    atomic_store_explicit(&channel->theirs->signature[exchange % 2], signature,
+                          memory_order_relaxed);
     atomic_store_explicit(&channel->theirs->announced, exchange, memory_order_release);
 }
 
-static inline bool hpfi_channel_peer_has_begun(hpfi_channel *channel, uint64_t exchange)
+static inline bool hpfi_channel_peer_has_begun(hpfi_channel *channel, uint64_t exchange,
+                                               uint64_t signature)
 {
-    return atomic_load_explicit(&channel->mine->announced, memory_order_acquire) >= exchange;
+    hpfi_inbox *inbox = channel->mine;
+
+    return atomic_load_explicit(&inbox->announced, memory_order_acquire) >= exchange &&
+           atomic_load_explicit(&inbox->signature[exchange % 2], memory_order_relaxed) == signature;
 }
 
 /* The number of a share that is now this rank's to copy, or -1 if all are taken. Direct

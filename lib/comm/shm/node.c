@@ -93,7 +93,7 @@ static hpf_status list_members(opening *state)
 
 static hpf_status find_pairs(opening *state)
 {
-    const hpfi_group *group = state->group;
+    hpfi_group *group = state->group;
     MPI_Request request;
 
     for (int i = 0; i < group->node_size; i++)
@@ -127,7 +127,7 @@ static void keep_descriptor(const hpfi_node *node, int descriptor)
 /* One peer at a time, since Linux allows a user only so many descriptors in transit. */
 static hpf_status hand_over_heaps(opening *state)
 {
-    const hpfi_group *group = state->group;
+    hpfi_group *group = state->group;
     hpfi_socket_name name;
     const int endpoint = hpfi_handover_open(&name);
     hpf_status status = gather(state, &name, sizeof name, state->sockets);

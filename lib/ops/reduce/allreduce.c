@@ -1,8 +1,8 @@
 #include "ops/reduce/allreduce.h"
 
 #include "base/key.h"
+#include "comm/collective.h"
 #include "comm/shm/allgather.h"
-#include "comm/wait.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -39,23 +39,27 @@ static hpf_status place(hpfi_reduction_set *batch, hpfi_total *total)
     return HPF_SUCCESS;
 }
 
+/* MPI's collectives have no tag to hold the history's signature, so it follows the states. */
+static size_t signed_bytes(const hpfi_reduction_set *batch)
+{
+    return batch->bytes + ALIGNMENT;
+}
+
 hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *batch, hpf_status local,
                                       uint64_t fingerprint)
 {
     for (int i = 0; i < batch->count && local == HPF_SUCCESS; i++) {
         hpfi_total *total = &batch->total[i];
         local = place(batch, total);
-        if (batch->group->settings.check)
-            fingerprint =
-                hpfi_reducer_hash(hpfi_hash_word(fingerprint, batch->bytes), &total->reducer);
+        fingerprint = hpfi_reducer_hash(hpfi_hash_word(fingerprint, batch->bytes), &total->reducer);
     }
     HPFI_PASS(hpfi_agree_if_checking(batch->group, local, fingerprint));
     batch->bytes = (batch->bytes + ALIGNMENT - 1) & -(size_t)ALIGNMENT;
-    if (3 * batch->bytes > sizeof batch->room) {
-        batch->states = hpfi_buffer_alloc(3 * batch->bytes);
+    if (3 * signed_bytes(batch) > sizeof batch->room) {
+        batch->states = hpfi_buffer_alloc(3 * signed_bytes(batch));
         HPFI_PASS(hpfi_agree(batch->group, batch->states ? HPF_SUCCESS : HPF_ERR_NOMEM));
     }
-    memset(batch->states, 0, batch->bytes); /* the gaps travel too */
+    memset(batch->states, 0, signed_bytes(batch)); /* the gaps travel too */
     return HPF_SUCCESS;
 }
 
@@ -124,12 +128,24 @@ static void make_batch_key(void)
 }
 
 /* The states are followed by twice as much room, and small ones by room for every rank's. */
-_Static_assert((HPFI_SMALL_GROUP + 1) * HPFI_SMALL_REDUCTION <=
+_Static_assert((HPFI_SMALL_GROUP + 1) * (HPFI_SMALL_REDUCTION + ALIGNMENT) <=
                    sizeof((hpfi_reduction_set *)0)->room,
                "a small batch can gather");
 static char *spare_states(hpfi_reduction_set *batch)
 {
-    return batch->states + batch->bytes;
+    return batch->states + signed_bytes(batch);
+}
+
+/* States with different signatures leave one that is neither rank's. */
+static void merge_signed(void *earlier, const void *later, const void *argument)
+{
+    const hpfi_reduction_set *batch = argument;
+    char *signature = (char *)earlier + batch->bytes;
+
+    if (memcmp(signature, (const char *)later + batch->bytes, ALIGNMENT) == 0)
+        merge_totals(earlier, later, batch);
+    else
+        memset(signature, 0, ALIGNMENT);
 }
 
 /* MPI wants the result in the later operand, and the earlier one left alone. To MPI they are
@@ -143,18 +159,19 @@ static void merge_for_mpi(void *earlier, void *later, int *count, MPI_Datatype *
     MPI_Type_get_attr(*datatype, batch_key, &batch, &found);
     if (*count == 0)
         return;
-    char *merged = memcpy(spare_states(batch), earlier, batch->bytes);
-    merge_totals(merged, memcpy(merged + batch->bytes, later, batch->bytes), batch);
-    memcpy(later, merged, batch->bytes);
+    const size_t bytes = signed_bytes(batch);
+    char *merged = memcpy(spare_states(batch), earlier, bytes);
+    merge_signed(merged, memcpy(merged + bytes, later, bytes), batch);
+    memcpy(later, merged, bytes);
 }
 
 static hpf_status begin_tree(hpfi_reduction_set *batch)
 {
-    if (batch->bytes > INT_MAX)
+    if (signed_bytes(batch) > INT_MAX)
         return HPFI_FAIL(HPF_ERR_LIMIT, "%zu bytes of values exceed the limit of 2^31",
                          batch->bytes);
     call_once(&batch_key_made, make_batch_key);
-    HPFI_PASS(hpfi_mpi(MPI_Type_contiguous((int)batch->bytes, MPI_BYTE, &batch->datatype)));
+    HPFI_PASS(hpfi_mpi(MPI_Type_contiguous((int)signed_bytes(batch), MPI_BYTE, &batch->datatype)));
     HPFI_PASS(hpfi_mpi(MPI_Type_commit(&batch->datatype)));
     HPFI_PASS(hpfi_mpi(MPI_Type_set_attr(batch->datatype, batch_key, batch)));
     HPFI_PASS(hpfi_mpi(MPI_Op_create(merge_for_mpi, false, &batch->op)));
@@ -166,9 +183,11 @@ static hpf_status begin_tree(hpfi_reduction_set *batch)
 hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *batch)
 {
     const hpfi_group *group = batch->group;
-    const int bytes = (int)batch->bytes;
+    const int bytes = (int)signed_bytes(batch);
 
     batch->gathers = false;
+    batch->signature = group->history.signature;
+    memcpy(batch->states + batch->bytes, &batch->signature, sizeof batch->signature);
     if (group->size == 1 || batch->bytes == 0)
         return HPF_SUCCESS;
     if (group->size > HPFI_SMALL_GROUP || batch->bytes > HPFI_SMALL_REDUCTION)
@@ -180,18 +199,19 @@ hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *batch)
 
 hpf_status hpfi_reduction_set_test(hpfi_reduction_set *batch, bool *done)
 {
-    return hpfi_requests_done(batch->group, false, 1, &batch->request, done);
+    return hpfi_collective_test(batch->group, &batch->request, done);
 }
 
 hpf_status hpfi_reduction_set_end(hpfi_reduction_set *batch)
 {
-    HPFI_PASS(hpfi_wait_all(batch->group, 1, &batch->request));
+    HPFI_PASS(hpfi_collective_wait(batch->group, &batch->request));
     if (batch->gathers) {
-        const char *all = spare_states(batch);
-        memcpy(batch->states, all, batch->bytes);
-        for (int rank = 1; rank < batch->group->size; rank++)
-            merge_totals(batch->states, all + (size_t)rank * batch->bytes, batch);
+        hpfi_merge_gathered(spare_states(batch), batch->group->size, signed_bytes(batch),
+                            merge_signed, batch);
+        memcpy(batch->states, spare_states(batch), signed_bytes(batch));
     }
+    if (memcmp(batch->states + batch->bytes, &batch->signature, sizeof batch->signature) != 0)
+        hpfi_stop_disagreeing_ranks(batch->group);
     deliver(batch);
     return HPF_SUCCESS;
 }

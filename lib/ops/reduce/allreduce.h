@@ -30,10 +30,11 @@ typedef struct hpf_pending {
     MPI_Request request;
     MPI_Datatype datatype;
     MPI_Op op;
-    bool gathers; /* each rank's states arrive in `room`, after this rank's own */
+    uint64_t signature; /* of the history, at the begin */
+    bool gathers;       /* each rank's states arrive in `room`, after this rank's own */
 
     hpfi_total few[HPFI_FEW_TOTALS];
-    alignas(max_align_t) char room[8192];
+    alignas(max_align_t) char room[8448];
 } hpfi_reduction_set;
 
 /* Make room to describe `count` totals. Collective. Close the batch even if this fails. */

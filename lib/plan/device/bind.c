@@ -52,7 +52,7 @@ static hpf_status bind_buffers(hpfi_exchange *exchange)
     hpfi_device_exchange *part = exchange->on_device;
     hpfi_plan_message *own = exchange->self.message;
     hpfi_device_block *const block[] = {&part->staged, &part->pinned};
-    size_t bytes[] = {0, 0}, at[] = {0, 0}, requests = 0;
+    size_t bytes[] = {0, 0}, at[] = {0, 0};
 
     lay_out_own(exchange);
     bytes[own->pinned] = at[own->pinned] = own->bytes;
@@ -63,9 +63,8 @@ static hpf_status bind_buffers(hpfi_exchange *exchange)
             message->route = by_inbox ? HPFI_MAILBOX : HPFI_MPI;
             message->pinned = !by_inbox && needs_pinning(exchange, message, side);
             bytes[message->pinned] += by_inbox ? 0 : hpfi_slot_bytes(message->bytes);
-            requests += 1 + message->bytes / HPFI_LARGEST_PIECE;
         }
-    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->bound, part->request, requests));
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->bound, part->request, 2 * exchange->peers));
     for (int pinned = 0; pinned < 2; pinned++)
         HPFI_PASS(hpfi_device_alloc(part->device, bytes[pinned], pinned, block[pinned]));
     own[HPFI_TO].buffer = own[HPFI_FROM].buffer = block[own->pinned]->memory;
@@ -112,6 +111,20 @@ static hpf_status bind_stores(hpfi_exchange *exchange)
     return HPF_SUCCESS;
 }
 
+/* What one side's device arrays take from pinned memory, or give to it, in a run. */
+static int64_t pinned_bytes(const hpfi_exchange *exchange, hpfi_endpoint side)
+{
+    const hpfi_message_part *segment = exchange->segment[side];
+    int64_t bytes = 0;
+
+    for (const hpfi_message_part *end = segment + exchange->segments[side]; segment < end;
+         segment++)
+        if (hpfi_message_part_on_device(segment, side) && segment->message->pinned &&
+            !is_direct(exchange, segment))
+            bytes += (int64_t)segment->bytes;
+    return bytes;
+}
+
 hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange)
 {
     hpfi_device_exchange *part = exchange->on_device;
@@ -126,20 +139,9 @@ hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange)
     HPFI_PASS(bind_stores(exchange));
     for (int phase = 0; phase < HPFI_PHASES; phase++)
         HPFI_PASS(hpfi_launch_seal(part->device, &part->phase[phase]));
+    exchange->bytes_to_device = pinned_bytes(exchange, HPFI_TO);
+    exchange->bytes_from_device = pinned_bytes(exchange, HPFI_FROM);
     return hpfi_device_exchange_aim(exchange);
-}
-
-int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_endpoint side)
-{
-    const hpfi_message_part *segment = exchange->segment[side];
-    int64_t bytes = 0;
-
-    for (const hpfi_message_part *end = segment + exchange->segments[side]; segment < end;
-         segment++)
-        if (hpfi_message_part_on_device(segment, side) && segment->message->pinned &&
-            !is_direct(exchange, segment))
-            bytes += (int64_t)segment->bytes;
-    return bytes;
 }
 
 void hpfi_device_exchange_unbind(hpfi_device_exchange *part)

@@ -35,8 +35,8 @@ typedef struct hpfi_device_exchange {
     hpfi_device_peer *peer;
     hpfi_launch_list phase[HPFI_PHASES];
     hpfi_device_block pinned, staged; /* the buffers in each memory, but for inboxes */
-    MPI_Request *request;
-    int requests;
+    hpfi_request *request;
+    size_t requests;
     int64_t rebinds; /* of all arrays when the copies were aimed, or -1 */
 } hpfi_device_exchange;
 
@@ -53,14 +53,12 @@ void hpfi_device_exchange_disconnect(hpfi_exchange *exchange);
 
 /* device_bind.c */
 hpf_status hpfi_device_exchange_bind(hpfi_exchange *exchange);
-/* What one side's device arrays take from pinned memory, or give to it, in a run. */
-int64_t hpfi_device_exchange_pinned_bytes(const hpfi_exchange *exchange, hpfi_endpoint side);
 void hpfi_device_exchange_unbind(hpfi_device_exchange *part);
 /* Point the copies at the arrays, if one has been rebound. */
 hpf_status hpfi_device_exchange_aim(hpfi_exchange *exchange);
 
 /* device_transfer.c */
 hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange);
-hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, bool may_block);
+hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, hpfi_wait *wait);
 
 #endif

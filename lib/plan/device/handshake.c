@@ -1,6 +1,5 @@
 /* Ranks of a node offer each other inboxes, and then say whether they could open them. A pair in
  * which anything fails stays with MPI. */
-#include "comm/wait.h"
 #include "plan/device/device.h"
 
 hpf_status hpfi_device_exchange_prepare(hpfi_exchange *exchange)
@@ -30,21 +29,20 @@ static bool joins_devices(const hpfi_peer *peer)
 
 static hpf_status swap_offers(hpfi_exchange *exchange)
 {
-    const hpfi_group *group = exchange->group;
-    MPI_Request *request = exchange->greeting_requests;
+    hpfi_group *group = exchange->group;
+    hpfi_request *request = exchange->greeting_requests;
 
     for (size_t p = 0; p < exchange->peers; p++) {
         hpfi_inbox_offer *offer = exchange->on_device->peer[p].offer;
         const int rank = exchange->peer[p].rank;
         if (!exchange->peer[p].greeting)
             continue;
-        HPFI_PASS(hpfi_mpi(MPI_Irecv(&offer[HPFI_FROM], sizeof *offer, MPI_BYTE, rank,
-                                     HPFI_TAG_CONNECT, group->comm, request++)));
-        HPFI_PASS(hpfi_mpi(MPI_Isend(&offer[HPFI_TO], sizeof *offer, MPI_BYTE, rank,
-                                     HPFI_TAG_CONNECT, group->comm, request++)));
+        HPFI_PASS(hpfi_swap(group, HPFI_TAG_CONNECT, rank, &offer[HPFI_TO], &offer[HPFI_FROM],
+                            sizeof *offer, request));
+        request += 2;
     }
-    return hpfi_wait_all(group, (int)(request - exchange->greeting_requests),
-                         exchange->greeting_requests);
+    return hpfi_requests_wait(group, (size_t)(request - exchange->greeting_requests),
+                              exchange->greeting_requests);
 }
 
 static void make_offer(hpfi_device *device, const hpfi_peer *peer, hpfi_device_peer *link)

@@ -1,6 +1,5 @@
 /* One run of an exchange with device arrays. The host waits for the stream at most once, and not at
  * all if the cells stay on this rank's device. */
-#include "comm/wait.h"
 #include "plan/device/device.h"
 
 static hpf_status launch(const hpfi_exchange *exchange, hpfi_phase phase)
@@ -14,19 +13,15 @@ static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_endp
     hpfi_device_exchange *part = exchange->on_device;
     const hpfi_plan_message *message = &peer->message[side];
     const bool signals = message->route == HPFI_MAILBOX;
+    char *data = signals ? NULL : message->buffer;
     const size_t bytes = signals ? 0 : message->bytes;
-    MPI_Comm comm = exchange->group->comm;
 
-    for (size_t at = 0; at < bytes || (signals && at == 0); at += HPFI_LARGEST_PIECE) {
-        char *data = signals ? NULL : message->buffer + at;
-        const int length = hpfi_piece_at(at, bytes);
-        MPI_Request *request = &part->request[part->requests++];
-        HPFI_PASS(hpfi_mpi(
-            side == HPFI_FROM
-                ? MPI_Isend(data, length, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm, request)
-                : MPI_Irecv(data, length, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm, request)));
-    }
-    return HPF_SUCCESS;
+    if (!signals && bytes == 0)
+        return HPF_SUCCESS;
+    hpfi_request *request = &part->request[part->requests++];
+    if (side == HPFI_FROM)
+        return hpfi_send(exchange->group, HPFI_TAG_PLAN, peer->rank, data, bytes, request);
+    return hpfi_receive(exchange->group, HPFI_TAG_PLAN, peer->rank, data, bytes, request);
 }
 
 hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
@@ -50,14 +45,12 @@ hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
     return launch(exchange, HPFI_EARLY_STORES);
 }
 
-hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, bool may_block)
+hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, hpfi_wait *wait)
 {
     const hpfi_device_exchange *part = exchange->on_device;
     bool arrived = true;
 
-    if (part->requests > 0)
-        HPFI_PASS(hpfi_requests_done(exchange->group, may_block, part->requests, part->request,
-                                     &arrived));
+    HPFI_PASS(hpfi_requests_test(exchange->group, wait, part->requests, part->request, &arrived));
     if (!arrived)
         return HPF_SUCCESS;
     exchange->finished = true;

@@ -1,5 +1,4 @@
 /* Put a bound exchange into the state that its peers' choices name. Nothing here allocates. */
-#include "plan/device/device.h"
 #include "plan/host/route.h"
 
 /* MPI reads a send late and writes a receive early, so only without hazards can it use arrays. */
@@ -14,7 +13,7 @@ static bool goes_in_place(const hpfi_exchange *exchange, const hpfi_mpi_batch *b
 static void cut_batches(const hpfi_exchange *exchange, hpfi_plan_message *message,
                         hpfi_endpoint side, int style)
 {
-    MPI_Request *request = message->request;
+    hpfi_request *request = message->request;
 
     message->batches = 0;
     for (size_t first = 0; first < message->segments;) {
@@ -50,29 +49,6 @@ static void share_copies(const hpfi_exchange *exchange)
                 hpfi_copy_set_thread_bytes(exchange->segment[side][s].copy, bytes);
 }
 
-static void count_traffic(hpf_stats *traffic, const hpfi_plan_message *sent)
-{
-    const int64_t bytes = (int64_t)sent->payload;
-
-    traffic->messages_sent += sent->segments > 0;
-    traffic->bytes_sent += bytes;
-    traffic->bytes_direct += sent->route == HPFI_DIRECT ? bytes : 0;
-    traffic->bytes_mailbox += sent->route == HPFI_MAILBOX ? bytes : 0;
-    traffic->bytes_mpi += sent->route == HPFI_MPI ? bytes : 0;
-}
-
-void hpfi_exchange_count_traffic(hpfi_exchange *exchange)
-{
-    exchange->traffic = (hpf_stats){0};
-    for (size_t p = 0; p < exchange->peers; p++)
-        count_traffic(&exchange->traffic, &exchange->peer[p].message[HPFI_FROM]);
-    if (exchange->on_device) {
-        exchange->traffic.bytes_to_device = hpfi_device_exchange_pinned_bytes(exchange, HPFI_TO);
-        exchange->traffic.bytes_from_device =
-            hpfi_device_exchange_pinned_bytes(exchange, HPFI_FROM);
-    }
-}
-
 void hpfi_exchange_follow_choices(hpfi_exchange *exchange)
 {
     for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++)
@@ -86,7 +62,6 @@ void hpfi_exchange_follow_choices(hpfi_exchange *exchange)
         }
     share_copies(exchange);
     hpfi_interleaving_choose(exchange);
-    hpfi_exchange_count_traffic(exchange);
 }
 
 void hpfi_exchange_drop_spares(hpfi_exchange *exchange)

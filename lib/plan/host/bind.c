@@ -111,7 +111,6 @@ hpf_status hpfi_exchange_bind(hpfi_exchange *exchange)
 {
     hpfi_exchange_unbind(exchange);
     HPFI_PASS(exchange->on_device ? hpfi_device_exchange_bind(exchange) : bind_on_host(exchange));
-    hpfi_exchange_count_traffic(exchange);
     exchange->is_bound = true;
     return HPF_SUCCESS;
 }
@@ -131,6 +130,5 @@ void hpfi_exchange_unbind(hpfi_exchange *exchange)
         hpfi_device_exchange_unbind(exchange->on_device);
     hpfi_arena_free(&exchange->bound);
     hpfi_storage_free(exchange->group, &exchange->buffers);
-    exchange->traffic = (hpf_stats){0};
     exchange->is_bound = false;
 }

@@ -4,7 +4,6 @@
 #include "array/layout.h"
 #include "comm/shm/cache_probe.h"
 #include "comm/shm/node.h"
-#include "comm/wait.h"
 #include "plan/host/route.h"
 
 #include <string.h>
@@ -51,23 +50,23 @@ hpf_status hpfi_exchange_prepare_handshake(hpfi_exchange *exchange)
 /* Swap greetings, or else terms, with every peer that shares memory. */
 static hpf_status swap(hpfi_exchange *exchange, bool greetings)
 {
-    const hpfi_group *group = exchange->group;
-    const int bytes = (int)(greetings ? greeting_bytes(exchange) : sizeof(hpfi_route_reply));
-    MPI_Request *request = exchange->greeting_requests;
+    hpfi_group *group = exchange->group;
+    hpfi_request *request = exchange->greeting_requests;
 
     hpfi_shared_fence();
     for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
         if (!peer->greeting)
             continue;
-        HPFI_PASS(
-            hpfi_mpi(MPI_Irecv(greetings ? (void *)peer->greeting : &peer->terms[HPFI_FROM], bytes,
-                               MPI_BYTE, peer->rank, HPFI_TAG_CONNECT, group->comm, request++)));
-        HPFI_PASS(hpfi_mpi(MPI_Isend(greetings ? (void *)exchange->greeting : &peer->terms[HPFI_TO],
-                                     bytes, MPI_BYTE, peer->rank, HPFI_TAG_CONNECT, group->comm,
-                                     request++)));
+        if (greetings)
+            HPFI_PASS(hpfi_swap(group, HPFI_TAG_CONNECT, peer->rank, exchange->greeting,
+                                peer->greeting, greeting_bytes(exchange), request));
+        else
+            HPFI_PASS(hpfi_swap(group, HPFI_TAG_CONNECT, peer->rank, &peer->terms[HPFI_TO],
+                                &peer->terms[HPFI_FROM], sizeof *peer->terms, request));
+        request += 2;
     }
-    HPFI_PASS(hpfi_wait_all(group, (int)(request - exchange->greeting_requests),
-                            exchange->greeting_requests));
+    HPFI_PASS(hpfi_requests_wait(group, (size_t)(request - exchange->greeting_requests),
+                                 exchange->greeting_requests));
     hpfi_shared_fence();
     return HPF_SUCCESS;
 }

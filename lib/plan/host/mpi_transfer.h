@@ -9,6 +9,6 @@ hpf_status hpfi_mpi_transfer_start(const hpfi_exchange *exchange, hpfi_peer *pee
                                    hpfi_endpoint side);
 /* Unpack what has arrived, unless the stores are ordered, and note when the message is done. */
 hpf_status hpfi_mpi_transfer_advance(const hpfi_exchange *exchange, hpfi_plan_message *message,
-                                     hpfi_endpoint side, bool may_block);
+                                     hpfi_endpoint side, hpfi_wait *wait);
 
 #endif

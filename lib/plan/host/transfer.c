@@ -33,7 +33,7 @@ static void post(const hpfi_exchange *exchange, hpfi_peer *peer)
         hpfi_message_pack(out->segment, out->segments);
         out->done = true;
     }
-    hpfi_channel_announce(peer->channel, exchange->runs);
+    hpfi_channel_announce(peer->channel, exchange->runs, exchange->signature);
 }
 
 hpf_status hpfi_exchange_start(hpfi_exchange *exchange)
@@ -86,7 +86,7 @@ static void advance_channel(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi
     hpfi_channel *channel = peer->channel;
     hpfi_plan_message *message = &peer->message[side];
 
-    if (!hpfi_channel_peer_has_begun(channel, exchange->runs))
+    if (!hpfi_channel_peer_has_begun(channel, exchange->runs, exchange->signature))
         return;
     if (message->route == HPFI_DIRECT) {
         advance_direct(message, side == HPFI_TO ? channel->mine : channel->theirs);
@@ -98,14 +98,14 @@ static void advance_channel(const hpfi_exchange *exchange, hpfi_peer *peer, hpfi
     message->done = true;
 }
 
-hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block)
+hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, hpfi_wait *wait)
 {
     bool finished = true;
 
     if (exchange->finished)
         return HPF_SUCCESS;
     if (exchange->on_device)
-        return hpfi_device_exchange_advance(exchange, may_block);
+        return hpfi_device_exchange_advance(exchange, wait);
     /* Receives first: a rank copies for a peer only when it has nothing of its own left to do. */
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         for (hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
@@ -115,7 +115,9 @@ hpf_status hpfi_exchange_advance(hpfi_exchange *exchange, bool may_block)
             if (peer->channel)
                 advance_channel(exchange, peer, side);
             else
-                HPFI_PASS(hpfi_mpi_transfer_advance(exchange, message, side, may_block));
+                HPFI_PASS(hpfi_mpi_transfer_advance(exchange, message, side, wait));
+            if (!message->done)
+                hpfi_wait_for(wait, peer->rank, exchange->step);
             finished &= message->done;
         }
     if (finished && exchange->hazards.ordered)

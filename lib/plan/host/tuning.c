@@ -3,7 +3,6 @@
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "comm/shm/node.h"
-#include "comm/wait.h"
 #include "plan/host/route.h"
 #include "tune/tuner.h"
 
@@ -18,9 +17,9 @@ typedef struct hpfi_trial {
     hpfi_plan_search *contest;
     double *seconds; /* of this run's turn, or NULL */
     double since;
-    word *word;           /* for each peer */
-    MPI_Request *request; /* two for each */
-    int requests;
+    word *word;            /* for each peer */
+    hpfi_request *request; /* two for each */
+    size_t requests;
 } hpfi_trial;
 
 static uint64_t hash_array(uint64_t hash, const hpf_array *array)
@@ -121,7 +120,6 @@ static hpf_status settle_pairs(hpfi_exchange *exchange)
 {
     hpfi_trial *trial = exchange->trial;
     const hpfi_plan_search *contest = trial->contest;
-    MPI_Comm comm = exchange->group->comm;
 
     exchange->self.choice = contest->result.choice;
     for (size_t p = 0; p < exchange->peers; p++) {
@@ -132,10 +130,9 @@ static hpf_status settle_pairs(hpfi_exchange *exchange)
         if (settled)
             continue;
         knows[HPFI_FROM] = (char)(contest->state == HPFI_DECIDED);
-        HPFI_PASS(hpfi_mpi(MPI_Irecv(&knows[HPFI_TO], 1, MPI_BYTE, peer->rank, HPFI_TAG_PLAN, comm,
-                                     &trial->request[trial->requests++])));
-        HPFI_PASS(hpfi_mpi(MPI_Isend(&knows[HPFI_FROM], 1, MPI_BYTE, peer->rank, HPFI_TAG_PLAN,
-                                     comm, &trial->request[trial->requests++])));
+        HPFI_PASS(hpfi_swap(exchange->group, HPFI_TAG_PLAN, peer->rank, &knows[HPFI_FROM],
+                            &knows[HPFI_TO], 1, &trial->request[trial->requests]));
+        trial->requests += 2;
     }
     return HPF_SUCCESS;
 }
@@ -178,7 +175,8 @@ hpf_status hpfi_trial_test(hpfi_exchange *exchange, bool *done)
     bool heard = false;
 
     hpfi_trial_pause(trial);
-    HPFI_PASS(hpfi_requests_done(exchange->group, false, trial->requests, trial->request, &heard));
+    HPFI_PASS(hpfi_requests_test(exchange->group, &exchange->polling, trial->requests,
+                                 trial->request, &heard));
     *done &= heard;
     return HPF_SUCCESS;
 }
@@ -186,5 +184,5 @@ hpf_status hpfi_trial_test(hpfi_exchange *exchange, bool *done)
 hpf_status hpfi_trial_end(hpfi_exchange *exchange)
 {
     hpfi_trial_pause(exchange->trial);
-    return hpfi_wait_all(exchange->group, exchange->trial->requests, exchange->trial->request);
+    return hpfi_requests_wait(exchange->group, exchange->trial->requests, exchange->trial->request);
 }
