@@ -32,7 +32,9 @@ HPF_API hpf_status hpf_init(MPI_Comm comm, const hpf_context_options *options,
 
 /**
  * Free a context and every object and task still in it. Collective; call it before `MPI_Finalize`.
- * @retval HPF_ERR_STATE A plan is in flight.
+ * Files that are being written are closed first: see hpf_file_close().
+ * @retval HPF_ERR_STATE A plan is in flight. Nothing is freed.
+ * @retval HPF_ERR_IO    A file could not be completed. The context is freed all the same.
  */
 HPF_API hpf_status hpf_finalize(hpf_context **context);
 

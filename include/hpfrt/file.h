@@ -45,7 +45,10 @@ HPF_API hpf_status hpf_file_open(hpf_context *context, const char *path, hpf_fil
 /**
  * Close a file. One that was created is put on the disk, and then takes the place of its path in
  * one step. If that or an earlier write failed, the old file stays and this call fails. The handle
- * is released either way. hpf_finalize() discards a file that is still open.
+ * is released either way.
+ *
+ * hpf_finalize() closes a file that is still open. It discards one to which nothing was written, or
+ * for which any call that writes has failed.
  */
 HPF_API hpf_status hpf_file_close(hpf_file **file);
 
@@ -61,11 +64,21 @@ HPF_API hpf_status hpf_file_write(hpf_file *file, const char *name, const hpf_ar
 typedef struct {
     /** Convert between numeric types, where they would otherwise be refused as a mismatch. */
     bool convert;
-    int64_t reserved[8];
+    /**
+     * For an HDF5 dataset of another program, which does not record this: which of that program's
+     * indices was the fastest. HPF_FIRST_FASTEST suits Fortran, Julia and MATLAB, and
+     * HPF_LAST_FASTEST suits C and h5py. With NULL, see hpf_file_read().
+     */
+    const hpf_order *stored_order;
+    int64_t reserved[7];
 } hpf_read_options;
 
 /**
  * Read a stored array into `dst(to)`. The shapes must be equal once extents of 1 are dropped.
+ *
+ * An HDF5 dataset of another program may list its dimensions in either order. An array whose last
+ * index is fastest takes them as listed. Any other takes the order in which the shapes are equal;
+ * if they are in both, as for a square, the call fails and asks for `stored_order`.
  *
  * The file is checked before anything is stored. Only a disk that fails part of the way through
  * leaves the section partly read.
@@ -83,7 +96,8 @@ typedef struct {
     int64_t reserved[8];
 } hpf_stored_array;
 
-/** Describe a stored array, so that a map can be made for it. */
+/** Describe a stored array, so that a map can be made for it. An HDF5 dataset of another program is
+ * described with its dimensions as listed, the slowest first. */
 HPF_API hpf_status hpf_file_inquire(hpf_file *file, const char *name, hpf_stored_array *stored);
 
 /** Attach @p count values, the same on every rank, to the array called @p owner, or with NULL to

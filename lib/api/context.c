@@ -1,4 +1,5 @@
 /* Opening and closing contexts, and their inquiries. */
+#include "api/file.h"
 #include "api/handles.h"
 #include "base/threads.h"
 #include "comm/collective.h"
@@ -142,9 +143,11 @@ hpf_status hpf_finalize(hpf_context **context)
     const hpf_status status = agree_to_finalize(gone);
     if (status != HPF_SUCCESS)
         return HPFI_FINISH(gone, status);
+    const hpf_error_mode errors = gone->errors;
+    const hpf_status completed = hpfi_files_complete(gone);
     close_context(gone);
     *context = NULL;
-    return HPF_SUCCESS;
+    return completed == HPF_SUCCESS ? completed : hpfi_raise_as(errors, __func__, completed);
 }
 
 int hpf_context_rank(const hpf_context *context)

@@ -1,7 +1,11 @@
-#include "io/file.h"
+/* The calls of hpfrt/file.h. */
+#include "api/file.h"
 
 #include "api/handles.h"
+#include "comm/collective.h"
+#include "io/file.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,6 +13,7 @@ struct hpf_file {
     hpf_context *context;
     hpfi_owned owned;
     hpfi_file file;
+    bool has_contents, lacks_contents; /* some write succeeded; some write failed */
 };
 
 static hpf_status release(hpf_file *handle, bool keep)
@@ -25,6 +30,38 @@ static void abandon(hpfi_owned *owned)
     release(HPFI_MEMBER(owned, hpf_file, owned), false);
 }
 
+/* An empty or incomplete file must not take the place of a good one unasked. */
+static bool is_worth_keeping(const hpf_file *file)
+{
+    return file->has_contents && !file->lacks_contents;
+}
+
+static void note_first(hpf_status status, hpf_status *first, char message[HPFI_MESSAGE_SIZE])
+{
+    if (*first != HPF_SUCCESS || status == HPF_SUCCESS)
+        return;
+    *first = status;
+    snprintf(message, HPFI_MESSAGE_SIZE, "%s", hpfi_message());
+}
+
+hpf_status hpfi_files_complete(hpf_context *context)
+{
+    char message[HPFI_MESSAGE_SIZE] = "";
+    hpf_status first = HPF_SUCCESS;
+
+    for (hpfi_link *link = context->tasks.next; link != &context->tasks; link = link->next)
+        note_first(hpfi_files_complete(HPFI_MEMBER(link, hpf_context, link)), &first, message);
+    for (hpfi_link *link = context->owned.previous; link != &context->owned;) {
+        hpfi_owned *owned = HPFI_MEMBER(link, hpfi_owned, link);
+        link = link->previous;
+        if (owned->destroy == abandon && is_worth_keeping(HPFI_MEMBER(owned, hpf_file, owned)))
+            note_first(release(HPFI_MEMBER(owned, hpf_file, owned), true), &first, message);
+    }
+    if (first != HPF_SUCCESS)
+        hpfi_message_set("%s", message);
+    return hpfi_agree(&context->runtime.group, first);
+}
+
 static hpf_status open_handle(hpf_context *context, const char *path,
                               const hpf_file_options *options, hpf_file **file)
 {
@@ -37,7 +74,7 @@ static hpf_status open_handle(hpf_context *context, const char *path,
         free(made);
         return status;
     }
-    *made = (hpf_file){context, {.destroy = abandon}, opened};
+    *made = (hpf_file){.context = context, .owned.destroy = abandon, .file = opened};
     hpfi_list_push_front(&context->owned, &made->owned.link);
     *file = made;
     return HPF_SUCCESS;
@@ -88,13 +125,20 @@ static hpf_status finish(hpf_file *file, const char *call, hpf_status status)
     return hpfi_finish(file->context, call, status);
 }
 
+static hpf_status finish_write(hpf_file *file, const char *call, hpf_status status)
+{
+    file->has_contents |= status == HPF_SUCCESS;
+    file->lacks_contents |= status != HPF_SUCCESS;
+    return finish(file, call, status);
+}
+
 hpf_status hpf_file_write(hpf_file *file, const char *name, const hpf_array *src,
                           const hpf_range from[])
 {
     HPFI_NEED_HANDLE(file);
     HPFI_RECORD(file->context, src, HPFI_TIME_COPYING);
     const hpf_status status = hpfi_check_array(file->context, src, "src");
-    return finish(file, __func__, hpfi_file_write(&file->file, status, name, src, from));
+    return finish_write(file, __func__, hpfi_file_write(&file->file, status, name, src, from));
 }
 
 hpf_status hpf_file_read(hpf_array *dst, const hpf_range to[], hpf_file *file, const char *name,
@@ -121,7 +165,7 @@ hpf_status hpf_file_write_attribute(hpf_file *file, const char *owner, const cha
     const hpfi_attribute attribute = {owner, name, false, type, count, (void *)values};
 
     HPFI_NEED_HANDLE(file);
-    return finish(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
+    return finish_write(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
 }
 
 hpf_status hpf_file_read_attribute(hpf_file *file, const char *owner, const char *name,
@@ -140,7 +184,7 @@ hpf_status hpf_file_write_text(hpf_file *file, const char *owner, const char *na
         owner, name, true, 0, text ? (hpf_index)strlen(text) + 1 : 0, (void *)text};
 
     HPFI_NEED_HANDLE(file);
-    return finish(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
+    return finish_write(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
 }
 
 hpf_status hpf_file_read_text(hpf_file *file, const char *owner, const char *name, size_t size,

@@ -68,7 +68,7 @@ contains
     call finish(o%status, stat, errmsg)
   end subroutine
 
-  subroutine hpf_file_read(dst, file, name, to, convert, stat, errmsg)
+  subroutine hpf_file_read(dst, file, name, to, convert, stat, errmsg, stored_order)
     type(hpf_array), intent(in) :: dst
     type(hpf_file), intent(in) :: file
     character(*), intent(in), optional :: name
@@ -76,13 +76,20 @@ contains
     logical, intent(in), optional :: convert
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    integer, intent(in), optional :: stored_order
     type(outcome) :: o
+    type(c_read_options) :: options
+    integer(c_int), target :: order
     character(:), allocatable :: kept_name
     o = outcome('hpf_file_read')
+    options = c_read_options(flag(convert), c_null_ptr, 0)
+    if (present(stored_order)) then
+      order = stored_order
+      options%stored_order = c_loc(order)
+    end if
     call keep_text(name, kept_name)
     call check_section(o, 'to', to, ndims_of(dst))
-    if (ok(o)) o%status = c_file_read(dst%handle, to, file%handle, kept_name, &
-        c_read_options(flag(convert), 0))
+    if (ok(o)) o%status = c_file_read(dst%handle, to, file%handle, kept_name, options)
     call finish(o%status, stat, errmsg)
   end subroutine
 
@@ -179,7 +186,8 @@ contains
     type(outcome) :: o
     o = outcome('hpf_load')
     call check_section(o, 'to', to, ndims_of(dst))
-    if (ok(o)) o%status = c_load(dst%handle, to, c_text(path), c_read_options(flag(convert), 0))
+    if (ok(o)) o%status = c_load(dst%handle, to, c_text(path), &
+        c_read_options(flag(convert), c_null_ptr, 0))
     call finish(o%status, stat, errmsg)
   end subroutine
 end module

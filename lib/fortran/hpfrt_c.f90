@@ -246,10 +246,11 @@ module hpfrt_c
 
   type, bind(C) :: hpf_read_options
     logical(c_bool) :: convert
-    integer(c_int64_t) :: reserved(8)
+    type(c_ptr) :: stored_order
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_read_options), parameter :: hpf_read_options_zero = hpf_read_options(.false., &
-      0)
+      c_null_ptr, 0)
 
   type, bind(C) :: hpf_stored_array
     integer(c_int) :: ndims

@@ -22,7 +22,7 @@ static hpf_status check_use(const hpfi_file *file, bool writing, const char *nam
 {
     if (file->writing != writing)
         return HPFI_FAIL(HPF_ERR_STATE, "it is open for %s", writing ? "reading" : "writing");
-    if (file->spoilt)
+    if (file->write_failed)
         return HPFI_FAIL(HPF_ERR_STATE, "an earlier write to it failed; close it");
     if (name && strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME)
         return HPFI_FAIL(HPF_ERR_LIMIT, "a name exceeds the limit of %d bytes", LONGEST_NAME);
@@ -33,11 +33,12 @@ static hpf_status agree_on_section(hpfi_file *file, hpf_status local, const char
                                    const hpfi_file_section *section)
 {
     const uint64_t serial = section->array ? (uint64_t)section->array->serial : 0;
+    const uint64_t seed = 2 * serial + (file->stored.order == HPF_FIRST_FASTEST);
 
     return hpfi_agree_on(
         file->group, local,
-        hpfi_hash_bytes(hash_text(serial, name), section->span, sizeof section->span),
-        "names, arrays or sections");
+        hpfi_hash_bytes(hash_text(seed, name), section->span, sizeof section->span),
+        "names, arrays or sections, or their orders");
 }
 
 /* Collective. */
@@ -80,12 +81,12 @@ hpf_status hpfi_file_write(hpfi_file *file, hpf_status local, const char *name,
     hpf_status status = local == HPF_SUCCESS ? describe(file, name, from, &section, &bytes) : local;
 
     HPFI_TRY(agree_on_section(file, status, name, &section));
-    file->spoilt = true;
+    file->write_failed = true;
     HPFI_TRY(reserve(file, bytes));
     status = file->format->select(file, name);
     HPFI_TRY(hpfi_agree(file->group, status == HPF_SUCCESS ? hpfi_xdmf_note(file, name) : status));
     HPFI_TRY(hpfi_file_transfer(file, &section));
-    file->spoilt = false;
+    file->write_failed = false;
 done:
     return hpfi_file_blame(file, status);
 }
@@ -96,6 +97,53 @@ static hpf_status find(hpfi_file *file, const char *name)
     return file->format->select(file, name);
 }
 
+/* The same elements, with the dimensions numbered from the other end. */
+static hpf_stored_array as_first_fastest(const hpf_stored_array *listed)
+{
+    hpf_stored_array reversed = *listed;
+
+    reversed.order = HPF_FIRST_FASTEST;
+    for (int d = 0; d < listed->ndims; d++)
+        reversed.extent[d] = listed->extent[listed->ndims - 1 - d];
+    return reversed;
+}
+
+static bool order_matters(const hpf_stored_array *stored)
+{
+    int long_dims = 0;
+
+    for (int d = 0; d < stored->ndims; d++) {
+        if (stored->extent[d] == 0)
+            return false;
+        long_dims += stored->extent[d] > 1;
+    }
+    return long_dims > 1;
+}
+
+/* HDF5's Fortran interface lists the dimensions in reverse, and leaves no sign of that. */
+static hpf_status settle_order(hpfi_file *file, const char *name, const hpf_order *given,
+                               hpfi_file_section *section)
+{
+    const hpf_stored_array reversed = as_first_fastest(&file->stored);
+
+    if (given) {
+        if (*given == HPF_FIRST_FASTEST)
+            file->stored = reversed;
+        return HPF_SUCCESS;
+    }
+    if (section->array->options.order != HPF_FIRST_FASTEST ||
+        hpfi_file_conform(&reversed, section) != HPF_SUCCESS)
+        return HPF_SUCCESS;
+    if (order_matters(&reversed) && hpfi_file_conform(&file->stored, section) == HPF_SUCCESS)
+        return HPFI_FAIL(HPF_ERR_ARG,
+                         "'%s' fits %s both as it is and transposed, and does not record which is "
+                         "meant; set the option `stored_order` to HPF_FIRST_FASTEST if Fortran "
+                         "wrote it, or to HPF_LAST_FASTEST if C or h5py did",
+                         name, section->array->label);
+    file->stored = reversed;
+    return HPF_SUCCESS;
+}
+
 static hpf_status match(hpfi_file *file, const char *name, const hpf_range to[],
                         const hpf_read_options *options, hpfi_file_section *section)
 {
@@ -103,6 +151,9 @@ static hpf_status match(hpfi_file *file, const char *name, const hpf_range to[],
     const hpf_array *dst = section->array;
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the read's options"));
+    const hpf_order *order = options->stored_order;
+    if (order && *order != HPF_FIRST_FASTEST && *order != HPF_LAST_FASTEST)
+        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a storage order", (int)*order);
     HPFI_PASS(hpfi_array_check_at_rest(dst));
     HPFI_PASS(hpfi_map_section(dst->map, to, dst->label, section->span));
     HPFI_PASS(find(file, name));
@@ -114,6 +165,8 @@ static hpf_status match(hpfi_file *file, const char *name, const hpf_range to[],
                          hpfi_type_name(stored->type), stored->element_size, dst->label,
                          hpfi_type_name(dst->element.type), dst->element.size,
                          numbers ? "; the option `convert` allows that" : "");
+    if (file->order_is_unknown)
+        HPFI_PASS(settle_order(file, name, order, section));
     return hpfi_file_conform(stored, section);
 }
 
@@ -170,7 +223,7 @@ hpf_status hpfi_file_attribute(hpfi_file *file, bool writing, const hpfi_attribu
     status = writing ? reserve(file, attribute->count * HPFI_LARGEST_SCALAR) : HPF_SUCCESS;
     if (status == HPF_SUCCESS)
         status = hpfi_agree(file->group, file->format->attribute(file, attribute));
-    file->spoilt = writing && status == HPF_ERR_IO;
+    file->write_failed = writing && status == HPF_ERR_IO;
 done:
     return hpfi_file_blame(file, status);
 }

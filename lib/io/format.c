@@ -1,3 +1,4 @@
+/* What the file formats share. */
 #include "io/format.h"
 
 #include "base/arith.h"

@@ -33,10 +33,11 @@ typedef struct {
     const struct hpfi_file_format *format;
     void *state;                  /* the format's */
     hpf_stored_array stored;      /* the array that is selected */
+    bool order_is_unknown;        /* of that one, which is described as HPF_LAST_FASTEST */
     hpfi_replacement replacement; /* when writing */
     int64_t bytes;                /* an upper bound on what has been written */
-    bool spoilt;                  /* a write failed, so it must not replace anything */
-    hpfi_vector pictured;         /* the arrays that xdmf.c will list */
+    bool write_failed;            /* a write failed, so it must not replace anything */
+    hpfi_vector xdmf_arrays;      /* the arrays that xdmf.c will list */
 } hpfi_file;
 
 /* All but `move` are called by all ranks together. Any may fail on some ranks only. */

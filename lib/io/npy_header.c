@@ -1,3 +1,4 @@
+/* Parsing and writing the header of a .npy file. */
 #include "io/npy_header.h"
 
 #include "base/arith.h"

@@ -15,7 +15,7 @@
 typedef struct {
     hpf_file_format format;
     char path[PATH_MAX + 16]; /* that the ranks open */
-} verdict;
+} file_to_open;
 
 static hpf_status recognise(const char *path, hpf_file_format *format)
 {
@@ -61,7 +61,7 @@ static hpf_status choose_format(hpfi_file *file, hpf_file_format format)
 #endif
 }
 
-static hpf_status prepare(hpfi_file *file, verdict *found)
+static hpf_status prepare(hpfi_file *file, file_to_open *found)
 {
     const char *extension = strrchr(file->path, '.'), *opened = file->path;
 
@@ -114,7 +114,7 @@ static hpf_status take_arguments(hpfi_file *file, const char *path, const hpf_fi
 hpf_status hpfi_file_open(hpfi_group *group, hpf_status local, const char *path,
                           const hpf_file_options *options, hpfi_file *file)
 {
-    verdict found = {0};
+    file_to_open found = {0};
     hpf_status status;
 
     *file = (hpfi_file){.group = group, .writing = options != NULL};
@@ -139,14 +139,14 @@ hpf_status hpfi_file_close(hpfi_file *file, bool keep)
 
     keep &= file->writing;
     if (file->format)
-        status = file->format->close(file, keep && !file->spoilt);
-    if (keep && file->spoilt)
+        status = file->format->close(file, keep && !file->write_failed);
+    if (keep && file->write_failed)
         status = HPFI_FAIL(HPF_ERR_IO, "a write to it failed, so it was not replaced");
     if (keep)
         status = hpfi_agree(file->group, status);
     if (keep && status == HPF_SUCCESS)
         status = hpfi_agree(file->group, hpfi_replace_finish(&file->replacement));
-    if (keep && status == HPF_SUCCESS && file->pictured.count > 0)
+    if (keep && status == HPF_SUCCESS && file->xdmf_arrays.count > 0)
         status = hpfi_agree(file->group, file->group->rank == 0 ? hpfi_xdmf_write(file) : status);
     hpfi_file_blame(file, status);
     hpfi_replace_abandon(&file->replacement);

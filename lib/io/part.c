@@ -1,3 +1,4 @@
+/* Moving one rank's part of a section, in chunks. */
 #include "io/part.h"
 
 #include "kernel/copy.h"

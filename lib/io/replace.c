@@ -1,3 +1,4 @@
+/* Writing a file beside its path, and renaming it there once it is on the disk. */
 #include "io/replace.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* Loading and saving the tuning file. */
 #include "io/tuning.h"
 
 #include "base/key.h"

@@ -1,3 +1,4 @@
+/* The .xdmf file by which ParaView opens an HDF5 file. */
 #include "io/xdmf.h"
 
 #include <inttypes.h>
@@ -23,7 +24,7 @@ hpf_status hpfi_xdmf_note(hpfi_file *file, const char *name)
     if (noted.cells[0] * noted.cells[1] * noted.cells[2] == 0)
         return HPF_SUCCESS;
     HPFI_PASS(hpfi_concatenate(name + (name[0] == '/'), "", &noted.name));
-    const hpf_status status = HPFI_PUSH(&file->pictured, &noted);
+    const hpf_status status = HPFI_PUSH(&file->xdmf_arrays, &noted);
     if (status != HPF_SUCCESS)
         free(noted.name);
     return status;
@@ -31,9 +32,9 @@ hpf_status hpfi_xdmf_note(hpfi_file *file, const char *name)
 
 void hpfi_xdmf_forget(hpfi_file *file)
 {
-    for (size_t p = 0; p < file->pictured.count; p++)
-        free(((picture *)file->pictured.items)[p].name);
-    hpfi_vector_free(&file->pictured);
+    for (size_t p = 0; p < file->xdmf_arrays.count; p++)
+        free(((picture *)file->xdmf_arrays.items)[p].name);
+    hpfi_vector_free(&file->xdmf_arrays);
 }
 
 static void print_text(FILE *out, const char *text)
@@ -91,7 +92,7 @@ static bool share_mesh(const picture *a, const picture *b)
 /* One grid for each shape. */
 static void print_all(FILE *out, const hpfi_file *file, const char *heavy)
 {
-    const picture *arrays = file->pictured.items, *end = arrays + file->pictured.count;
+    const picture *arrays = file->xdmf_arrays.items, *end = arrays + file->xdmf_arrays.count;
 
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n  <Domain>\n", out);
     for (const picture *array = arrays; array < end; array++) {

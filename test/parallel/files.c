@@ -254,6 +254,64 @@ START_TEST(the_old_file_stays_until_the_new_one_is_whole)
 }
 END_TEST
 
+/* In a context of its own, start to replace a file of 10 elements by one of `count` sevens. */
+static hpf_context *start_replacing(const char *name, hpf_index count, hpf_file **file)
+{
+    hpf_context *context = NULL;
+    hpf_map *map = NULL;
+    hpf_array *sevens = NULL;
+
+    saved_line(10, name);
+    ASSERT_OK(
+        hpf_init(MPI_COMM_WORLD, &(hpf_context_options){.errors = HPF_ERRORS_RETURN}, &context));
+    ASSERT_OK(hpf_file_create(context, in_folder(name), NULL, file));
+    if (count == 0)
+        return context;
+    ASSERT_OK(hpf_map_create(context, 1, (hpf_bounds[]){{1, count}}, "(BLOCK)", &map));
+    ASSERT_OK(hpf_array_create(map, HPF_INT64, NULL, &sevens));
+    ASSERT_OK(hpf_fill(sevens, NULL, &(int64_t){7}));
+    ASSERT_OK(hpf_file_write(*file, NULL, sevens, NULL));
+    return context;
+}
+
+static void assert_holds(const char *name, const hpf_array *expected, hpf_index count)
+{
+    hpf_array *found = array_on(1, (hpf_bounds[]){{1, count}}, "(CYCLIC)", HPF_FIRST_FASTEST);
+
+    ASSERT_OK(hpf_load(found, NULL, in_folder(name), NULL));
+    assert_equal(found, expected, count);
+}
+
+START_TEST(finalizing_completes_a_file_unless_it_is_empty_or_a_write_failed)
+{
+    hpf_array *sevens = array_on(1, (hpf_bounds[]){{1, 20}}, "(BLOCK)", HPF_FIRST_FASTEST);
+    hpf_file *file = NULL;
+
+    make_folder();
+    const hpf_array *old = saved_line(10, "old.npy");
+    ASSERT_OK(hpf_fill(sevens, NULL, &(int64_t){7}));
+    hpf_context *context = start_replacing("written.npy", 20, &file);
+    ASSERT_OK(hpf_finalize(&context));
+    assert_holds("written.npy", sevens, 20);
+
+    context = start_replacing("empty.npy", 0, &file);
+    ASSERT_OK(hpf_finalize(&context));
+    assert_holds("empty.npy", old, 10);
+
+    context = start_replacing("failed.npy", 20, &file);
+    ASSERT_FAILS(hpf_file_write_text(file, NULL, "unit", "m"), HPF_ERR_UNSUPPORTED, "attributes");
+    ASSERT_OK(hpf_finalize(&context));
+    assert_holds("failed.npy", old, 10);
+
+    context = start_replacing("lost.npy", 20, &file);
+    ASSERT_ALL(job.rank != 0 || unlink(in_folder("lost.npy.partial")) == 0, "no partial file");
+    ASSERT_FAILS(hpf_finalize(&context), HPF_ERR_IO, "lost.npy");
+    ASSERT_ALL(!context, "the context is still there");
+    assert_holds("lost.npy", old, 10);
+    remove_folder();
+}
+END_TEST
+
 #ifdef HAVE_HDF5
 START_TEST(names_and_attributes)
 {
@@ -310,4 +368,4 @@ END_TEST
 
 TEST_SUITE("files", random_sections_pass_as_in_an_assignment, large_arrays_pass_in_chunks,
            a_bad_file_is_named_and_changes_nothing, the_old_file_stays_until_the_new_one_is_whole,
-           names_and_attributes)
+           finalizing_completes_a_file_unless_it_is_empty_or_a_write_failed, names_and_attributes)

@@ -5,15 +5,16 @@ test_parallel_suites_LDADD = lib/libcore.la $(CHECK_LIBS)
 test_parallel_suites_SOURCES = $(TEST_SUPPORT)
 test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c \
 	test/parallel/context.c test/parallel/delays.c test/parallel/descriptors.c \
-	test/parallel/files.c test/parallel/ghosts.c test/parallel/halo_cases.c \
-	test/parallel/halo_random.c test/parallel/indexed.c test/parallel/job.h \
-	test/parallel/large_moves.c test/parallel/loop_cases.c test/parallel/loop_random.c \
-	test/parallel/loop_refusals.c test/parallel/main.c test/parallel/map.c \
-	test/parallel/migrate.c test/parallel/model.h test/parallel/model_array.c \
-	test/parallel/model_exchange.c test/parallel/model_map.c test/parallel/movement_cases.c \
-	test/parallel/movement_random.c test/parallel/numbered.c test/parallel/numbered.h \
-	test/parallel/operations_cases.c test/parallel/operations_random.c test/parallel/owners.c \
-	test/parallel/plan.c test/parallel/reduce.c test/parallel/refusals.c test/parallel/remap.c \
+	test/parallel/files.c test/parallel/foreign_hdf5.c test/parallel/ghosts.c \
+	test/parallel/halo_cases.c test/parallel/halo_random.c test/parallel/indexed.c \
+	test/parallel/job.h test/parallel/large_moves.c test/parallel/loop_cases.c \
+	test/parallel/loop_random.c test/parallel/loop_refusals.c test/parallel/main.c \
+	test/parallel/map.c test/parallel/migrate.c test/parallel/model.h \
+	test/parallel/model_array.c test/parallel/model_exchange.c test/parallel/model_map.c \
+	test/parallel/movement_cases.c test/parallel/movement_random.c test/parallel/numbered.c \
+	test/parallel/numbered.h test/parallel/operations_cases.c \
+	test/parallel/operations_random.c test/parallel/owners.c test/parallel/plan.c \
+	test/parallel/reduce.c test/parallel/refusals.c test/parallel/remap.c \
 	test/parallel/reproducible.c test/parallel/reuse.c test/parallel/ring.c \
 	test/parallel/ring.h test/parallel/sample.c test/parallel/sample.h test/parallel/scene.c \
 	test/parallel/scene.h test/parallel/sequence.c test/parallel/sequence_random.c \
@@ -22,6 +23,9 @@ test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c 
 	test/parallel/task.c test/parallel/thick_walls.c test/parallel/tuning.c \
 	test/parallel/unplanned.c test/parallel/window.c test/parallel/window.h \
 	test/parallel/yield.c
+if HAVE_HDF5
+test_parallel_suites_CFLAGS += $(HDF5_CFLAGS)
+endif
 if HAVE_SCALAPACK
 test_parallel_suites_SOURCES += test/parallel/scalapack.c examples/common/blacs.h
 test_parallel_suites_CFLAGS += -I$(srcdir)/examples

@@ -19,7 +19,7 @@ static hpf_array *read_array(hpf_context *context, hpf_file *file, const char *n
     hpf_map_create_struct(context, stored.ndims ? stored.ndims : 1, bounds, &distribution, &map);
     const hpf_array_options options = {.order = !stored.order, .element_size = stored.element_size};
     hpf_array_create(map, stored.type, &options, &array);
-    hpf_file_read(array, NULL, file, name, NULL);
+    hpf_file_read(array, NULL, file, name, &(hpf_read_options){.stored_order = &stored.order});
     return array;
 }
 

@@ -1,3 +1,4 @@
+/* HDF5's errors, handles and element types. */
 #include "io/hdf5/common.h"
 
 #include <stdio.h>

@@ -6,7 +6,8 @@
 
 #include <hdf5.h>
 
-/* Set on a dataset whose dimensions are stored in reverse, the first index being the fastest. */
+/* 1 on a dataset whose dimensions are listed in reverse, the first index being the fastest; else 0.
+ */
 #define HPFI_ORDER_ATTRIBUTE "fortran_order"
 
 typedef struct {

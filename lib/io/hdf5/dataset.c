@@ -3,7 +3,11 @@
 #include "comm/collective.h"
 #include "io/hdf5/common.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 static hpf_status create_file(const hpfi_file *file, const char *name, hid_t *handle)
 {
@@ -21,6 +25,31 @@ static hpf_status create_file(const hpfi_file *file, const char *name, hid_t *ha
     return status;
 }
 
+/* Many clusters mount Lustre or NFS without flock. A lock that someone holds is no such case. */
+static bool file_system_lacks_locks(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return false;
+    const bool lacks = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno != EWOULDBLOCK;
+    close(descriptor);
+    return lacks;
+}
+
+/* HDF5's lock keeps readers from a file that another program is changing in place. */
+static hpf_status open_for_reading(const char *path, hid_t *handle)
+{
+    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+
+    if (file_system_lacks_locks(path))
+        H5Pset_file_locking(access, false, true);
+    *handle = H5Fopen(path, H5F_ACC_RDONLY, access);
+    const hpf_status status = hpfi_hdf5_checked(*handle, "open it");
+    hpfi_hdf5_release(&access);
+    return status;
+}
+
 static hpf_status open_hdf5(hpfi_file *file, const char *path)
 {
     hpfi_hdf5_file *hdf5 = NULL;
@@ -32,9 +61,7 @@ static hpf_status open_hdf5(hpfi_file *file, const char *path)
     if (file->writing)
         HPFI_HDF5_QUIETLY(status, create_file(file, name, &hdf5->file));
     else
-        HPFI_HDF5_QUIETLY(
-            status,
-            hpfi_hdf5_checked(hdf5->file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT), "open it"));
+        HPFI_HDF5_QUIETLY(status, open_for_reading(path, &hdf5->file));
 done:
     free(name);
     return status;
@@ -99,9 +126,10 @@ static hpf_status add_dataset(hpfi_file *file, const char *name)
     hpfi_hdf5_release(&space);
     hpfi_hdf5_release(&links);
     hpfi_hdf5_release(&layout);
-    if (status == HPF_SUCCESS && stored->order == HPF_FIRST_FASTEST && stored->ndims > 1)
+    int8_t reversed = (int8_t)(stored->order == HPF_FIRST_FASTEST);
+    if (status == HPF_SUCCESS && stored->ndims > 1)
         status = hpfi_hdf5_attribute(
-            file, &(hpfi_attribute){name, HPFI_ORDER_ATTRIBUTE, false, HPF_INT8, 1, &(int8_t){1}});
+            file, &(hpfi_attribute){name, HPFI_ORDER_ATTRIBUTE, false, HPF_INT8, 1, &reversed});
     return status;
 }
 
@@ -121,7 +149,8 @@ static hpf_status describe_dataset(hpfi_file *file, const char *name, hid_t spac
         return HPFI_FAIL(HPF_ERR_LIMIT, "'%s' has more than the limit of %d dimensions", name,
                          HPF_MAX_DIMS);
     HPFI_PASS(hpfi_hdf5_match_type(type, stored));
-    if (H5Aexists(hdf5->dataset, HPFI_ORDER_ATTRIBUTE) > 0)
+    file->order_is_unknown = H5Aexists(hdf5->dataset, HPFI_ORDER_ATTRIBUTE) <= 0;
+    if (!file->order_is_unknown)
         HPFI_PASS(hpfi_hdf5_attribute(
             file, &(hpfi_attribute){name, HPFI_ORDER_ATTRIBUTE, false, HPF_INT8, 1, &reversed}));
     stored->order = reversed ? HPF_FIRST_FASTEST : HPF_LAST_FASTEST;
