@@ -47,7 +47,13 @@ typedef struct {
     void *device;
     /** In an ordered loop: 1 or -1 where the box must be run upwards or downwards; else 0. */
     int8_t order[HPF_MAX_DIMS];
-    int64_t reserved[7];
+    /** The loop's `whole`: iterations along such a dimension must run in order. */
+    bool whole[HPF_MAX_DIMS];
+    /** The distance between the indices from `lo` to `hi`: 1, unless the loop has `takes_steps`. */
+    int by[HPF_MAX_DIMS];
+    /** For the kernel macros. */
+    struct hpf_nest *nest;
+    int64_t reserved[1];
 } hpf_box;
 
 /**

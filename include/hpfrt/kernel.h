@@ -1,5 +1,5 @@
 /** @file
- * The placeholder for a loop nest: kernels that are written once and hold no directive.
+ * The kernel macros: loop nests that are written once, for the host or a GPU, with no directive.
  * Include it beside hpfrt.h, or alone; it needs no MPI, and is C11 or C++17.
  *
  *     HPF_KERNEL(smooth)
@@ -14,7 +14,8 @@
  *     }
  *
  * A body may use fields, HPF_FUNCTIONs and copies of scalars and structs, but no pointer to host
- * memory, and so not `box`. It must not leave by `continue`, `break` or `return`.
+ * memory, and so not `box`. It must not leave by `continue`, `break` or `return`. It is
+ * compiled more than once, so it cannot hold a label or a `static` variable.
  *
  * | build flag                     | the nest becomes                                        |
  * |--------------------------------|---------------------------------------------------------|
@@ -27,8 +28,8 @@
  *
  * `HPF_NEST_ON_DEVICE` is 1 where nests run on a device, and otherwise 0. A kernel aborts the job
  * if it takes a field whose array is not in the memory where its nests run.
- * The first index is the fastest, unless `HPF_NEST_LAST_FASTEST` is defined. Nests and fields have
- * one to four dimensions.
+ * The first index is the fastest, unless `HPF_NEST_LAST_FASTEST` is defined, and its cells are
+ * adjacent, unless `HPF_NEST_ANY_STRIDE` is. Nests and fields have one to four dimensions.
  */
 #ifndef HPFRT_KERNEL_H
 #define HPFRT_KERNEL_H
@@ -59,23 +60,23 @@
 #define HPF_FIELD_TYPE(T)                                                                          \
     typedef struct {                                                                               \
         T *origin;                                                                                 \
-        hpf_index stride[4];                                                                       \
+        hpf_index stride[6]; /* four, then HPFI_ZERO_OF and HPFI_IS_USE */                         \
     } hpf_field_##T;                                                                               \
     static inline __attribute__((always_inline, unused))                                           \
-    hpf_field_##T hpfi_field_##T(const hpf_box *box, const hpf_field *field)                       \
+    hpf_field_##T hpfi_typed_##T(const hpf_box *box, const hpf_field *field, hpf_index is_use)     \
     {                                                                                              \
+        const hpf_index zero = hpfi_watched_zero(box), *stride = field->stride;                    \
         hpfi_check_memory(box);                                                                    \
         hpfi_check_field(box, field, sizeof(T), HPFI_MISFITS(T), #T);                              \
-        const hpf_field_##T typed = {                                                              \
-            (T *)field->origin,                                                                    \
-            {field->stride[0], field->stride[1], field->stride[2], field->stride[3]}};             \
+        const hpf_field_##T typed = {(T *)((uintptr_t)field->origin + (uintptr_t)zero),            \
+                                     {stride[0], stride[1], stride[2], stride[3], zero, is_use}};  \
         return typed;                                                                              \
     }                                                                                              \
     static inline __attribute__((unused)) hpf_field_##T hpfi_whole_##T(hpf_field field)            \
     {                                                                                              \
         if (field.ndims == 0)                                                                      \
             hpf_box_abort(NULL, "HPF_FIELD_OF needs an array whose indices are consecutive");      \
-        return hpfi_field_##T(NULL, &field);                                                       \
+        return hpfi_typed_##T(NULL, &field, 0);                                                    \
     }
 
 HPF_FIELD_TYPE(double)
@@ -86,7 +87,7 @@ HPF_FIELD_TYPE(int32_t)
 HPF_FIELD_TYPE(int64_t)
 
 /** The field of the loop's use number @p use, as an `hpf_field_T`. */
-#define HPF_FIELD(box, use, T) HPFI_JOIN(hpfi_field_, T)(box, hpfi_use_field(box, use))
+#define HPF_FIELD(box, use, T) HPFI_JOIN(hpfi_typed_, T)(box, hpfi_use_field(box, use), 1)
 
 /** The same outside a kernel, with hpfrt.h: an array's owned and shadow cells on this rank. */
 #define HPF_FIELD_OF(array, T) HPFI_JOIN(hpfi_whole_, T)(hpf_array_field(array))
@@ -95,8 +96,7 @@ HPF_FIELD_TYPE(int64_t)
 #define HPF_FIELDS(box, T, ...) HPFI_EACH(HPFI_DECLARE_FIELD, (box, T), __VA_ARGS__)(void) 0
 
 /** The cell of a field at these global indices, as an lvalue. */
-#define HPF_AT(field, ...)                                                                         \
-    ((field).origin[HPFI_JOIN(HPFI_OFFSET_, HPFI_COUNT(__VA_ARGS__))(field, __VA_ARGS__)])
+#define HPF_AT(field, ...) HPFI_CELL(field, HPFI_COUNT(__VA_ARGS__), __VA_ARGS__)
 
 /** Run the body, the last argument, for each iteration of the box. @p indices names the global
  * indices, as in `(i, j, k)`; they are hpf_index. */

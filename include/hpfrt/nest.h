@@ -92,7 +92,12 @@
 #define HPFI_OUTER_4(i, j, k, l) HPFI_LOOP(l) HPFI_LOOP(k) HPFI_LOOP(j)
 #define HPFI_FASTEST(indices) HPFI_CALL(HPFI_HEAD, HPFI_FASTEST_FIRST(indices), ~)
 
-#define HPFI_OFFSET_1(f, i) (i)
+#ifdef HPF_NEST_ANY_STRIDE
+#define HPFI_ALONG_ROW(f, d, i) ((i) * (f).stride[d])
+#else
+#define HPFI_ALONG_ROW(f, d, i) (i)
+#endif
+#define HPFI_OFFSET_1(f, i) HPFI_ALONG_ROW(f, 0, i)
 #ifdef HPF_NEST_LAST_FASTEST
 #define HPFI_LAST_FASTEST true
 #define HPFI_FASTEST_FIRST(indices) HPFI_JOIN(HPFI_REVERSE_, HPFI_COUNT indices) indices
@@ -100,17 +105,21 @@
 #define HPFI_REVERSE_2(i, j) j, i
 #define HPFI_REVERSE_3(i, j, k) k, j, i
 #define HPFI_REVERSE_4(i, j, k, l) l, k, j, i
-#define HPFI_OFFSET_2(f, i, j) ((i) * (f).stride[0] + (j))
-#define HPFI_OFFSET_3(f, i, j, k) ((i) * (f).stride[0] + (j) * (f).stride[1] + (k))
-#define HPFI_OFFSET_4(f, i, j, k, l) (HPFI_OFFSET_3(f, i, j, (k) * (f).stride[2]) + (l))
+#define HPFI_OFFSET_2(f, i, j) ((i) * (f).stride[0] + HPFI_ALONG_ROW(f, 1, j))
+#define HPFI_OFFSET_3(f, i, j, k) \
+    ((i) * (f).stride[0] + (j) * (f).stride[1] + HPFI_ALONG_ROW(f, 2, k))
+#define HPFI_OFFSET_4(f, i, j, k, l) \
+    ((i) * (f).stride[0] + (j) * (f).stride[1] + (k) * (f).stride[2] + HPFI_ALONG_ROW(f, 3, l))
 #else
 #define HPFI_LAST_FASTEST false
 #define HPFI_FASTEST_FIRST(indices) HPFI_OPEN indices
-#define HPFI_OFFSET_2(f, i, j) ((i) + (j) * (f).stride[1])
-#define HPFI_OFFSET_3(f, i, j, k) ((i) + ((j) * (f).stride[1] + (k) * (f).stride[2]))
+#define HPFI_OFFSET_2(f, i, j) (HPFI_OFFSET_1(f, i) + (j) * (f).stride[1])
+#define HPFI_OFFSET_3(f, i, j, k) (HPFI_OFFSET_1(f, i) + ((j) * (f).stride[1] + (k) * (f).stride[2]))
 #define HPFI_OFFSET_4(f, i, j, k, l) (HPFI_OFFSET_3(f, i, j, k) + (l) * (f).stride[3])
 #endif
 
+#define HPFI_ZERO_OF(f) (f).stride[4]
+#define HPFI_IS_USE(f) (f).stride[5]
 #define HPFI_DECLARE_FIELD(box_and_type, use, name) \
     const HPFI_JOIN(hpf_field_, HPFI_SECOND box_and_type) name = \
         HPF_FIELD(HPFI_HEAD box_and_type, use, HPFI_SECOND box_and_type);
@@ -118,7 +127,7 @@
 #define HPFI_DECLARE_BOUNDS(box, indices) \
     if ((box)->ndims != HPF_NEST_RANK(indices)) \
         hpf_box_abort(box, "the nest " #indices " does not have the rank of the loop's home"); \
-    HPFI_EACH(HPFI_DECLARE_BOUND, box, HPFI_OPEN indices)
+    HPFI_EACH(HPFI_DECLARE_BOUND, hpfi_twin(box), HPFI_OPEN indices)
 #define HPFI_DECLARE_BOUND(box, dim, i) \
     const hpf_index HPF_FIRST(i) = (box)->lo[dim], HPF_LAST(i) = (box)->hi[dim];
 
@@ -142,13 +151,6 @@
 #define HPFI_OPERATOR_MAX max
 #define HPFI_OPERATOR_MIN min
 
-static inline const hpf_field *hpfi_use_field(const hpf_box *box, int use)
-{
-    if (use < 0 || use >= box->fields)
-        hpf_box_abort(box, "the kernel takes more fields than the loop has uses");
-    return &box->field[use];
-}
-
 /* A bit for each hpf_type whose values a T would misread, even if the sizes agree. A struct or an
  * array may stand for anything, and anything for HPF_OPAQUE. */
 #define HPFI_MISFITS(T) hpfi_misfits(__builtin_classify_type(*(T *)0))
@@ -168,11 +170,14 @@ static inline unsigned hpfi_misfits(int c_class)
 static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, size_t size,
                                     unsigned misfits, const char *taken_as)
 {
-    const int fastest = HPFI_LAST_FASTEST ? field->ndims - 1 : 0;
     if (field->element_size != size || misfits >> field->type & 1)
         hpf_field_abort(box, field, taken_as);
+#ifndef HPF_NEST_ANY_STRIDE
+    const int fastest = HPFI_LAST_FASTEST ? field->ndims - 1 : 0;
     if (field->stride[fastest] != 1 && field->stored[fastest].hi > field->stored[fastest].lo)
-        hpf_box_abort(box, "an array lacks unit stride in the nest's fastest dimension");
+        hpf_box_abort(box, "an array lacks unit stride in the nest's fastest dimension; define "
+                           "HPF_NEST_LAST_FASTEST for C's order, or else HPF_NEST_ANY_STRIDE");
+#endif
 }
 
 #ifdef __cplusplus
@@ -218,27 +223,34 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 #include "nest_cuda.h"
 
 #elif defined(HPF_NEST_OPENMP) || (defined(_OPENMP) && !defined(HPF_NEST_SERIAL))
-#define HPFI_SIMD HPF_PRAGMA(omp simd)
-#define HPF_NEST(box, indices, ...) \
-    HPF_OUTER_LOOPS(indices) { HPFI_SIMD HPF_INNER_LOOP(indices) { __VA_ARGS__; } }
-#define HPF_NEST_REDUCE(box, indices, reductions, ...) \
-    HPF_OUTER_LOOPS(indices) { \
-        HPF_PRAGMA(omp simd HPF_REDUCTION_CLAUSES(reductions)) \
-        HPF_INNER_LOOP(indices) { __VA_ARGS__; } \
-    }
+#define HPFI_SIMD_WITH(...) HPF_PRAGMA(omp simd __VA_ARGS__)
+#include "nest_host.h"
 
 #else
-#define HPF_NEST(box, indices, ...) \
-    HPF_OUTER_LOOPS(indices) HPF_INNER_LOOP(indices) { __VA_ARGS__; }
-#define HPF_NEST_REDUCE(box, indices, reductions, ...) HPF_NEST(box, indices, __VA_ARGS__)
+#define HPFI_SIMD_WITH(...)
+#include "nest_host.h"
 #endif
 
 #ifndef HPF_NEST_ON_DEVICE
 #define HPF_NEST_ON_DEVICE 0
 #endif
-#ifndef HPFI_SIMD
-#define HPFI_SIMD
+
+/* The other expansions read the box as it is. */
+#ifndef HPFRT_NEST_HOST_H
+#define HPFI_SIMD_WITH(...)
+#define HPFI_CELL(f, count, ...) ((f).origin[HPFI_JOIN(HPFI_OFFSET_, count)(f, __VA_ARGS__)])
+#define HPFI_IN_BODY
+#define hpfi_twin(box) (box)
+#define hpfi_watched_zero(box) 0
+#define hpfi_enter_nest(box, rank, forms) 0
 #endif
+
+static inline const hpf_field *hpfi_use_field(const hpf_box *box, int use)
+{
+    if (use < 0 || use >= box->fields)
+        hpf_box_abort(box, "the kernel takes more fields than the loop has uses");
+    return &hpfi_twin(box)->field[use];
+}
 
 /* Directives fall back to the host when their runtime has no device or no code for it. */
 static inline bool hpfi_nests_run_on_device(void)
@@ -275,6 +287,8 @@ static inline void hpfi_check_memory(const hpf_box *box)
 #define HPFI_KEEP_TERM(position, n, op, T, name) hpfi_terms_##name[position] = name;
 #define HPFI_ADD_TERMS(box, n, op, T, name) hpf_partial_add(box, n, hpfi_terms_##name, hpfi_kept);
 #define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
+    (void)hpfi_enter_nest(box, HPF_NEST_RANK(indices), 0); \
+    HPFI_IN_BODY \
     HPFI_ROWS_BY_TERMS(box, indices, HPFI_FASTEST(indices), reductions, __VA_ARGS__)
 #define HPFI_ROWS_BY_TERMS(box, indices, i, reductions, ...) \
     HPF_EACH_REDUCTION(HPFI_DECLARE_TERMS, ~, reductions) \
@@ -284,7 +298,7 @@ static inline void hpfi_check_memory(const hpf_box *box)
          hpfi_start = hpfi_end) { \
         const hpf_index hpfi_shift = hpfi_kept - hpfi_start; \
         hpfi_end = HPF_LAST(i) + hpfi_shift < HPFI_TERMS ? HPF_LAST(i) + 1 : HPFI_TERMS - hpfi_shift; \
-        HPFI_SIMD \
+        HPFI_SIMD_WITH(if(simd : !(box)->whole[HPFI_LAST_FASTEST ? (box)->ndims - 1 : 0])) \
         for (hpf_index i = hpfi_start; i < hpfi_end; i++) { \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
             { __VA_ARGS__; } \

@@ -162,6 +162,7 @@ void hpfi_call_kernel(const hpfi_kernel_caller *sweep, const hpfi_cells *cells, 
             return;
         box.lo[d] = span.first;
         box.hi[d] = span.first + span.count - 1;
+        box.by[d] = 1;
         if (sweep->wraps >> d & 1)
             whole &= hpfi_span_inside(span, sweep->section[d]);
     }

@@ -38,8 +38,10 @@ static void set_up_sweep(hpfi_loop *loop)
                                   .solid = true,
                                   .declaration = shape,
                                   .colouring = shape->colouring.count ? &shape->colouring : NULL};
-    for (int d = 0; d < shape->ndims; d++)
+    for (int d = 0; d < shape->ndims; d++) {
         sweep->solid &= shape->home->dim[d].contiguous && shape->section[d].step == 1;
+        sweep->box.whole[d] = shape->whole[d];
+    }
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_map *map = shape->array[u]->map;
         sweep->unshifted |= (uint32_t)shape->use[u].anywhere << u;
