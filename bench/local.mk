@@ -8,6 +8,7 @@ include bench/src/tiling/local.mk
 include bench/src/tune/local.mk
 include bench/src/himeno/local.mk
 include bench/nas/local.mk
+include bench/src/lbm/local.mk
 include bench/src/irregular/local.mk
 include bench/hpfbench/local.mk
 noinst_PROGRAMS += bench/files

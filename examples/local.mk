@@ -17,6 +17,7 @@ COMPILE_CUDA = $(MKDIR_P) $(@D) && $(NVCC) $(NVCCFLAGS) -std=c++17 -O2 -x cu --e
 include examples/cloverleaf/local.mk
 include examples/fft3d/local.mk
 include examples/pic/local.mk
+include examples/lbm/local.mk
 
 noinst_LTLIBRARIES += examples/common/libpicture.la
 examples_common_libpicture_la_SOURCES = examples/common/picture.c examples/common/picture.h
