@@ -9,7 +9,7 @@
 
 #include "base/key.h"
 
-enum { HPFI_STEPS_KEPT = 8192, HPFI_CALL_TEXT_SIZE = 224 };
+enum { HPFI_STEPS_KEPT = 1024, HPFI_CALL_TEXT_SIZE = 224 };
 
 /* The public call that a rank is in. */
 typedef struct {

@@ -9,11 +9,12 @@
 #include <time.h>
 
 enum {
-    /* In milliseconds. */
+    /* The first four are in milliseconds. */
     LISTEN_EVERY = 50,
     QUERY_EVERY = 400,
     ROLL_CALL_LASTS = 2000,
     LEFT_TO_LOWER_RANK = 3000,
+    OVERDUE_ANSWERS = 4,
     /* Bounds on the messages of a large job. */
     MOST_HOPS = 256,
     MOST_RANKS_CALLED = 1024
@@ -32,9 +33,11 @@ typedef enum {
 typedef struct {
     int kind, hops;
     int world_rank;
-    bool in_agreement, has_in_flight, remembers;
-    uint64_t token;   /* of the wait that asked */
-    uint64_t awaited; /* the step for which the sender is blocked on the receiver, or 0 */
+    bool in_agreement, remembers;
+    uint64_t token; /* of the wait that asked */
+    /* 0, or the step for which the asker is blocked on the other. An answer repeats it if that rank
+     * is done with the step. */
+    uint64_t awaited;
     uint64_t epoch, step, agreements;
     uint64_t compared;  /* in an answer: the lesser of the two ranks' steps */
     uint32_t signature; /* after that step, if it `remembers` */
@@ -195,13 +198,15 @@ static void describe(const watcher *self, const hpfi_group *asked, char text[HPF
 
 static void answer(hpfi_group *group, int peer, const note *query)
 {
+    const hpfi_history *history = &group->history;
     note reply;
 
     start_note(&reply, ANSWER, group, query->token);
     reply.compared = query->step < reply.step ? query->step : reply.step;
-    reply.has_in_flight =
-        group->history.in_flight > 0 && group->history.in_flight_since <= reply.compared;
-    reply.remembers = hpfi_history_recall(&group->history, reply.compared, &reply.signature);
+    if (history->step > query->awaited &&
+        (history->in_flight == 0 || history->in_flight_since > query->awaited))
+        reply.awaited = query->awaited;
+    reply.remembers = hpfi_history_recall(history, reply.compared, &reply.signature);
     send_note(group, peer, &reply);
 }
 
@@ -217,11 +222,12 @@ static void judge(watcher *self, int peer, const note *reply)
         return;
     bool differs = reply->remembers && hpfi_history_recall(history, reply->compared, &mine) &&
                    mine != reply->signature;
-    if (!reply->remembers && !reply->has_in_flight && reply->token == wait->token &&
-        is_blocked_on_peer(wait) && wait->peer == peer) {
-        /* Only the second such answer counts, as the wait has not looked since the first. */
-        differs = wait->overdue == peer + 1;
-        wait->overdue = peer + 1;
+    if (reply->awaited > 0 && reply->awaited == wait->step && reply->token == wait->token &&
+        wait->peer == peer) {
+        /* The first such answer may have overtaken the data, so it takes several. */
+        wait->overdue_answers = wait->overdue_peer == peer ? wait->overdue_answers + 1 : 1;
+        wait->overdue_peer = peer;
+        differs |= wait->overdue_answers == OVERDUE_ANSWERS;
     }
     if (differs) {
         self->proof = CALLS_DIFFER;

@@ -5,8 +5,8 @@
  * only decides when to ask. The job is stopped on one of three proofs:
  *
  * - The two had different signatures after the same number of steps.
- * - The other is further ahead than it can remember, and has nothing in flight, yet what it should
- *   have sent has not come.
+ * - The other has gone past the step and has nothing of it in flight, yet after several more round
+ *   trips between the two its part is still missing.
  * - The other has not reached the step because it waits in another context, and following who waits
  *   for whom leads back here. Under MPI_THREAD_MULTIPLE that proves nothing, and is not tried. */
 #ifndef HPFI_COMM_WATCH_H
@@ -23,9 +23,9 @@ typedef struct {
     bool polls;    /* the program is testing, and goes on with its own work */
     bool listens;  /* it has other messages to take, and so must not block on one */
     unsigned spins, queries;
-    int64_t next_query; /* in milliseconds; 0 until the spinning is over */
-    uint64_t token;     /* tells this wait from all others of the job */
-    int overdue;        /* 1 + a peer that has answered from far ahead, or 0 */
+    int64_t next_query;                /* in milliseconds; 0 until the spinning is over */
+    uint64_t token;                    /* tells this wait from all others of the job */
+    int overdue_peer, overdue_answers; /* how often in a row it said that it had done its part */
 } hpfi_wait;
 
 /* Local. A group is watched from its first agreement on, and must not move. */

@@ -26,6 +26,7 @@ static struct {
     bool may_abort, abandoned;
 } run;
 static jmp_buf after_abort;
+static hpfi_history before_abort; /* the call is repeated as if it had not begun */
 
 static void expect(bool holds, const char *complaint)
 {
@@ -154,6 +155,7 @@ bool sweep_stands(hpf_status status, bool collective, const void *handle)
 /* An abort promises nothing about the arrays. */
 void sweep_resume(void)
 {
+    job.context->runtime.group.history = before_abort;
     run.arrays_before = hash_of_arrays();
     sweep_stands(HPF_ERR_NOMEM, false, NULL);
 }
@@ -164,11 +166,13 @@ void sweep_abandon(void)
     expect(strstr(hpf_last_error(), "out of memory"), "the abort does not name the cause");
     run.failed_call = run.calls;
     run.abandoned = true;
+    job.context->runtime.group.history.call = before_abort.call;
 }
 
 jmp_buf *sweep_allow_abort(void)
 {
     run.may_abort = true;
+    before_abort = job.context->runtime.group.history;
     return &after_abort;
 }
 

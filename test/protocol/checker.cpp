@@ -11,7 +11,7 @@
 namespace
 {
 
-enum { MOST_ADDRESSES = 96, MOST_FLAGS = 12, MOST_DISCARDS = 8, MOST_SITES = 32 };
+enum { MOST_ADDRESSES = 96, MOST_FLAGS = 16, MOST_DISCARDS = 8, MOST_SITES = 32 };
 
 const model_scenario *scenario;
 const char *sites[MOST_SITES], *weakened;
