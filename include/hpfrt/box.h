@@ -38,8 +38,9 @@ typedef struct {
     hpf_index step;
     /** The calling thread, below `omp_get_max_threads()`: an index for scratch space. */
     int thread;
-    /** Sums are to be reproducible: contribute each iteration's term, many to a call, and no sum
-     * over several iterations. HPF_FOR_REDUCE sees to that. */
+    /** The loop has a reproducible sum, a location or an operation of its own. For such a sum,
+     * contribute each iteration's term, many to a call, and no sum over several iterations.
+     * HPF_FOR_REDUCE sees to that. */
     bool by_terms;
     /** This thread's share of the reductions, for hpf_partial_init() and hpf_partial_add(). */
     struct hpf_partials *partials;
@@ -77,6 +78,15 @@ HPF_API hpf_type hpf_partial_type(const hpf_box *box, int reduction);
  * @p reduction. Where that has `n` elements, so has each value. Local; in a kernel. */
 HPF_API void hpf_partial_add(const hpf_box *box, int reduction, const void *values,
                              hpf_index count);
+
+/** The same for the terms of the iterations `first`, `first + step` and so on, as a reduction with
+ * a location needs. Both have an index for each dimension; a NULL @p step is 1 along the first. A
+ * term that equals the identity contributes nothing. Local; in a kernel. */
+HPF_API void hpf_partial_add_at(const hpf_box *box, int reduction, const void *values,
+                                hpf_index count, const hpf_index first[], const hpf_index step[]);
+
+/** Whether the loop's reduction number @p reduction has a location. Local; in a kernel. */
+HPF_API bool hpf_partial_locates(const hpf_box *box, int reduction);
 
 /** Return once all that is on the box's stream is done, which includes the communication for the
  * box; at once if its fields are the host's. For a kernel whose work on a device does not go on

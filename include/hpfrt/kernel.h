@@ -109,7 +109,9 @@ HPF_FIELD_TYPE(int64_t)
 /**
  * HPF_FOR with the loop's reductions, in their order: `((SUM, double, mass), (MAX, float, top))`.
  * The operations are SUM, PRODUCT, MAX and MIN. Each entry declares a variable, which the body
- * combines with its terms: `mass += m` or `top = t > top ? t : top`.
+ * combines with its terms: `mass += m` or `top = t > top ? t : top`. The kernel stays the same if
+ * the loop asks where a MAX or MIN is. For an hpf_operation write `(OPERATION, T, name)`; the body
+ * then finds the identity in `name`, and leaves its iteration's term there.
  */
 #define HPF_FOR_REDUCE(box, indices, reductions, ...)                                              \
     do {                                                                                           \

@@ -145,11 +145,14 @@
 #define HPFI_ADD_PARTIAL(box, n, op, T, name) \
     hpfi_partial_##name = name; \
     hpf_partial_add(box, n, &hpfi_partial_##name, 1);
-#define HPFI_CLAUSE(unused, n, op, T, name) reduction(HPFI_OPERATOR_##op : name)
-#define HPFI_OPERATOR_SUM +
-#define HPFI_OPERATOR_PRODUCT *
-#define HPFI_OPERATOR_MAX max
-#define HPFI_OPERATOR_MIN min
+#define HPFI_CLAUSE(unused, n, op, T, name) HPFI_CLAUSE_##op(name)
+#define HPFI_CLAUSE_SUM(name) reduction(+ : name)
+#define HPFI_CLAUSE_PRODUCT(name) reduction(* : name)
+#define HPFI_CLAUSE_MAX(name) reduction(max : name)
+#define HPFI_CLAUSE_MIN(name) reduction(min : name)
+/* A loop with the caller's operation always goes by terms, so its plain nest never runs. */
+#define HPFI_CLAUSE_OPERATION(name)
+#define HPF_OPERATION HPF_COPY
 
 /* A bit for each hpf_type whose values a T would misread, even if the sizes agree. A struct or an
  * array may stand for anything, and anything for HPF_OPAQUE. */
@@ -279,20 +282,27 @@ static inline void hpfi_check_memory(const hpf_box *box)
 
 #if HPF_NEST_ON_DEVICE
 #define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
-    hpf_box_abort(box, "a nest on a device cannot make its sums reproducible");
+    hpf_box_abort(box, "a nest on a device cannot give a location or a reproducible sum");
 #else
-/* Each iteration starts from the identities, and its results wait in buffers that span rows. */
+/* Each iteration starts from the identities, and its results wait in buffers. Those span rows,
+ * unless a location is wanted. */
 #define HPFI_TERMS 512
 #define HPFI_DECLARE_TERMS(unused, n, op, T, name) T hpfi_terms_##name[HPFI_TERMS];
 #define HPFI_KEEP_TERM(position, n, op, T, name) hpfi_terms_##name[position] = name;
-#define HPFI_ADD_TERMS(box, n, op, T, name) hpf_partial_add(box, n, hpfi_terms_##name, hpfi_kept);
+#define HPFI_ADD_TERMS(box, n, op, T, name) \
+    hpf_partial_add_at(box, n, hpfi_terms_##name, hpfi_kept, hpfi_from, hpfi_along);
+#define HPFI_OR_LOCATES(box, n, op, T, name) || hpf_partial_locates(box, n)
+#define HPFI_NOTE_FIRST(unused, dim, index) hpfi_from[dim] = index;
 #define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
     (void)hpfi_enter_nest(box, HPF_NEST_RANK(indices), 0); \
     HPFI_IN_BODY \
     HPFI_ROWS_BY_TERMS(box, indices, HPFI_FASTEST(indices), reductions, __VA_ARGS__)
 #define HPFI_ROWS_BY_TERMS(box, indices, i, reductions, ...) \
     HPF_EACH_REDUCTION(HPFI_DECLARE_TERMS, ~, reductions) \
-    hpf_index hpfi_kept = 0; \
+    const bool hpfi_by_rows = false HPF_EACH_REDUCTION(HPFI_OR_LOCATES, box, reductions); \
+    hpf_index hpfi_kept = 0, hpfi_from[HPF_NEST_RANK(indices)] = {0}; \
+    hpf_index hpfi_along[HPF_NEST_RANK(indices)] = {0}; \
+    hpfi_along[HPFI_LAST_FASTEST ? HPF_NEST_RANK(indices) - 1 : 0] = 1; \
     HPF_OUTER_LOOPS(indices) \
     for (hpf_index hpfi_start = HPF_FIRST(i), hpfi_end; hpfi_start <= HPF_LAST(i); \
          hpfi_start = hpfi_end) { \
@@ -304,7 +314,9 @@ static inline void hpfi_check_memory(const hpf_box *box)
             { __VA_ARGS__; } \
             HPF_EACH_REDUCTION(HPFI_KEEP_TERM, i + hpfi_shift, reductions) \
         } \
-        if ((hpfi_kept = hpfi_end + hpfi_shift) == HPFI_TERMS) { \
+        if ((hpfi_kept = hpfi_end + hpfi_shift) == HPFI_TERMS || hpfi_by_rows) { \
+            const hpf_index i = hpfi_start; \
+            HPFI_EACH(HPFI_NOTE_FIRST, ~, HPFI_OPEN indices) \
             HPF_EACH_REDUCTION(HPFI_ADD_TERMS, box, reductions) \
             hpfi_kept = 0; \
         } \

@@ -18,14 +18,24 @@ typedef struct {
     int64_t reserved[4];
 } hpf_operation;
 
+/** Which place a reduction gives if several qualify. The order is Fortran's element order, in which
+ * the first index runs fastest, whatever the storage order is. */
+typedef enum { HPF_LOCATE_NONE, HPF_LOCATE_FIRST, HPF_LOCATE_LAST } hpf_locate;
+
 /** Values that each rank holds, to be combined element by element. */
 typedef struct {
     void *data;
     hpf_index count; /**< 0 means 1. */
     hpf_type type;
     hpf_op op;
-    const hpf_operation *operation; /**< Instead of `op`, on any type. Not in a loop. */
-    int64_t reserved[3];
+    /** Instead of `op`, on any type. In a loop it must also be commutative. */
+    const hpf_operation *operation;
+    /** In a loop, with `locate` and the HPF_MAX or HPF_MIN of one value: receives the global
+     * indices of the iteration that gave it. If none did, each is one below the home's lower bound.
+     */
+    hpf_index *location;
+    hpf_locate locate;
+    int64_t reserved[1];
 } hpf_scalars;
 
 /** Replace each value by the combination of all ranks' values, in rank order. All @p count sets
@@ -34,9 +44,6 @@ HPF_API hpf_status hpf_reduce_scalars(hpf_context *context, int count, const hpf
 
 /** Copy @p bytes at @p data from rank @p root to all others. Collective. */
 HPF_API hpf_status hpf_broadcast(hpf_context *context, void *data, size_t bytes, int root);
-
-/** Which of the elements that qualify a reduction locates, in the section's element order. */
-typedef enum { HPF_LOCATE_NONE, HPF_LOCATE_FIRST, HPF_LOCATE_LAST } hpf_locate;
 
 /**
  * One reduction of a section of an array.
@@ -82,7 +89,8 @@ typedef struct {
  * Reduce @p count arrays to scalars, in one exchange. Collective.
  *
  * A replicated element counts once. With no element, the result is the operation's identity; for
- * HPF_MAX and HPF_MIN of reals that is an infinity, and NaNs are passed over.
+ * HPF_MAX and HPF_MIN of reals that is an infinity. Those two pass over NaNs, and give a NaN only
+ * if no number takes part.
  */
 HPF_API hpf_status hpf_reduce(int count, const hpf_reduction reductions[]);
 

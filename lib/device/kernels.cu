@@ -240,6 +240,21 @@ __device__ inline int fold_along_row(const hpfi_fold_args &task, int64_t number,
     return count;
 }
 
+/* A thread without cells still has the first total. That of a real maximum or minimum is a NaN,
+ * which must not replace one that came from the cells: see kernel/extreme.h. */
+template <class Total>
+__device__ inline Total merge(const hpfi_fold_args &task, Total earlier, Total later)
+{
+    if constexpr (std::is_same_v<Total, double>) {
+        if (__double_as_longlong(later) == task.identity[0])
+            return earlier;
+    } else if constexpr (std::is_same_v<Total, float>) {
+        if (__float_as_int(later) == int(task.identity[0]))
+            return earlier;
+    }
+    return combine(task.op, earlier, later);
+}
+
 /* The grouping depends on the cells and the blocks alone, so equal calls give equal bits. */
 template <class T, class Total>
 __device__ inline void fold(const hpfi_fold_args &task, void *partials, void *room)
@@ -255,7 +270,7 @@ __device__ inline void fold(const hpfi_fold_args &task, void *partials, void *ro
     for (unsigned half = HPFI_BLOCK_THREADS / 2; half > 0; half /= 2) {
         __syncthreads();
         if (threadIdx.x < half)
-            totals[threadIdx.x] = total = combine(task.op, total, totals[threadIdx.x + half]);
+            totals[threadIdx.x] = total = merge(task, total, totals[threadIdx.x + half]);
     }
     if (threadIdx.x == 0)
         static_cast<Total *>(partials)[blockIdx.x] = total;

@@ -105,5 +105,6 @@ module hpfrt
   use hpfrt_double_complex
   use hpfrt_logical
   implicit none
-  private :: wrap_layout, rebind_layout, stored_bounds, operation_address, wrap_matrix, field_of
+  private :: wrap_layout, rebind_layout, stored_bounds, operation_address, take_location, &
+      wrap_matrix, field_of
 end module

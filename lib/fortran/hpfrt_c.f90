@@ -415,10 +415,12 @@ module hpfrt_c
     integer(c_int) :: type
     integer(c_int) :: op
     type(c_ptr) :: operation
-    integer(c_int64_t) :: reserved(3)
+    type(c_ptr) :: location
+    integer(c_int) :: locate
+    integer(c_int64_t) :: reserved(1)
   end type
   type(hpf_scalars), parameter :: hpf_scalars_zero = hpf_scalars(c_null_ptr, 0, 0, 0, &
-      c_null_ptr, 0)
+      c_null_ptr, c_null_ptr, 0, 0)
 
   type, bind(C) :: hpf_reduction
     type(c_ptr) :: result
@@ -853,6 +855,25 @@ module hpfrt_c
       type(c_ptr), value :: values
       integer(hpf_index), value :: count
     end subroutine
+
+    subroutine hpf_partial_add_at(box, reduction, values, count, first, step) bind(C)
+      import
+      implicit none
+      type(hpf_box), intent(in), optional :: box
+      integer(c_int), value :: reduction
+      type(c_ptr), value :: values
+      integer(hpf_index), value :: count
+      integer(hpf_index), intent(in), optional :: first(*)
+      integer(hpf_index), intent(in), optional :: step(*)
+    end subroutine
+
+    function hpf_partial_locates(box, reduction) bind(C)
+      import
+      implicit none
+      type(hpf_box), intent(in), optional :: box
+      integer(c_int), value :: reduction
+      logical(c_bool) :: hpf_partial_locates
+    end function
 
     subroutine hpf_box_wait(box) bind(C)
       import

@@ -9,7 +9,7 @@ module hpfrt_loops
       hpf_loop, hpf_loop_run, hpf_sequence, &
       hpf_sequence_create, hpf_sequence_run, hpf_sequence_inquire, hpf_sequence_destroy, &
       hpf_array_set_boundary, hpf_boundary_fill, hpf_partial_init, hpf_partial_add, hpf_box_wait, &
-      hpf_box_abort
+      hpf_partial_locates, hpf_box_abort
   ! For typed.inc alone.
   public :: field_of
 
@@ -129,6 +129,10 @@ contains
     ndims = home_ndims(uses, home)
     call check_limit(o, 'uses', size(uses), HPF_MAX_USES)
     if (present(reductions)) call check_limit(o, 'reductions', size(reductions), HPF_MAX_REDUCTIONS)
+    if (present(reductions)) then
+      if (any(reductions%indices /= 0 .and. reductions%indices /= ndims)) call refuse(o, &
+          HPF_ERR_ARG, 'a location needs one index for each dimension of the home')
+    end if
     if (present(name)) call check_limit(o, 'characters in the name', len_trim(name), MOST_LETTERS)
     if (present(colours)) call check_limit(o, 'characters of colours', len_trim(colours), &
         MOST_LETTERS)
@@ -345,19 +349,33 @@ contains
     call close_buffer(dense)
   end subroutine
 
-  ! `values` holds one contribution, or `count` of them.
-  recursive subroutine hpf_partial_add(box, reduction, values, count)
+  ! `values` holds one contribution, or `count` of them. A reduction with a location needs the
+  ! indices of the first in `at`; the others follow along the first dimension.
+  recursive subroutine hpf_partial_add(box, reduction, values, count, at)
     type(hpf_box), intent(in) :: box
     integer, intent(in) :: reduction
     type(*), intent(in), target :: values(..)
     integer, intent(in), optional :: count
+    integer(hpf_index), intent(in), optional, contiguous :: at(:)
     type(dense_buffer), target :: dense
     call open_buffer(values, dense)
     call check_partial(box, reduction, dense%of)
     if (given_or(count, 1) > dense%of%count) call hpf_box_abort(box, &
         'hpf_partial_add: there are fewer values than count')
-    call c_partial_add(box, reduction - 1, dense%address, int(given_or(count, 1), hpf_index))
+    if (.not. present(at)) then
+      call c_partial_add(box, reduction - 1, dense%address, int(given_or(count, 1), hpf_index))
+      return
+    end if
+    if (size(at) /= box%ndims) call hpf_box_abort(box, &
+        'hpf_partial_add: at needs one index for each dimension of the box')
+    call c_partial_add_at(box, reduction - 1, dense%address, int(given_or(count, 1), hpf_index), at)
   end subroutine
+
+  recursive logical function hpf_partial_locates(box, reduction)
+    type(hpf_box), intent(in) :: box
+    integer, intent(in) :: reduction
+    hpf_partial_locates = c_partial_locates(box, reduction - 1)
+  end function
 
   recursive subroutine hpf_box_wait(box)
     type(hpf_box), intent(in) :: box

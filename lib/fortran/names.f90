@@ -117,7 +117,8 @@ module hpfrt_raw
       c_schedule_eoshift => hpf_schedule_eoshift, &
       c_schedule_eoshift_boundary => hpf_schedule_eoshift_boundary, &
       c_partial_init => hpf_partial_init, c_partial_type => hpf_partial_type, &
-      c_partial_add => hpf_partial_add, c_box_wait => hpf_box_wait, &
+      c_partial_add => hpf_partial_add, c_partial_add_at => hpf_partial_add_at, &
+      c_partial_locates => hpf_partial_locates, c_box_wait => hpf_box_wait, &
       c_box_abort => hpf_box_abort, c_field_abort => hpf_field_abort, &
       c_array_set_boundary => hpf_array_set_boundary, c_boundary_fill => hpf_boundary_fill, &
       c_finalize => hpf_finalize, c_context_rank => hpf_context_rank, &

@@ -7,9 +7,9 @@ module hpfrt_reductions
   private
   public :: hpf_operation, hpf_reduction, hpf_scalars, hpf_pending, hpf_reduce, hpf_reduce_dim, &
       hpf_reduce_begin, hpf_reduce_scalars, hpf_reduce_scalars_begin, hpf_reduce_test, &
-      hpf_reduce_end, hpf_broadcast, hpf_combine_copies
+      hpf_reduce_end, hpf_broadcast, hpf_combine_copies, hpf_into
   ! For the other parts of the module alone.
-  public :: operation_address
+  public :: operation_address, take_location
 
   ! The most bytes of an identity or a sought value. Fixed, so that these types need no clean-up.
   integer, parameter :: MOST_BYTES = 256
@@ -32,6 +32,7 @@ module hpfrt_reductions
   ! A variable and how to combine it, from hpf_into.
   type :: hpf_scalars
     type(c_scalars) :: c = hpf_scalars_zero
+    integer :: indices = 0 ! that its location has room for
   end type
 
   type :: hpf_pending
@@ -48,6 +49,9 @@ module hpfrt_reductions
   end interface
   interface hpf_reduction
     module procedure new_reduction
+  end interface
+  interface hpf_into
+    module procedure into_by_operation
   end interface
   interface hpf_reduce
     module procedure reduce_array, reduce_one, reduce_list
@@ -94,6 +98,34 @@ contains
     operation_address = c_null_ptr
     if (c_associated(operation%c%combine)) operation_address = c_loc(operation%c)
   end function
+
+  ! A variable of any type, with the caller's operation. Both need the TARGET attribute.
+  type(hpf_scalars) function into_by_operation(variable, operation) result(into)
+    type(*), intent(in), target, asynchronous :: variable(..)
+    type(hpf_operation), pointer, intent(in) :: operation
+    type(outcome) :: o
+    type(layout) :: found
+    o = outcome('hpf_into')
+    call describe(variable, found)
+    call check_type(o, 'the variable', found, HPF_OPAQUE, int(operation%c%size, hpf_index))
+    if (found%count == 0 .or. .not. found%contiguous) call refuse(o, HPF_ERR_ARG, &
+        'the variable is empty or not contiguous')
+    call finish(o%status)
+    into%c = c_scalars(found%address, found%count, HPF_OPAQUE, 0, operation_address(operation), &
+        c_null_ptr, HPF_LOCATE_NONE, 0)
+  end function
+
+  subroutine take_location(o, location, into)
+    type(outcome), intent(inout) :: o
+    type(*), intent(in), target :: location(..)
+    type(hpf_scalars), intent(inout) :: into
+    type(layout) :: found
+    call describe(location, found)
+    if (found%count == 0 .or. .not. found%contiguous) call refuse(o, HPF_ERR_ARG, &
+        'the location is empty or not contiguous')
+    into%c%location = found%address
+    into%indices = int(min(found%count, int(HPF_MAX_DIMS + 1, hpf_index)))
+  end subroutine
 
   type(hpf_reduction) function new_reduction(array, op, section, mask, mask_section, dot, &
       dot_section, operation, sought, locate, reproducible) result(r)
@@ -319,7 +351,8 @@ contains
       kept = operation
       call check_type(o, 'values', values, HPF_OPAQUE, int(kept%c%size, hpf_index))
     end if
-    set = c_scalars(address, values%count, values%type, given_or(op, 0), operation_address(kept), 0)
+    set = c_scalars(address, values%count, values%type, given_or(op, 0), operation_address(kept), &
+        c_null_ptr, HPF_LOCATE_NONE, 0)
   end subroutine
 
   subroutine reduce_variable(context, values, op, operation, stat, errmsg)

@@ -6,7 +6,7 @@
 ! gfortran refuses vector subscripts only if the dummy is ASYNCHRONOUS too.
   use hpfrt_arrays, only: wrap_layout, rebind_layout, stored_bounds
   use hpfrt_loops, only: field_of
-  use hpfrt_reductions, only: hpf_scalars
+  use hpfrt_reductions, only: hpf_scalars, take_location
   use hpfrt_scalapack, only: wrap_matrix
   use hpfrt_support
   implicit none
@@ -151,9 +151,11 @@ contains
   end subroutine
 
   ! A variable that a loop, or hpf_reduce_scalars, reduces into.
-  type(hpf_scalars) function into(variable, op)
+  type(hpf_scalars) function into(variable, op, location, locate)
     ELEMENT, pointer, intent(in), asynchronous :: variable(..)
     integer, intent(in) :: op
+    integer(hpf_index), pointer, intent(in), asynchronous, optional :: location(:)
+    integer, intent(in), optional :: locate
     type(outcome) :: o
     type(layout) :: found
     o = outcome('hpf_into')
@@ -161,8 +163,10 @@ contains
     call check_target(o, found)
     if (found%count == 0 .or. .not. found%contiguous) call refuse(o, HPF_ERR_ARG, &
         'the variable is empty or not contiguous')
+    into%c = c_scalars(found%address, found%count, ELEMENT_TYPE, op, c_null_ptr, c_null_ptr, &
+        given_or(locate, merge(HPF_LOCATE_FIRST, HPF_LOCATE_NONE, present(location))), 0)
+    if (present(location)) call take_location(o, location, into)
     call finish(o%status)
-    into%c = c_scalars(found%address, found%count, ELEMENT_TYPE, op, c_null_ptr, 0)
   end function
 #undef ELEMENT
 #undef ELEMENT_TYPE

@@ -215,6 +215,141 @@ void hpfi_binned_add_products(hpf_type type, hpfi_binned *sum, const void *x, co
     add(type, sum, x, y, count);
 }
 
+/* ---- Many sums at once, one in each lane. */
+
+enum { TILE_SUMS = 512, TILE_ROWS = 256, ROWS_AT_ONCE = 4 };
+
+typedef struct {
+    uint64_t rounder[TILE_SUMS]; /* of each sum's highest bin */
+    uint64_t total[HPFI_BINS][TILE_SUMS];
+    int64_t largest[TILE_SUMS]; /* the bits of the largest magnitude */
+} tile_sums;
+
+INLINE uint64_t bits_of(double value)
+{
+    const union {
+        double real;
+        uint64_t bits;
+    } same = {.real = value};
+    return same.bits;
+}
+
+INLINE double real_of(uint64_t bits)
+{
+    const union {
+        uint64_t bits;
+        double real;
+    } same = {.bits = bits};
+    return same.real;
+}
+
+INLINE uint64_t rounder_below(uint64_t rounder, int bins)
+{
+    return rounder - ((uint64_t)(bins * WIDTH) << MANTISSA);
+}
+
+INLINE void slice_rows(tile_sums *restrict tile, const char *terms, hpf_index count, ptrdiff_t step,
+                       int rows, size_t size)
+{
+#pragma omp simd
+    for (hpf_index i = 0; i < count; i++) {
+        const double top = real_of(tile->rounder[i]);
+        const double next = real_of(rounder_below(tile->rounder[i], 1));
+        const double bottom = real_of(rounder_below(tile->rounder[i], 2));
+        uint64_t high = 0, middle = 0, low = 0;
+        int64_t largest = tile->largest[i];
+#pragma GCC unroll 4
+        for (int r = 0; r < rows; r++) {
+            const double term = term_at(terms + r * step, NULL, i, size);
+            const double first = term + top, rest = term - (first - top);
+            const double second = rest + next, last = rest - (second - next) + bottom;
+            const int64_t magnitude = (int64_t)bits_of(term) & INT64_MAX;
+            largest = magnitude > largest ? magnitude : largest;
+            high += bits_of(first);
+            middle += bits_of(second);
+            low += size == sizeof(double) ? bits_of(last) : 0;
+        }
+        tile->largest[i] = largest;
+        tile->total[0][i] += high;
+        tile->total[1][i] += middle;
+        tile->total[2][i] += low;
+    }
+}
+
+#define DEFINE_TILE_SLICER(tag, T)                                                                 \
+    HPFI_CLONED static void slice_tile_##tag(tile_sums *tile, const char *terms, hpf_index count,  \
+                                             ptrdiff_t step, hpf_index rows)                       \
+    {                                                                                              \
+        for (; rows >= ROWS_AT_ONCE; rows -= ROWS_AT_ONCE, terms += ROWS_AT_ONCE * step)           \
+            slice_rows(tile, terms, count, step, ROWS_AT_ONCE, sizeof(T));                         \
+        for (; rows > 0; rows--, terms += step)                                                    \
+            slice_rows(tile, terms, count, step, 1, sizeof(T));                                    \
+    }
+HPFI_REAL_TYPES(DEFINE_TILE_SLICER)
+
+/* Whether a sum's terms need the care of add_term(). */
+static bool is_extraordinary(const hpfi_binned *sum, int exponent)
+{
+    return exponent == NOT_FINITE || sum->lowest + HPFI_BINS > TOP_BIN;
+}
+
+/* The slices mean something only if every term turns out to fit its sum's bins. If one does not,
+ * the bins rise and the tile is sliced again. */
+static void add_tile(hpfi_binned sums[], const char *terms, hpf_index count, ptrdiff_t step,
+                     hpf_index rows, size_t size)
+{
+    const int bins = HPFI_BINS - (size == sizeof(float));
+    tile_sums tile;
+
+    for (bool risen = true; risen;) {
+        for (hpf_index i = 0; i < count; i++) {
+            tile.rounder[i] = rounder_bits(hpfi_min(sums[i].lowest + HPFI_BINS, TOP_BIN) - 1);
+            tile.total[0][i] = tile.total[1][i] = tile.total[2][i] = 0;
+            tile.largest[i] = 0;
+        }
+        if (size == sizeof(float))
+            slice_tile_FLOAT(&tile, terms, count, step, rows);
+        else
+            slice_tile_DOUBLE(&tile, terms, count, step, rows);
+        risen = false;
+        for (hpf_index i = 0; i < count; i++) {
+            const int exponent = (int)(tile.largest[i] >> MANTISSA);
+            if (exponent != NOT_FINITE && lowest_for(exponent) > sums[i].lowest) {
+                raise_to(&sums[i], lowest_for(exponent));
+                risen = true;
+            }
+        }
+    }
+    for (hpf_index i = 0; i < count; i++)
+        if (is_extraordinary(&sums[i], (int)(tile.largest[i] >> MANTISSA)))
+            for (hpf_index r = 0; r < rows; r++)
+                add_term(&sums[i], term_at(terms + r * step, NULL, i, size));
+        else
+            for (int b = 0; b < bins; b++)
+                sums[i].bin[b] += (int64_t)(tile.total[b][i] -
+                                            (uint64_t)rows * rounder_below(tile.rounder[i], b));
+}
+
+void hpfi_binned_add_rows(hpf_type type, hpfi_binned sums[], const void *terms, hpf_index count,
+                          ptrdiff_t step, hpf_index rows)
+{
+    const int parts = hpfi_binned_parts(type);
+    const size_t size = hpfi_types[type].size / (size_t)parts;
+
+    count *= parts;
+    /* The first term of a new sum is the best guess at its bins. */
+    for (hpf_index i = 0; i < count; i++) {
+        const int exponent = (int)(bits_of(term_at(terms, NULL, i, size)) << 1 >> (MANTISSA + 1));
+        if (sums[i].lowest == 0 && exponent != NOT_FINITE)
+            raise_to(&sums[i], lowest_for(exponent));
+    }
+    for (hpf_index first = 0; first < count; first += TILE_SUMS)
+        for (hpf_index top = 0; top < rows; top += TILE_ROWS)
+            add_tile(sums + first, (const char *)terms + top * step + (size_t)first * size,
+                     hpfi_min(count - first, TILE_SUMS), step, hpfi_min(rows - top, TILE_ROWS),
+                     size);
+}
+
 void hpfi_binned_merge(hpfi_binned to[], const hpfi_binned from[], hpf_index count)
 {
     for (hpf_index i = 0; i < count; i++) {

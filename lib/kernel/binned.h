@@ -30,6 +30,9 @@ void hpfi_binned_add(hpf_type type, hpfi_binned sum[], const void *terms, hpf_in
 /* Add the products of adjacent reals, each rounded to the type. */
 void hpfi_binned_add_products(hpf_type type, hpfi_binned *sum, const void *x, const void *y,
                               hpf_index count);
+/* Add `rows` rows of `count` adjacent terms, `step` bytes apart: term i of each to sum i. */
+void hpfi_binned_add_rows(hpf_type type, hpfi_binned sums[], const void *terms, hpf_index count,
+                          ptrdiff_t step, hpf_index rows);
 /* to[i] += from[i], for `count` hpfi_binned. */
 void hpfi_binned_merge(hpfi_binned to[], const hpfi_binned from[], hpf_index count);
 /* Round the sum to one element of the type. */

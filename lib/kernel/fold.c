@@ -168,6 +168,19 @@ hpf_index hpfi_count_true(const void *booleans, hpf_index count)
     return count_true(booleans, count);
 }
 
+HPFI_CLONED static void count_each(hpfi_any_INT64 *counts, const uint8_t booleans[],
+                                   hpf_index count)
+{
+#pragma omp simd
+    for (hpf_index i = 0; i < count; i++)
+        counts[i] = booleans[i] != 0;
+}
+
+void hpfi_count_each(void *counts, const void *booleans, hpf_index count)
+{
+    count_each(counts, booleans, count);
+}
+
 /* Elements that are only moved stand in for all of their size. */
 #define SIZES(X) HPFI_INTEGER_TYPES(X) X(DOUBLE_COMPLEX, double _Complex)
 

@@ -15,6 +15,8 @@ void hpfi_fold_products(hpf_type type, void *total, const void *x, const void *y
 void hpfi_multiply(hpf_type type, void *to, const void *x, const void *y, hpf_index count);
 
 hpf_index hpfi_count_true(const void *booleans, hpf_index count);
+/* An hpf_index of 1 or 0 for each. */
+void hpfi_count_each(void *counts, const void *booleans, hpf_index count);
 
 /* The elements side by side: `from` itself if they are, and otherwise `buffer`, filled. */
 const void *hpfi_adjacent(size_t size, void *buffer, const void *from, ptrdiff_t step,

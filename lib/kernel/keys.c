@@ -1,3 +1,4 @@
+/* Values as keys for sorting, and back. */
 #include "kernel/keys.h"
 
 #include "kernel/clones.h"
@@ -57,14 +58,18 @@ void hpfi_keys_to_values(hpf_type type, bool descending, void *values, const int
     conversions[type].to(values, keys, count, -descending);
 }
 
-/* The NaNs of both signs have the highest keys of their width. */
-void hpfi_keys_equate_nans(hpf_type type, int64_t keys[], hpf_index count)
+HPFI_CLONED static void equate(int64_t keys[], hpf_index count, int64_t least_nan, int64_t zero)
 {
-    const int64_t least = type == HPF_FLOAT ? INT32_MAX - 2 * (int64_t)NANS(FLT_MANT_DIG) + 1
-                                            : INT64_MAX - 2 * (int64_t)NANS(DBL_MANT_DIG) + 1;
-
-    if (!hpfi_type_is_real(type))
-        return;
+#pragma omp simd
     for (hpf_index i = 0; i < count; i++)
-        keys[i] = keys[i] < least ? keys[i] : least;
+        keys[i] = (keys[i] < least_nan ? keys[i] : least_nan) + (keys[i] == zero - 1);
+}
+
+/* The NaNs of both signs have the highest keys of their width, and the zeros two in a row. */
+void hpfi_keys_equate(hpf_type type, int64_t keys[], hpf_index count)
+{
+    const int64_t nans = (int64_t)(type == HPF_FLOAT ? NANS(FLT_MANT_DIG) : NANS(DBL_MANT_DIG));
+
+    if (hpfi_type_is_real(type))
+        equate(keys, count, (type == HPF_FLOAT ? INT32_MAX : INT64_MAX) - 2 * nans + 1, -nans);
 }

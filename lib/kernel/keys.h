@@ -10,7 +10,7 @@ void hpfi_keys_from_values(hpf_type type, bool descending, int64_t keys[], const
 void hpfi_keys_to_values(hpf_type type, bool descending, void *values, const int64_t keys[],
                          hpf_index count);
 
-/* Give all NaNs one key. */
-void hpfi_keys_equate_nans(hpf_type type, int64_t keys[], hpf_index count);
+/* For a grade: give all NaNs one key, and the two zeros one. */
+void hpfi_keys_equate(hpf_type type, int64_t keys[], hpf_index count);
 
 #endif

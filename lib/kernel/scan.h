@@ -1,5 +1,6 @@
 /* The loops of scans. `total` holds what came before, and is brought up to date. `to` may be `from`
- * or `mask`. HPF_SUM of HPF_BOOL counts, into hpf_index. */
+ * or `mask`. HPF_SUM of HPF_BOOL counts, into hpf_index. The total of a real maximum or minimum may
+ * be unset (kernel/extreme.h); across lines with no mask, all are so or none. */
 #ifndef HPFI_KERNEL_SCAN_H
 #define HPFI_KERNEL_SCAN_H
 

@@ -2,6 +2,7 @@
 #include "loop/declaration.h"
 
 #include "loop/colours.h"
+#include "loop/reduction.h"
 #include "loop/subscripts.h"
 
 #include <inttypes.h>
@@ -64,13 +65,7 @@ void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *
             hpfi_key_add_bytes(key, use->offsets, strnlen(use->offsets, HPFI_LONGEST_OFFSETS + 1));
         reserved |= any_of(use->reserved, sizeof use->reserved);
     }
-    for (int r = 0; r < HPF_MAX_REDUCTIONS && loop->reduction[r].data; r++) {
-        const hpf_scalars *reduction = &loop->reduction[r];
-        hpfi_key_add(key, -1 - ((int64_t)reduction->type << 16 ^ reduction->op));
-        hpfi_key_add(key, reduction->count);
-        reserved |=
-            any_of(reduction->reserved, sizeof reduction->reserved) | !!reduction->operation;
-    }
+    reserved |= hpfi_totals_add_to_key(loop->reduction, key);
     hpfi_key_add(key, reserved);
 }
 

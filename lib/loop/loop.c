@@ -77,11 +77,11 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     made->place = hpfi_map_place(home, group->rank);
     HPFI_TRY(hpfi_declaration_init(&made->shape, declared, home));
     HPFI_TRY(find_memory(made));
-    HPFI_TRY(hpfi_totals_init(&made->totals, declared->reduction,
+    HPFI_TRY(hpfi_totals_init(&made->totals, &made->shape, declared->reduction,
                               declared->reproducible || group->settings.reproducible));
     if (!made->totals.repeatable && hpfi_declaration_expands(&made->shape))
         HPFI_TRY(HPFI_FAIL(HPF_ERR_ARG, "an expanded loop repeats iterations, so it cannot have a "
-                                        "sum, product or parity"));
+                                        "sum, product, parity or operation of its own"));
     if (made->shape.ordered)
         HPFI_TRY(HPFI_FAIL(HPF_ERR_UNSUPPORTED, "a loop cannot have an order"));
     for (int u = 0; u < made->shape.uses; u++) {
@@ -301,6 +301,7 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
         loop->sweep.box.stream = hpfi_device_stream(loop->group->device);
     loop->sweep.box.step = step;
     loop->totals.name = call->name;
+    hpfi_totals_aim(&loop->totals, call->results);
     for (int u = 0; u < loop->shape.uses; u++)
         hpfi_field_of(loop->shape.array[u], &loop->field[u]);
     hpfi_gathers_set_fields(loop->gathers, loop->field);
@@ -375,7 +376,8 @@ void hpfi_loop_mark_written(const hpfi_loop *loop)
 
 hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call)
 {
-    return hpfi_totals_finish(&loop->totals, loop->group, loop->place.copy == 0, call->results);
+    hpfi_totals_aim(&loop->totals, call->results);
+    return hpfi_totals_finish(&loop->totals, loop->group, loop->place.copy == 0);
 }
 
 static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)

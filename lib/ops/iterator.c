@@ -1,3 +1,4 @@
+/* Walking the elements, or the lines, that a rank has of an operation's operands. */
 #include "ops/iterator.h"
 
 #include "base/threads.h"
@@ -6,9 +7,10 @@
 
 /* Lines that are far apart in memory advance together: a wide row at a time, or else a narrow tile,
  * whose cache lines last until all of its lines have been through. */
-enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, SHORT_LINE = 16, LINES_PER_TASK = 512 };
+enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, SHORT_LINE = 32, LINES_PER_TASK = 512 };
 
-static void advance(hpfi_iterator_row *strip, const hpfi_iterator_loop *loop, hpf_index by)
+void hpfi_iterator_row_advance(hpfi_iterator_row *strip, const hpfi_iterator_loop *loop,
+                               hpf_index by)
 {
     for (int role = 0; role < HPFI_ROLES; role++)
         if (strip->at[role])
@@ -21,7 +23,7 @@ hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_in
 {
     hpfi_iterator_row slice = *strip;
 
-    advance(&slice, &strip->loop, begin);
+    hpfi_iterator_row_advance(&slice, &strip->loop, begin);
     slice.number += begin;
     slice.loop.count = count;
     return slice;
@@ -124,7 +126,7 @@ void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
         return;
     memcpy(strip.at, frame->at, sizeof strip.at);
     for (hpf_index rest = begin, l = 0; rest > 0; rest /= inner[l++].count)
-        advance(&strip, &inner[l], rest % inner[l].count);
+        hpfi_iterator_row_advance(&strip, &inner[l], rest % inner[l].count);
     for (;;) {
         strip.loop.count = hpfi_min(end - strip.number, inner->count - strip.nth[inner->dim]);
         visit(&strip, argument);
@@ -132,10 +134,10 @@ void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
             return;
         const hpfi_iterator_loop *loop = inner;
         do {
-            advance(&strip, loop, -strip.nth[loop->dim]);
+            hpfi_iterator_row_advance(&strip, loop, -strip.nth[loop->dim]);
             loop++;
         } while (loop < outermost && strip.nth[loop->dim] == loop->count - 1);
-        advance(&strip, loop, 1);
+        hpfi_iterator_row_advance(&strip, loop, 1);
     }
 }
 
@@ -151,7 +153,7 @@ void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument)
         task(number, argument);
 }
 
-int hpfi_line_reduction_pieces(const hpfi_line_reduction *crossing, int tasks)
+int hpfi_line_pass_pieces(const hpfi_line_pass *crossing, int tasks)
 {
     const hpf_index lines = crossing->lines.elements;
     const bool apart = hpfi_abs(crossing->along.step[HPFI_SOURCE]) <
@@ -163,80 +165,66 @@ int hpfi_line_reduction_pieces(const hpfi_line_reduction *crossing, int tasks)
     return (int)hpfi_max(hpfi_min(tasks / by_lines, crossing->along.count / TILE_LENGTH), 1);
 }
 
-typedef struct {
-    const hpfi_line_reduction *crossing;
-    int shares; /* of the lines */
-    char *states;
-    hpf_index begin, end; /* along the lines */
-} crossing_task;
-
-static void cross_rows(const crossing_task *task, const hpfi_iterator_row *starts)
+void hpfi_line_block_each(const hpfi_line_block *block, void *states, size_t state_size,
+                          hpfi_line_visitor *visit, const void *argument)
 {
-    const hpfi_line_reduction *crossing = task->crossing;
+    const hpf_index lines = block->starts.loop.count, length = block->along.count;
+    const hpf_index part = block->interleaved ? TILE_LENGTH : length;
 
-    for (hpf_index first = 0; first < starts->loop.count; first += ROW) {
-        hpfi_iterator_row row =
-            hpfi_iterator_row_slice(starts, first, hpfi_min(starts->loop.count - first, ROW));
-        for (hpf_index k = task->begin; k < task->end; k++) {
-            advance(&row, &crossing->along, k - row.nth[crossing->along.dim]);
-            crossing->visit_across(task->states + (size_t)row.number * crossing->state_size, &row,
-                                   crossing->argument);
-        }
-    }
-}
-
-static void cross_tiles(const crossing_task *task, const hpfi_iterator_row *starts,
-                        hpf_index length)
-{
-    const hpfi_line_reduction *crossing = task->crossing;
-
-    for (hpf_index first = 0; first < starts->loop.count; first += TILE_LINES)
-        for (hpf_index k = task->begin; k < task->end; k += length)
-            for (hpf_index i = first; i < hpfi_min(first + TILE_LINES, starts->loop.count); i++) {
-                hpfi_iterator_row line = hpfi_iterator_row_slice(starts, i, 1);
-                advance(&line, &crossing->along, k);
-                line.loop = crossing->along;
-                line.loop.count = hpfi_min(task->end - k, length);
-                crossing->visit_along(task->states + (size_t)line.number * crossing->state_size,
-                                      &line, crossing->argument);
+    for (hpf_index first = 0; first < lines; first += TILE_LINES)
+        for (hpf_index k = 0; k < length; k += part)
+            for (hpf_index i = first; i < hpfi_min(first + TILE_LINES, lines); i++) {
+                hpfi_iterator_row line = hpfi_iterator_row_slice(&block->starts, i, 1);
+                hpfi_iterator_row_advance(&line, &block->along, k);
+                line.loop = block->along;
+                line.loop.count = hpfi_min(length - k, part);
+                visit((char *)states + (size_t)i * state_size, &line, argument);
             }
 }
 
-static void cross_lines(const hpfi_iterator_row *starts, void *argument)
-{
-    const crossing_task *task = argument;
-    const hpfi_line_reduction *crossing = task->crossing;
-    const hpf_index length = task->end - task->begin;
-    const bool interleaved =
-        starts->loop.count > 1 &&
-        hpfi_abs(starts->loop.step[HPFI_SOURCE]) < hpfi_abs(crossing->along.step[HPFI_SOURCE]);
+typedef struct {
+    const hpfi_line_pass *pass;
+    int shares; /* of the lines */
+    int piece;
+} pass_task;
 
-    if (crossing->visit_across && starts->loop.count >= SHORT_LINE &&
-        (interleaved || length < SHORT_LINE))
-        cross_rows(task, starts);
-    else
-        cross_tiles(task, starts, interleaved ? TILE_LENGTH : length);
+static void visit_blocks(const hpfi_iterator_row *starts, void *argument)
+{
+    const pass_task *task = argument;
+    const hpfi_line_pass *pass = task->pass;
+    const hpfi_iterator_loop *across = pass->lines.loop;
+    const hpf_index begin = hpfi_share_start(pass->along.count, task->piece, pass->pieces);
+    hpfi_line_block block = {.along = pass->along};
+
+    block.along.count = hpfi_share_start(pass->along.count, task->piece + 1, pass->pieces) - begin;
+    block.interleaved = across->count > 1 && hpfi_abs(across->step[HPFI_SOURCE]) <
+                                                 hpfi_abs(pass->along.step[HPFI_SOURCE]);
+    block.together =
+        across->count >= TILE_LINES && (block.interleaved || block.along.count <= SHORT_LINE);
+    for (hpf_index first = 0; first < starts->loop.count; first += ROW) {
+        const hpf_index state = task->piece * pass->lines.elements + starts->number + first;
+        block.starts =
+            hpfi_iterator_row_slice(starts, first, hpfi_min(starts->loop.count - first, ROW));
+        hpfi_iterator_row_advance(&block.starts, &pass->along, begin);
+        pass->visit(pass->states ? pass->states + (size_t)state * pass->state_size : NULL, &block,
+                    pass->argument);
+    }
 }
 
-static void run_crossing_task(int number, void *argument)
+static void run_pass_task(int number, void *argument)
 {
-    crossing_task task = *(const crossing_task *)argument;
-    const hpfi_line_reduction *crossing = task.crossing;
-    const int piece = number / task.shares;
+    pass_task task = *(const pass_task *)argument;
 
-    task.states =
-        crossing->states + (size_t)(piece * crossing->lines.elements) * crossing->state_size;
-    task.begin = hpfi_share_start(crossing->along.count, piece, crossing->pieces);
-    task.end = hpfi_share_start(crossing->along.count, piece + 1, crossing->pieces);
-    hpfi_iterator_walk(&crossing->lines, number % task.shares, task.shares, cross_lines, &task);
+    task.piece = number / task.shares;
+    hpfi_iterator_walk(&task.pass->lines, number % task.shares, task.shares, visit_blocks, &task);
 }
 
-void hpfi_line_reduction_run(const hpfi_line_reduction *crossing)
+void hpfi_line_pass_run(const hpfi_line_pass *pass)
 {
     const hpf_index tasks =
-        hpfi_min(hpfi_shares_of(crossing->lines.elements * crossing->along.count), hpfi_threads());
-    crossing_task task = {.crossing = crossing,
-                          .shares = (int)hpfi_ceil_div(tasks, crossing->pieces)};
+        hpfi_min(hpfi_shares_of(pass->lines.elements * pass->along.count), hpfi_threads());
+    pass_task task = {.pass = pass, .shares = (int)hpfi_ceil_div(tasks, pass->pieces)};
 
-    hpfi_run_thread_work(task.shares * crossing->pieces, run_crossing_task, &task);
+    if (pass->along.count > 0)
+        hpfi_run_thread_work(task.shares * pass->pieces, run_pass_task, &task);
 }

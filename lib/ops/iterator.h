@@ -40,6 +40,9 @@ static inline char *hpfi_iterator_row_at(const hpfi_iterator_row *strip, hpfi_ro
     return strip->at[role] ? strip->at[role] + i * strip->loop.step[role] : NULL;
 }
 
+/* Move it by so many trips of a loop. */
+void hpfi_iterator_row_advance(hpfi_iterator_row *row, const hpfi_iterator_loop *loop,
+                               hpf_index by);
 /* `count` of its elements, from number `begin`. */
 hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_index begin,
                                           hpf_index count);
@@ -70,23 +73,36 @@ static inline int hpfi_shares_of(hpf_index elements)
 typedef void hpfi_thread_work(int number, void *argument);
 void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument);
 
-/* A pass along all lines of a frame. Each line is cut into `pieces`, which threads may take at the
- * same time, and each piece has a state: those of the first piece of every line, and so on. */
+/* Some lines along one dimension, or a piece of each. */
+typedef struct {
+    hpfi_iterator_row starts; /* the first element of each */
+    hpfi_iterator_loop along;
+    bool interleaved; /* the lines are closer in memory than the elements of one */
+    /* They are many, and interleaved or short, so a visitor should advance them together. It is
+     * the same for all blocks of a pass, so that the rounding does not depend on the threads. */
+    bool together;
+} hpfi_line_block;
+
+/* Visit each line with its state, in an order that suits the cache; a line may come in parts. */
+typedef void hpfi_line_visitor(void *state, const hpfi_iterator_row *line, const void *argument);
+void hpfi_line_block_each(const hpfi_line_block *block, void *states, size_t state_size,
+                          hpfi_line_visitor *visit, const void *argument);
+
+/* A pass along all lines of an iterator. Each line is cut into `pieces`, which threads may take at
+ * the same time. Each piece may have a state: those of the first piece of every line, and so on. */
 typedef struct {
     hpfi_iterator lines;
     hpfi_iterator_loop along;
     int pieces;
-    char *states;
+    char *states; /* may be NULL */
     size_t state_size;
-    /* Given the next elements of a piece. */
-    void (*visit_along)(void *state, const hpfi_iterator_row *strip, const void *argument);
-    /* Given the next element of each of several. May be NULL. */
-    void (*visit_across)(void *states, const hpfi_iterator_row *strip, const void *argument);
+    /* Called once for each piece that has elements, on a block that holds it. */
+    void (*visit)(void *states, const hpfi_line_block *block, const void *argument);
     const void *argument;
-} hpfi_line_reduction;
+} hpfi_line_pass;
 
 /* The pieces that give `tasks` tasks work enough. */
-int hpfi_line_reduction_pieces(const hpfi_line_reduction *crossing, int tasks);
-void hpfi_line_reduction_run(const hpfi_line_reduction *crossing);
+int hpfi_line_pass_pieces(const hpfi_line_pass *pass, int tasks);
+void hpfi_line_pass_run(const hpfi_line_pass *pass);
 
 #endif

@@ -137,7 +137,9 @@ hpf_status hpfi_operand_check_holds(const hpfi_operand *target, hpf_index larges
 
 uint64_t hpfi_operand_hash(uint64_t hash, const hpfi_operand *operand)
 {
-    hash = hpfi_hash_word(hash, operand->array ? (uint64_t)operand->array->serial : 0);
+    if (!operand->array)
+        return hpfi_hash_word(hash, 0);
+    hash = hpfi_hash_word(hash, (uint64_t)operand->array->serial);
     return hpfi_hash_bytes(hash, operand->span, (size_t)operand->ndims * sizeof *operand->span);
 }
 

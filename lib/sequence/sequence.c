@@ -34,6 +34,9 @@ static hpf_status record(hpfi_recorded *recorded, hpfi_group *group, const hpf_l
 {
     snprintf(recorded->name, sizeof recorded->name, "%s", declared->name ? declared->name : "");
     memcpy(recorded->results, declared->reduction, sizeof recorded->results);
+    /* The loop keeps a copy of each operation, so the caller's need not last. */
+    for (int r = 0; r < HPF_MAX_REDUCTIONS; r++)
+        recorded->results[r].operation = NULL;
     recorded->results_unread = declared->results_unread;
     recorded->call = (hpfi_call){declared->kernel, declared->argument, recorded->name,
                                  recorded->results, declared->back};

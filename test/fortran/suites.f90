@@ -4,6 +4,7 @@ program suites
   use moves_suite
   use sums_suite
   use loops_suite
+  use extremes_suite
   implicit none
   character(1000) :: argument
   type(hpf_context) :: alone
@@ -56,6 +57,7 @@ contains
     call test_scalars_and_pending()
     call test_operations()
     call test_loops()
+    call test_extremes()
     call test_stores_through_pointers()
     call test_sequences()
     call test_tiles()

@@ -1,3 +1,4 @@
+/* An operand as one sequence in element order, and fetching intervals of it. */
 #include "ops/intrinsic/linearize.h"
 
 #include "ops/iterator.h"
@@ -145,7 +146,7 @@ static hpfi_portion overlap(hpfi_linear_range held, char *data, size_t size,
                           .bytes = (size_t)count * size};
 }
 
-hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
+static hpf_status fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to, bool own_too)
 {
     hpfi_group *group = flat->work->group;
 
@@ -154,7 +155,19 @@ hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, 
         flat->sent[rank] = overlap(flat->mine, flat->data, flat->size, flat->wanted[rank]);
         flat->received[rank] = overlap(wanted, to, flat->size, flat->piece[rank]);
     }
+    if (!own_too)
+        flat->sent[group->rank].bytes = flat->received[group->rank].bytes = 0;
     return hpfi_move_portions(group, flat->sent, flat->received);
+}
+
+hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
+{
+    return fetch(flat, wanted, to, true);
+}
+
+hpf_status hpfi_linear_fetch_remote(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
+{
+    return fetch(flat, wanted, to, false);
 }
 
 hpf_status hpfi_linear_store(const hpfi_linear *flat)

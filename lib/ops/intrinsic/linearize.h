@@ -40,6 +40,8 @@ hpf_status hpfi_linear_join(hpfi_scratch *work, void *data, hpf_index count, siz
 /* Copy any interval of the sequence, another on each rank, to `to`. Positions outside the sequence
  * are left alone. It allocates nothing. */
 hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to);
+/* The same, but this rank's own piece is left out too. */
+hpf_status hpfi_linear_fetch_remote(const hpfi_linear *flat, hpfi_linear_range wanted, void *to);
 /* Make what was stored to the data the value of the operand. */
 hpf_status hpfi_linear_store(const hpfi_linear *flat);
 

@@ -1,5 +1,6 @@
 /* PACK, UNPACK and RESHAPE: intervals of one sequence become intervals of another. */
 #include "kernel/fold.h"
+#include "kernel/line.h"
 #include "ops/intrinsic/intrinsic.h"
 #include "ops/intrinsic/linearize.h"
 #include "ops/iterator.h"
@@ -11,6 +12,9 @@
 typedef struct {
     hpfi_linear all, mask;
     char *chosen;
+    /* These of the selected ones are in this rank's piece of the vector, and are used there. */
+    hpfi_linear_range in_place;
+    char *in_vector;
     bool packing;
     int shares;
     hpf_index before[HPFI_MOST_SHARES + 1]; /* how many are selected in the earlier shares */
@@ -29,37 +33,84 @@ static void count_share(int share, void *argument)
     self->before[share + 1] = count ? hpfi_count_true(self->mask.data + begin, count) : 0;
 }
 
-/* Without a branch on the mask, which may be as good as random: an element that is not selected is
- * copied too, and then overwritten or copied onto itself. */
-static inline __attribute__((always_inline)) void
-move_chosen(char *all, const char *mask, char *chosen, const char *end, size_t size, bool packing)
+/* Move selected elements, from number `at` on, until `chosen` reaches `end`. Returns the number
+ * after the last. There is no branch on single values of the mask, which may be as good as random:
+ * an element that is not selected is copied too, and then overwritten or copied onto itself. */
+static inline __attribute__((always_inline)) size_t move_chosen(char *all, const char *mask,
+                                                                size_t at, char *chosen,
+                                                                const char *end, size_t size,
+                                                                bool packing)
 {
-    for (; chosen < end; all += size, mask++) {
-        const size_t taken = *mask ? size : 0;
-        if (packing)
-            memcpy(chosen, all, size);
-        else
-            memmove(all, (const char *[]){all, chosen}[*mask != 0], size);
-        chosen += taken;
+    while (chosen < end) {
+        const size_t group =
+            (size_t)(end - chosen) >= sizeof(uint64_t) * size ? sizeof(uint64_t) : 1;
+        uint64_t truths = 1;
+        if (group > 1)
+            memcpy(&truths, mask + at, sizeof truths);
+        if (truths == UINT64_C(0x0101010101010101)) {
+            memcpy(packing ? chosen : all + at * size, packing ? all + at * size : chosen,
+                   sizeof truths * size);
+            chosen += sizeof truths * size;
+        } else if (truths != 0) {
+#pragma GCC unroll 8
+            for (size_t i = at; i < at + group; i++) {
+                const size_t taken = mask[i] != 0;
+                if (packing)
+                    memcpy(chosen, all + i * size, size);
+                else
+                    memmove(all + i * size, (const char *[]){all + i * size, chosen}[taken], size);
+                chosen += taken * size;
+            }
+        }
+        at += group;
     }
+    return at;
+}
+
+static inline __attribute__((always_inline)) size_t
+move_of_size(const selection *self, size_t at, char *chosen, hpf_index count, size_t size)
+{
+    char *all = self->all.data, *end = chosen + (size_t)count * size;
+
+    return self->packing ? move_chosen(all, self->mask.data, at, chosen, end, size, true)
+                         : move_chosen(all, self->mask.data, at, chosen, end, size, false);
 }
 
 static void move_share(int share, void *argument)
 {
     const selection *self = argument;
-    const size_t size = self->all.size, begin = (size_t)share_start(self, share);
+    const hpfi_linear_range in_place = self->in_place;
+    const hpf_index cut[] = {0, in_place.first, in_place.first + in_place.count, INT64_MAX};
+    const size_t size = self->all.size;
+    size_t at = (size_t)share_start(self, share);
 
-    if (self->before[share] == self->before[share + 1])
+    for (int part = 0; part < 3; part++) {
+        const hpf_index first = hpfi_max(self->before[share], cut[part]);
+        const hpf_index count = hpfi_min(self->before[share + 1], cut[part + 1]) - first;
+        if (count <= 0)
+            continue;
+        char *chosen = part == 1 ? self->in_vector + (size_t)(first - in_place.first) * size
+                                 : self->chosen + (size_t)first * size;
+        if (size == sizeof(uint32_t))
+            at = move_of_size(self, at, chosen, count, sizeof(uint32_t));
+        else if (size == sizeof(uint64_t))
+            at = move_of_size(self, at, chosen, count, sizeof(uint64_t));
+        else
+            at = move_of_size(self, at, chosen, count, size);
+    }
+}
+
+/* Let the selected elements that this rank has of the vector skip the buffer. */
+static void use_in_place(selection *self, const hpfi_linear *chosen, const hpfi_linear *vector)
+{
+    const hpfi_linear_range a = chosen->mine, b = vector->mine;
+    const hpf_index first = hpfi_max(a.first, b.first);
+    const hpf_index count = hpfi_min(a.first + a.count, b.first + b.count) - first;
+
+    if (count <= 0)
         return;
-    char *all = self->all.data + begin * size, *mask = self->mask.data + begin;
-    char *chosen = self->chosen + (size_t)self->before[share] * size;
-    const char *end = self->chosen + (size_t)self->before[share + 1] * size;
-    if (size == sizeof(uint32_t))
-        move_chosen(all, mask, chosen, end, sizeof(uint32_t), self->packing);
-    else if (size == sizeof(uint64_t))
-        move_chosen(all, mask, chosen, end, sizeof(uint64_t), self->packing);
-    else
-        move_chosen(all, mask, chosen, end, size, self->packing);
+    self->in_place = (hpfi_linear_range){first - a.first, count};
+    self->in_vector = vector->data + (size_t)(first - b.first) * vector->size;
 }
 
 /* Open the operand and its mask, and give the sequence that the selected elements make. */
@@ -86,18 +137,42 @@ static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mas
                      mask->array->label, count, vector->array->label, vector->elements);
 }
 
+/* Only the selected elements are converted, since the others might overflow. */
+static hpf_status convert_chosen(hpfi_scratch *work, hpfi_element to, hpfi_element from,
+                                 hpfi_linear *chosen)
+{
+    char *converted = hpfi_scratch_buffer(work, chosen->mine.count, to.size);
+
+    HPFI_PASS(hpfi_scratch_agree(work));
+    hpfi_line_converter(to.type, from.type)(converted, (ptrdiff_t)to.size, chosen->data,
+                                            (ptrdiff_t)from.size, chosen->mine.count);
+    chosen->data = converted;
+    chosen->size = to.size;
+    return HPF_SUCCESS;
+}
+
 static hpf_status pack(hpfi_scratch *work, const hpfi_operand *target, const hpfi_operand *source,
                        const hpfi_operand *mask, hpf_index *count)
 {
+    const hpfi_element stored = target->array->element, given = source->array->element;
     selection self = {.packing = true};
     hpfi_linear chosen, to;
+    hpfi_intent use;
 
-    HPFI_PASS(select_from(work, source, mask, target->array->element, &self, &chosen));
+    HPFI_PASS(hpfi_scratch_intent_of(work, target->array, 2,
+                                     (const hpf_array *[]){source->array, mask->array}, &use));
+    HPFI_PASS(select_from(work, source, mask, given, &self, &chosen));
     HPFI_PASS(check_room(target, mask, chosen.elements));
-    hpfi_run_thread_work(self.shares, move_share, &self);
     HPFI_PASS(hpfi_linear_open_target(
         work, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE, &to));
-    HPFI_PASS(hpfi_linear_fetch(&chosen, to.mine, to.data));
+    const bool direct = use != HPFI_REPLACE && stored.type == given.type;
+    if (direct)
+        use_in_place(&self, &chosen, &to);
+    hpfi_run_thread_work(self.shares, move_share, &self);
+    if (stored.type != given.type)
+        HPFI_PASS(convert_chosen(work, stored, given, &chosen));
+    HPFI_PASS(direct ? hpfi_linear_fetch_remote(&chosen, to.mine, to.data)
+                     : hpfi_linear_fetch(&chosen, to.mine, to.data));
     if (count)
         *count = chosen.elements;
     return hpfi_linear_store(&to);
@@ -119,11 +194,19 @@ static hpf_status unpack(hpfi_scratch *work, const hpfi_operand *target, const h
 {
     selection self = {.packing = false};
     hpfi_linear chosen, from;
+    hpfi_intent use;
 
+    HPFI_PASS(
+        hpfi_scratch_intent_of(work, target->array, 1, (const hpf_array *[]){source->array}, &use));
     HPFI_PASS(select_from(work, target, mask, target->array->element, &self, &chosen));
     HPFI_PASS(check_room(source, mask, chosen.elements));
     HPFI_PASS(hpfi_linear_open(work, source, NULL, target->array->element, HPFI_READ, &from));
-    HPFI_PASS(hpfi_linear_fetch(&from, chosen.mine, chosen.data));
+    if (use == HPFI_REPLACE) {
+        HPFI_PASS(hpfi_linear_fetch(&from, chosen.mine, chosen.data));
+    } else {
+        use_in_place(&self, &chosen, &from);
+        HPFI_PASS(hpfi_linear_fetch_remote(&from, chosen.mine, chosen.data));
+    }
     hpfi_run_thread_work(self.shares, move_share, &self);
     return hpfi_linear_store(&self.all);
 }

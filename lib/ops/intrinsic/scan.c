@@ -115,9 +115,14 @@ static void total_along(void *state, const hpfi_iterator_row *strip, const void 
         hpfi_reducer_along(state, &last, &self->reducer);
 }
 
-static void total_across(void *states, const hpfi_iterator_row *strip, const void *argument)
+static void total_block(void *states, const hpfi_line_block *block, const void *argument)
 {
-    hpfi_reducer_across(states, strip, &((const scan *)argument)->reducer);
+    const scan *self = argument;
+
+    if (self->state_size == self->reducer.size)
+        hpfi_reducer_lines(&self->reducer, states, block);
+    else
+        hpfi_line_block_each(block, states, self->state_size, total_along, self);
 }
 
 static hpfi_scan_run run_of(const scan *self, const hpfi_iterator_row *strip, hpf_index begin,
@@ -169,18 +174,36 @@ static void scan_along(void *state, const hpfi_iterator_row *strip, const void *
     }
 }
 
-static void scan_across(void *states, const hpfi_iterator_row *strip, const void *argument)
+static void scan_block(void *states, const hpfi_line_block *block, const void *argument)
 {
     const scan *self = argument;
-    const hpfi_scan_run run = run_of(self, strip, 0, strip->loop.count);
+    hpfi_iterator_row row = block->starts;
 
-    hpfi_scan_across(self->reducer.op, self->reducer.element.type, states, &run);
+    if (!block->together || self->state_size != self->reducer.size) {
+        hpfi_line_block_each(block, states, self->state_size, scan_along, self);
+        return;
+    }
+    /* Short lines that are not interleaved are scanned one by one, but without the set-up. */
+    if (!block->interleaved) {
+        row.loop = block->along;
+        for (hpf_index i = 0; i < block->starts.loop.count; i++) {
+            const hpfi_scan_run run = run_of(self, &row, 0, row.loop.count);
+            hpfi_scan_along(self->reducer.op, self->reducer.element.type,
+                            (char *)states + (size_t)i * self->state_size, &run);
+            hpfi_iterator_row_advance(&row, &block->starts.loop, 1);
+        }
+        return;
+    }
+    for (hpf_index k = 0; k < block->along.count; k++) {
+        const hpfi_scan_run run = run_of(self, &row, 0, row.loop.count);
+        hpfi_scan_across(self->reducer.op, self->reducer.element.type, states, &run);
+        hpfi_iterator_row_advance(&row, &block->along, 1);
+    }
 }
 
 /* Turn the totals of the pieces into those of all that precedes each. Two more sets of states
  * follow theirs. */
-static hpf_status carry(const scan *self, const hpfi_line_reduction *crossing,
-                        const hpfi_team *team)
+static hpf_status carry(const scan *self, const hpfi_line_pass *crossing, const hpfi_team *team)
 {
     const size_t bytes = (size_t)self->lines * self->state_size;
     char *own = crossing->states + (size_t)crossing->pieces * bytes, *before = own + bytes;
@@ -197,11 +220,9 @@ static hpf_status carry(const scan *self, const hpfi_line_reduction *crossing,
 }
 
 /* `crossing` has its lines, which the team shares in this order. */
-static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_reduction *crossing,
+static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_pass *crossing,
                              hpfi_team team)
 {
-    const bool across = !self->marks_at && hpfi_reducer_goes_across(&self->reducer);
-
     for (int role = 0; self->suffix && role < HPFI_ROLES; role++) {
         if (crossing->lines.at[role])
             crossing->lines.at[role] += (crossing->along.count - 1) * crossing->along.step[role];
@@ -210,7 +231,7 @@ static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_reduction
     if (self->suffix)
         team = hpfi_team_reversed(team);
     self->lines = crossing->lines.elements;
-    crossing->pieces = hpfi_line_reduction_pieces(crossing, hpfi_threads());
+    crossing->pieces = hpfi_line_pass_pieces(crossing, hpfi_threads());
     crossing->state_size = self->state_size;
     crossing->argument = self;
 
@@ -220,15 +241,13 @@ static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_reduction
     HPFI_PASS(hpfi_scratch_agree(work));
     start_states(self, crossing->states, states);
     if (shared && self->lines > 0) {
-        crossing->visit_along = total_along;
-        crossing->visit_across = across ? total_across : NULL;
+        crossing->visit = total_block;
         if (crossing->pieces > 1 || team.position < team.size - 1)
-            hpfi_line_reduction_run(crossing);
+            hpfi_line_pass_run(crossing);
         HPFI_PASS(carry(self, crossing, &team));
     }
-    crossing->visit_along = scan_along;
-    crossing->visit_across = across ? scan_across : NULL;
-    hpfi_line_reduction_run(crossing);
+    crossing->visit = scan_block;
+    hpfi_line_pass_run(crossing);
     return HPF_SUCCESS;
 }
 
@@ -236,7 +255,7 @@ static hpf_status scan_dim(hpfi_scratch *work, scan *self, hpfi_operand given[HP
                            hpfi_intent use)
 {
     hpfi_operand *source = &given[HPFI_SOURCE], target;
-    hpfi_line_reduction crossing = {0};
+    hpfi_line_pass crossing = {0};
 
     HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_scratch_fetch(work, source, NULL)
                                                       : hpfi_scratch_order(work, source));
@@ -258,7 +277,7 @@ static hpf_status scan_dim(hpfi_scratch *work, scan *self, hpfi_operand given[HP
 static hpf_status scan_flat(hpfi_scratch *work, scan *self, const hpfi_operand given[HPFI_ROLES],
                             hpfi_intent use)
 {
-    hpfi_line_reduction crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
+    hpfi_line_pass crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
     hpfi_linear flat[HPFI_ROLES] = {0};
 
     for (int role = HPFI_SOURCE; role < HPFI_ROLES; role++) {

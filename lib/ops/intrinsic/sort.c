@@ -62,7 +62,7 @@ static void visit_strip(const hpfi_iterator_row *strip, void *argument)
                                             strip->loop.step[HPFI_SOURCE], count),
                               count);
         if (self->grades)
-            hpfi_keys_equate_nans(self->type, keys, count);
+            hpfi_keys_equate(self->type, keys, count);
         self->visit(self, walk->share, strip, begin, keys, count);
     }
 }

@@ -1,10 +1,10 @@
+/* The all-reduce of a set of reductions, at once or in two halves. */
 #include "ops/reduce/allreduce.h"
 
 #include "base/key.h"
 #include "comm/collective.h"
 #include "comm/shm/allgather.h"
 
-#include <inttypes.h>
 #include <limits.h>
 #include <string.h>
 #include <threads.h>
@@ -25,20 +25,6 @@ hpf_status hpfi_reduction_set_open(hpfi_reduction_set *batch, hpfi_group *group,
                                     : hpfi_agree(group, HPFI_ALLOC(batch->total, count));
 }
 
-static hpf_status place(hpfi_reduction_set *batch, hpfi_total *total)
-{
-    const size_t size = total->reducer.size, low_bit = (size | ALIGNMENT) & -(size | ALIGNMENT);
-    hpf_index bytes = 0;
-
-    total->at = (batch->bytes + low_bit - 1) & -low_bit;
-    if (!hpfi_mul_fits(total->count, (hpf_index)size, &bytes) ||
-        !hpfi_add_fits(bytes, (hpf_index)total->at, &bytes))
-        return HPFI_FAIL(HPF_ERR_LIMIT, "%" PRId64 " values exceed the limit of 2^60 bytes",
-                         total->count);
-    batch->bytes = (size_t)bytes;
-    return HPF_SUCCESS;
-}
-
 /* MPI's collectives have no tag to hold the history's signature, so it follows the states. */
 static size_t signed_bytes(const hpfi_reduction_set *batch)
 {
@@ -50,7 +36,7 @@ hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *batch, hpf_status loca
 {
     for (int i = 0; i < batch->count && local == HPF_SUCCESS; i++) {
         hpfi_total *total = &batch->total[i];
-        local = place(batch, total);
+        local = hpfi_total_place(total, &batch->bytes);
         fingerprint = hpfi_reducer_hash(hpfi_hash_word(fingerprint, batch->bytes), &total->reducer);
     }
     HPFI_PASS(hpfi_agree_if_checking(batch->group, local, fingerprint));
@@ -80,35 +66,13 @@ static void merge_totals(void *earlier, const void *later, const void *argument)
     const hpfi_reduction_set *batch = argument;
 
     for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++)
-        hpfi_reducer_merge(&total->reducer, (char *)earlier + total->at,
-                           (const char *)later + total->at, total->count);
-}
-
-static void deliver_location(const hpfi_total *total, const void *state)
-{
-    hpf_index number = 0;
-
-    hpfi_reducer_finish(&total->reducer, &number, state);
-    for (hpf_index d = 0, rest = number - 1; d < total->ndims; d++) {
-        total->location[d] = number ? 1 + rest % total->extent[d] : 0;
-        rest /= number ? total->extent[d] : 1;
-    }
-    if (total->result)
-        memcpy(total->result, hpfi_reducer_located(&total->reducer, state),
-               total->reducer.element.size);
+        hpfi_total_merge(total, earlier, later);
 }
 
 static void deliver(const hpfi_reduction_set *batch)
 {
-    for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++) {
-        const char *state = batch->states + total->at;
-        if (total->reducer.kind == HPFI_LOCATING)
-            deliver_location(total, state);
-        else if (total->count == 1)
-            hpfi_reducer_finish(&total->reducer, total->result, state);
-        else
-            memcpy(total->result, state, (size_t)total->count * total->reducer.size);
-    }
+    for (const hpfi_total *total = batch->total; total < batch->total + batch->count; total++)
+        hpfi_total_deliver(total, batch->states);
 }
 
 hpf_status hpfi_reduction_set_run(hpfi_reduction_set *batch)

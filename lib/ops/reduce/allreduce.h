@@ -3,18 +3,7 @@
 #ifndef HPFI_OPS_REDUCE_ALLREDUCE_H
 #define HPFI_OPS_REDUCE_ALLREDUCE_H
 
-#include "ops/reduce/reducer.h"
-
-/* One reduction of a batch, and where its results go. */
-typedef struct {
-    hpfi_reducer reducer;
-    hpf_index count; /* of states; more than one only if they are elements */
-    size_t at;       /* of the first, among the batch's */
-    void *result;
-    hpf_index *location;
-    int ndims;
-    hpf_index extent[HPF_MAX_DIMS]; /* of the section, for `location` */
-} hpfi_total;
+#include "ops/reduce/total.h"
 
 enum { HPFI_FEW_TOTALS = 16 };
 

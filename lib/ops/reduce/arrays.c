@@ -1,9 +1,10 @@
+/* Reductions of arrays: checking them, and folding this rank's elements. */
 #include "ops/reduce/arrays.h"
 
 #include "base/key.h"
 #include "ops/reduce/allreduce.h"
 #include "ops/reduce/device_fold.h"
-#include "ops/scratch.h"
+#include "ops/reduce/lines.h"
 
 #include <string.h>
 
@@ -30,10 +31,9 @@ static hpf_status check(const hpf_reduction *reduction, hpfi_reducer *reducer, o
     if (hpfi_reducer_of(reduction, reducer) != HPF_SUCCESS)
         return HPFI_FAIL(HPF_ERR_ARG, "%s, so %s cannot be reduced", hpfi_message(), array->label);
     HPFI_PASS(take_operands(reduction, given));
-    if (array->group->settings.check)
-        *fingerprint = hpfi_operand_hash(
-            hpfi_operand_hash(hpfi_operand_hash(*fingerprint, &given->source), &given->second),
-            &given->mask);
+    *fingerprint = hpfi_operand_hash(
+        hpfi_operand_hash(hpfi_operand_hash(*fingerprint, &given->source), &given->second),
+        &given->mask);
     return HPF_SUCCESS;
 }
 
@@ -129,7 +129,7 @@ static hpf_status describe(const hpf_reduction *reduction, const hpfi_operand *s
     total->location = reduction->location;
     total->ndims = source->ndims;
     for (int d = 0; d < source->ndims; d++)
-        total->extent[d] = source->span[d].count;
+        total->bounds[d] = (hpf_bounds){1, source->span[d].count};
     return HPF_SUCCESS;
 }
 
@@ -170,61 +170,13 @@ hpf_status hpfi_reduce(int count, const hpf_reduction reductions[])
 
 /* ---- Along a dimension. */
 
-static void finish_lines(const hpfi_iterator_row *starts, void *argument)
-{
-    const hpfi_line_reduction *crossing = argument;
-    const hpfi_reducer *reducer = crossing->argument;
-    const char *states = crossing->states + (size_t)starts->number * reducer->size;
-
-    /* A state of the result's size is the result. */
-    if (reducer->size == reducer->result.size &&
-        starts->loop.step[HPFI_TARGET] == (ptrdiff_t)reducer->size) {
-        memcpy(starts->at[HPFI_TARGET], states, (size_t)starts->loop.count * reducer->size);
-        return;
-    }
-    for (hpf_index i = 0; i < starts->loop.count; i++)
-        hpfi_reducer_finish(reducer, hpfi_iterator_row_at(starts, HPFI_TARGET, i),
-                            states + (size_t)i * reducer->size);
-}
-
-/* The ranks that share lines all end with their results, and the target takes the nearest. */
 static hpf_status reduce_lines(hpfi_scratch *work, const hpfi_operand *target,
                                const hpfi_reducer *reducer, operands *given, int dim)
 {
-    hpfi_line_reduction crossing = {
-        .state_size = reducer->size,
-        .visit_along = hpfi_reducer_along,
-        .visit_across = hpfi_reducer_goes_across(reducer) ? hpfi_reducer_across : NULL,
-        .argument = reducer};
-    const hpfi_operand *source = &given->source;
-    hpfi_operand result;
-
     HPFI_PASS(bring_together(work, given));
-    HPFI_PASS(hpfi_scratch_array(work, hpfi_operand_map(source, dim, 1), reducer->result,
-                                 source->array->options.order, &result));
-    hpfi_iterator_make((const hpfi_operand *[]){source, &given->second, &given->mask, &result},
-                       &crossing.lines);
-    crossing.along = hpfi_iterator_take(&crossing.lines, dim);
-    crossing.along.step[HPFI_TARGET] = 0;
-    crossing.pieces = hpfi_line_reduction_pieces(&crossing, HPFI_MOST_SHARES);
-
-    const hpfi_team team = hpfi_scratch_team(work, source, dim);
-    const hpfi_states states = {reducer, source->array->place.holds ? crossing.lines.elements : 0};
-    const size_t bytes = (size_t)states.count * reducer->size;
-    crossing.states = hpfi_scratch_buffer(
-        work, states.count * hpfi_max(crossing.pieces, 1 + (team.size > 1)), reducer->size);
-    HPFI_PASS(hpfi_scratch_agree(work));
-    if (states.count > 0) {
-        hpfi_reducer_start(reducer, crossing.states, states.count * crossing.pieces);
-        hpfi_line_reduction_run(&crossing);
-        for (int piece = 1; piece < crossing.pieces; piece++)
-            hpfi_states_merge(crossing.states, crossing.states + (size_t)piece * bytes, &states);
-        HPFI_PASS(hpfi_team_allreduce(&team, crossing.states, crossing.states + bytes, bytes,
-                                      hpfi_states_merge, &states));
-    }
-    if (crossing.lines.at[HPFI_TARGET])
-        hpfi_iterator_walk(&crossing.lines, 0, 1, finish_lines, &crossing);
-    return hpfi_operand_assign(target, &result);
+    return hpfi_reduce_lines(
+        work, target, reducer,
+        (const hpfi_operand *[]){&given->source, &given->second, &given->mask, NULL}, dim);
 }
 
 /* The lines are empty. */
@@ -236,7 +188,7 @@ static hpf_status store_identity(hpfi_scratch *work, const hpfi_operand *target,
     if (reducer->kind == HPFI_CUSTOM)
         return hpfi_scratch_fill(work, target, reducer->result, reducer->operation.identity);
     hpfi_reducer_start(reducer, state, 1);
-    hpfi_reducer_finish(reducer, value, state);
+    hpfi_reducer_finish(reducer, value, state, 1);
     return hpfi_scratch_fill(work, target, reducer->result, value);
 }
 

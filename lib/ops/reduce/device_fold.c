@@ -13,7 +13,8 @@ bool hpfi_folds_on_device(const hpfi_reducer *reducer,
             !(hpfi_array_on_device(operand[o]->array) && hpfi_operand_is_strided(operand[o]) &&
               hpfi_operands_colocated(operand[o], operand[HPFI_SOURCE])))
             return false;
-    return reducer->kind == HPFI_PLAIN || reducer->kind == HPFI_COUNTING;
+    return reducer->kind == HPFI_PLAIN || reducer->kind == HPFI_EXTREME ||
+           reducer->kind == HPFI_COUNT_OF_TRUE;
 }
 
 hpf_status hpfi_fold_on_device(const hpfi_reducer *reducer,

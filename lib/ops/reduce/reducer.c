@@ -1,27 +1,23 @@
+/* The kinds of reduction: choosing one, and starting, adding to, merging and finishing states. */
 #include "ops/reduce/reducer.h"
 
 #include "base/key.h"
 #include "kernel/binned.h"
 #include "kernel/combine.h"
+#include "kernel/extreme.h"
 #include "kernel/fold.h"
-#include "kernel/line.h"
-#include "ops/reduce/scalars.h"
+#include "ops/reduce/search.h"
 
-#include <math.h>
 #include <string.h>
 
 static const hpfi_element INDEX = {HPF_INT64, sizeof(hpf_index)};
 
-typedef struct {
-    hpf_index number; /* from 1; 0 if there is none yet */
-    alignas(double) char value[sizeof(double)];
-} location;
-
-/* Where strided, masked or multiplied elements become adjacent terms, a chunk at a time. */
-enum { CHUNK_BYTES = 8192 };
-typedef struct {
-    alignas(HPFI_CACHE_LINE) char terms[CHUNK_BYTES], second[CHUNK_BYTES], mask[CHUNK_BYTES];
-} stage;
+hpf_status hpfi_reduction_op_check(hpf_op op, hpf_type type)
+{
+    if (op == HPF_COPY)
+        return HPFI_FAIL(HPF_ERR_ARG, "`op` is left out or HPF_COPY, which is not a reduction");
+    return hpfi_op_check(op, type);
+}
 
 static hpf_status adopt_operation(hpf_op op, const hpf_operation *operation, hpfi_reducer *reducer)
 {
@@ -47,13 +43,37 @@ hpf_status hpfi_reducer_make(hpf_op op, const hpf_operation *operation, hpfi_ele
     if (operation)
         return adopt_operation(op, operation, reducer);
     if (op == HPF_SUM && element.type == HPF_BOOL) {
-        reducer->kind = HPFI_COUNTING;
+        reducer->kind = HPFI_COUNT_OF_TRUE;
         reducer->result = INDEX;
         reducer->size = INDEX.size;
         return HPF_SUCCESS;
     }
     HPFI_PASS(hpfi_reduction_op_check(op, element.type));
     hpfi_identity(op, element.type, reducer->value);
+    if (hpfi_is_real_extreme(op, element.type))
+        reducer->kind = HPFI_EXTREME;
+    return HPF_SUCCESS;
+}
+
+void hpfi_reducer_make_reproducible(hpfi_reducer *reducer)
+{
+    const int parts = hpfi_binned_parts(reducer->element.type);
+
+    if (reducer->op == HPF_SUM && parts > 0) {
+        reducer->kind = HPFI_BINNED;
+        reducer->size = (size_t)parts * sizeof(hpfi_binned);
+    }
+}
+
+hpf_status hpfi_reducer_make_locating(hpfi_reducer *reducer, hpf_locate locate)
+{
+    if (locate != HPF_LOCATE_FIRST && locate != HPF_LOCATE_LAST)
+        return HPFI_FAIL(HPF_ERR_ARG, "locate is %d, not HPF_LOCATE_FIRST or HPF_LOCATE_LAST",
+                         (int)locate);
+    reducer->kind = HPFI_LOCATING;
+    reducer->result = INDEX;
+    reducer->size = sizeof(hpfi_location);
+    reducer->last = locate == HPF_LOCATE_LAST;
     return HPF_SUCCESS;
 }
 
@@ -62,9 +82,6 @@ static hpf_status make_locator(const hpf_reduction *asked, hpfi_reducer *reducer
     const hpfi_element element = asked->array->element;
     const bool extreme = asked->op == HPF_MAX || asked->op == HPF_MIN;
 
-    if (asked->locate != HPF_LOCATE_FIRST && asked->locate != HPF_LOCATE_LAST)
-        return HPFI_FAIL(HPF_ERR_ARG, "locate is %d, not HPF_LOCATE_FIRST or HPF_LOCATE_LAST",
-                         (int)asked->locate);
     if (asked->dot || asked->operation || (asked->sought ? asked->op != HPF_COPY : !extreme))
         return HPFI_FAIL(HPF_ERR_ARG, "locate goes with just one of HPF_MAX, HPF_MIN and sought");
     if (element.type == HPF_OPAQUE)
@@ -75,11 +92,7 @@ static hpf_status make_locator(const hpf_reduction *asked, hpfi_reducer *reducer
         *reducer = (hpfi_reducer){.element = element};
         memcpy(reducer->value, asked->sought, element.size);
     }
-    reducer->kind = HPFI_LOCATING;
-    reducer->result = INDEX;
-    reducer->size = sizeof(location);
-    reducer->last = asked->locate == HPF_LOCATE_LAST;
-    return HPF_SUCCESS;
+    return hpfi_reducer_make_locating(reducer, asked->locate);
 }
 
 hpf_status hpfi_reducer_of(const hpf_reduction *reduction, hpfi_reducer *reducer)
@@ -94,219 +107,169 @@ hpf_status hpfi_reducer_of(const hpf_reduction *reduction, hpfi_reducer *reducer
         return HPFI_FAIL(HPF_ERR_ARG, "a dot product of %s needs %s", hpfi_type_name(type),
                          hpfi_op_name(sum));
     HPFI_PASS(hpfi_reducer_make(reduction->op, reduction->operation, array->element, reducer));
-    if (reduction->op == HPF_SUM && hpfi_binned_parts(type) > 0 &&
-        (reduction->reproducible || array->group->settings.reproducible)) {
-        reducer->kind = HPFI_BINNED;
-        reducer->size = (size_t)hpfi_binned_parts(type) * sizeof(hpfi_binned);
-    }
+    if (reduction->reproducible || array->group->settings.reproducible)
+        hpfi_reducer_make_reproducible(reducer);
     return HPF_SUCCESS;
 }
 
 uint64_t hpfi_reducer_hash(uint64_t hash, const hpfi_reducer *reducer)
 {
-    const int64_t words[] = {reducer->kind, reducer->op, reducer->element.type,
-                             (int64_t)reducer->size, reducer->last};
+    uint64_t value[2];
 
-    return hpfi_hash_bytes(hpfi_hash_bytes(hash, words, sizeof words), reducer->value,
-                           sizeof reducer->value);
+    memcpy(value, reducer->value, sizeof value);
+    hash = hpfi_hash_word(hash, reducer->size << 25 | (uint64_t)reducer->last << 24 |
+                                    reducer->kind << 16 | reducer->op << 8 | reducer->element.type);
+    return hpfi_hash_word(hpfi_hash_word(hash, value[0]), value[1]);
+}
+
+/* The state before any element, or NULL if that is zeros. */
+static const void *empty_state(const hpfi_reducer *reducer)
+{
+    switch (reducer->kind) {
+    case HPFI_PLAIN:
+        return reducer->value;
+    case HPFI_EXTREME:
+        return hpfi_unset(reducer->size);
+    case HPFI_CUSTOM:
+        return reducer->operation.identity;
+    default:
+        return NULL;
+    }
 }
 
 void hpfi_reducer_start(const hpfi_reducer *reducer, void *states, hpf_index count)
 {
     const size_t bytes = (size_t)count * reducer->size;
+    const void *empty = empty_state(reducer);
 
-    if (count == 0 || reducer->kind > HPFI_CUSTOM) {
+    if (count == 0 || !empty) {
         memset(states, 0, bytes);
         return;
     }
-    memcpy(states, reducer->kind == HPFI_PLAIN ? reducer->value : reducer->operation.identity,
-           reducer->size);
+    memcpy(states, empty, reducer->size);
     for (size_t done = reducer->size; done < bytes; done *= 2)
         memcpy((char *)states + done, states, done < bytes - done ? done : bytes - done);
 }
 
-static const void *adjacent(const hpfi_iterator_row *strip, hpfi_role role, size_t size,
-                            void *buffer, hpf_index begin, hpf_index count)
+const void *hpfi_row_adjacent(const hpfi_iterator_row *row, hpfi_role role, size_t size,
+                              void *buffer, hpf_index begin, hpf_index count)
 {
-    const char *from = hpfi_iterator_row_at(strip, role, begin);
-    return from ? hpfi_adjacent(size, buffer, from, strip->loop.step[role], count) : NULL;
+    const char *from = hpfi_iterator_row_at(row, role, begin);
+    return from ? hpfi_adjacent(size, buffer, from, row->loop.step[role], count) : NULL;
 }
 
-/* The terms of some of the strip's elements; those that the mask leaves out are the identity. */
-static const void *terms_of(const hpfi_reducer *reducer, const hpfi_iterator_row *strip,
-                            hpf_index begin, hpf_index count, stage *room)
+/* What the mask leaves out becomes `filler`. It does so before any arithmetic, which might trap on
+ * such an element: files mark missing data with huge values and NaNs. */
+static const void *stage_terms(const hpfi_reducer *reducer, const hpfi_iterator_row *row,
+                               hpf_index begin, hpf_index count, const void *filler,
+                               hpfi_term_buffers *stage)
 {
     const size_t size = reducer->element.size;
-    const void *terms = adjacent(strip, HPFI_SOURCE, size, room->terms, begin, count);
-    const void *second = adjacent(strip, HPFI_SECOND, size, room->second, begin, count);
-    const void *mask = adjacent(strip, HPFI_MASK, 1, room->mask, begin, count);
+    const void *terms = hpfi_row_adjacent(row, HPFI_SOURCE, size, stage->terms, begin, count);
+    const void *second = hpfi_row_adjacent(row, HPFI_SECOND, size, stage->second, begin, count);
+    const void *mask = hpfi_row_adjacent(row, HPFI_MASK, 1, stage->mask, begin, count);
 
-    if (second)
-        hpfi_multiply(reducer->element.type, room->terms, terms, second, count);
+    if (mask) {
+        hpfi_select(size, stage->terms, terms, mask, filler, count);
+        terms = stage->terms;
+    }
+    if (!second)
+        return terms;
     if (mask)
-        hpfi_select(size, room->terms, second ? room->terms : terms, mask, reducer->value, count);
-    return second || mask ? room->terms : terms;
+        hpfi_select(size, stage->second, second, mask, filler, count);
+    hpfi_multiply(reducer->element.type, stage->terms, terms, mask ? stage->second : second, count);
+    return stage->terms;
 }
 
-static void fold_terms(const hpfi_reducer *reducer, void *state, const void *terms, hpf_index count)
+const void *hpfi_reducer_terms(const hpfi_reducer *reducer, const hpfi_iterator_row *row,
+                               hpf_index begin, hpf_index count, hpfi_term_buffers *stage)
 {
-    if (reducer->kind == HPFI_PLAIN)
-        hpfi_fold_adjacent(reducer->op, reducer->element.type, state, terms, count);
-    else if (reducer->kind == HPFI_BINNED)
-        hpfi_binned_add(reducer->element.type, state, terms, count);
-    else
-        *(hpf_index *)state += hpfi_count_true(terms, count);
+    const bool extreme = reducer->kind == HPFI_EXTREME;
+    return stage_terms(reducer, row, begin, count,
+                       extreme ? hpfi_unset(reducer->size) : reducer->value, stage);
 }
 
-/* False if the strip has to be staged. */
-static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *strip)
+/* `step` is in bytes. */
+static void fold_elements(const hpfi_reducer *reducer, void *state, const void *from,
+                          ptrdiff_t step, hpf_index count)
+{
+    if (reducer->kind == HPFI_EXTREME && hpfi_is_unset(state, reducer->size))
+        memcpy(state, from, reducer->size);
+    hpfi_fold(reducer->op, reducer->element.type, state, from, step, count);
+}
+
+void hpfi_reducer_add(const hpfi_reducer *reducer, void *state, const void *terms, hpf_index count)
+{
+    const size_t size = reducer->element.size;
+
+    if (reducer->kind == HPFI_BINNED)
+        hpfi_binned_add(reducer->element.type, state, terms, count);
+    else if (reducer->kind == HPFI_COUNT_OF_TRUE)
+        *(hpf_index *)state += hpfi_count_true(terms, count);
+    else if (reducer->kind != HPFI_CUSTOM)
+        fold_elements(reducer, state, terms, (ptrdiff_t)size, count);
+    else
+        for (hpf_index i = 0; i < count; i++)
+            reducer->operation.combine(state, (const char *)terms + (size_t)i * size,
+                                       reducer->operation.argument);
+}
+
+/* False if the row has to be staged. */
+static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *row)
 {
     const hpf_type type = reducer->element.type;
-    const ptrdiff_t size = (ptrdiff_t)reducer->element.size, *step = strip->loop.step;
-    const char *x = strip->at[HPFI_SOURCE], *y = strip->at[HPFI_SECOND];
+    const ptrdiff_t size = (ptrdiff_t)reducer->element.size, *step = row->loop.step;
+    const char *x = row->at[HPFI_SOURCE], *y = row->at[HPFI_SECOND];
 
-    if (strip->at[HPFI_MASK] || (y && (step[HPFI_SECOND] != size || type == HPF_BOOL)))
+    if (row->at[HPFI_MASK] || (y && (step[HPFI_SECOND] != size || type == HPF_BOOL)))
         return false;
-    if (!y && reducer->kind == HPFI_PLAIN)
-        hpfi_fold(reducer->op, type, state, x, step[HPFI_SOURCE], strip->loop.count);
+    if (!y && (reducer->kind == HPFI_PLAIN || reducer->kind == HPFI_EXTREME))
+        fold_elements(reducer, state, x, step[HPFI_SOURCE], row->loop.count);
     else if (step[HPFI_SOURCE] != size ||
              (y && reducer->kind == HPFI_BINNED && hpfi_type_is_complex(type)))
         return false;
     else if (!y)
-        fold_terms(reducer, state, x, strip->loop.count);
+        hpfi_reducer_add(reducer, state, x, row->loop.count);
     else if (reducer->kind == HPFI_PLAIN)
-        hpfi_fold_products(type, state, x, y, strip->loop.count);
+        hpfi_fold_products(type, state, x, y, row->loop.count);
     else
-        hpfi_binned_add_products(type, state, x, y, strip->loop.count);
+        hpfi_binned_add_products(type, state, x, y, row->loop.count);
     return true;
 }
 
-/* Positive if `a` is the better value, 0 for a tie. A NaN loses to any number. */
-static int compare(const hpfi_reducer *reducer, const void *a, const void *b)
+static void fold_staged(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *row)
 {
-    const int sign = reducer->op == HPF_MAX ? 1 : -1;
+    const hpf_index chunk = HPFI_STAGE_BYTES / (hpf_index)reducer->element.size;
+    const void *filler = reducer->value;
+    hpf_index begin = 0;
+    hpfi_term_buffers stage;
 
-#define COMPARE(tag, T)                                                                            \
-    if (reducer->element.type == HPF_##tag) {                                                      \
-        const T x = *(const hpfi_any_##tag *)a, y = *(const hpfi_any_##tag *)b;                    \
-        return sign * ((x > y) - (x < y)) + !!isnan((double)y) - !!isnan((double)x);               \
+    /* An infinity would beat a NaN, but repeating an element that takes part changes nothing. */
+    if (reducer->kind == HPFI_EXTREME) {
+        while (begin < row->loop.count && !*hpfi_iterator_row_at(row, HPFI_MASK, begin))
+            begin++;
+        filler = hpfi_iterator_row_at(row, HPFI_SOURCE, hpfi_min(begin, row->loop.count - 1));
     }
-    if (reducer->op != HPF_COPY) {
-        HPFI_ORDERED_TYPES(COMPARE)
-    }
-    return 0;
-}
-
-static void keep_better(const hpfi_reducer *reducer, location *best, const location *other)
-{
-    if (other->number == 0)
-        return;
-    const int order = best->number ? compare(reducer, other->value, best->value) : 1;
-    if (order > 0 || (order == 0 && (other->number > best->number) == reducer->last))
-        *best = *other;
-}
-
-/* Which element of a chunk can rival the best so far, or -1. Most chunks need only the fold. */
-static hpf_index candidate(const hpfi_reducer *reducer, const location *best, const void *elements,
-                           const void *mask, hpf_index count, stage *room)
-{
-    const hpfi_element element = reducer->element;
-    alignas(max_align_t) char sought[HPFI_LARGEST_SCALAR];
-
-    memcpy(sought, reducer->value, sizeof sought);
-    if (reducer->op != HPF_COPY) {
-        if (mask)
-            hpfi_select(element.size, room->second, elements, mask, reducer->value, count);
-        hpfi_fold_adjacent(reducer->op, element.type, sought, mask ? room->second : elements,
-                           count);
-        if (best->number && compare(reducer, sought, best->value) < 0)
-            return -1;
-    }
-    const hpf_index found = hpfi_find(element.type, elements, mask, sought, count, reducer->last);
-    if (found >= 0 || reducer->op == HPF_COPY)
-        return found;
-    /* All that take part are NaNs. */
-    if (mask)
-        return hpfi_find(HPF_BOOL, mask, NULL, &(bool){true}, count, reducer->last);
-    return reducer->last ? count - 1 : 0;
-}
-
-/* The strip is searched from the end that wins ties, so that only better values need numbering. */
-static void locate(const hpfi_reducer *reducer, location *state, const hpfi_iterator_row *strip)
-{
-    const size_t size = reducer->element.size;
-    const hpf_index total = strip->loop.count, chunk = CHUNK_BYTES / (hpf_index)size;
-    location best = *state;
-    hpf_index where = -1;
-    stage room;
-
-    for (hpf_index done = 0; done < total && (where < 0 || reducer->op != HPF_COPY);
-         done += chunk) {
-        const hpf_index count = hpfi_min(total - done, chunk);
-        const hpf_index begin = reducer->last ? total - done - count : done;
-        const char *elements = adjacent(strip, HPFI_SOURCE, size, room.terms, begin, count);
-        const hpf_index found =
-            candidate(reducer, &best, elements,
-                      adjacent(strip, HPFI_MASK, 1, room.mask, begin, count), count, &room);
-        const char *value = elements + (size_t)hpfi_max(found, 0) * size;
-        if (found < 0 || (best.number && compare(reducer, value, best.value) < (where >= 0)))
-            continue;
-        if (reducer->op != HPF_COPY)
-            memcpy(best.value, value, size);
-        best.number = 1;
-        where = begin + found;
-    }
-    if (where < 0)
-        return;
-    const int dim = strip->loop.dim;
-    best.number = 1 + (reducer->along_line
-                           ? hpfi_operand_position(strip->source, dim, strip->nth[dim] + where)
-                           : hpfi_iterator_row_number(strip, where, -1));
-    keep_better(reducer, state, &best);
-}
-
-static void fold_staged(const hpfi_reducer *reducer, void *state, const hpfi_iterator_row *strip)
-{
-    const hpf_index chunk = CHUNK_BYTES / (hpf_index)reducer->element.size;
-    stage room;
-
-    for (hpf_index begin = 0; begin < strip->loop.count; begin += chunk) {
-        const hpf_index count = hpfi_min(strip->loop.count - begin, chunk);
-        fold_terms(reducer, state, terms_of(reducer, strip, begin, count, &room), count);
+    for (; begin < row->loop.count; begin += chunk) {
+        const hpf_index count = hpfi_min(row->loop.count - begin, chunk);
+        hpfi_reducer_add(reducer, state, stage_terms(reducer, row, begin, count, filler, &stage),
+                         count);
     }
 }
 
-void hpfi_reducer_along(void *state, const hpfi_iterator_row *strip, const void *reducer)
+void hpfi_reducer_along(void *state, const hpfi_iterator_row *row, const void *reducer)
 {
     const hpfi_reducer *self = reducer;
 
     if (self->kind == HPFI_LOCATING) {
-        locate(self, state, strip);
+        hpfi_search_row(self, state, row);
     } else if (self->kind == HPFI_CUSTOM) {
-        for (hpf_index i = 0; i < strip->loop.count; i++)
-            if (!strip->at[HPFI_MASK] || *hpfi_iterator_row_at(strip, HPFI_MASK, i))
-                self->operation.combine(state, hpfi_iterator_row_at(strip, HPFI_SOURCE, i),
+        for (hpf_index i = 0; i < row->loop.count; i++)
+            if (!row->at[HPFI_MASK] || *hpfi_iterator_row_at(row, HPFI_MASK, i))
+                self->operation.combine(state, hpfi_iterator_row_at(row, HPFI_SOURCE, i),
                                         self->operation.argument);
-    } else if (!fold_in_place(self, state, strip)) {
-        fold_staged(self, state, strip);
-    }
-}
-
-void hpfi_reducer_across(void *states, const hpfi_iterator_row *strip, const void *reducer)
-{
-    const hpfi_reducer *self = reducer;
-    const hpf_index chunk = CHUNK_BYTES / (hpf_index)self->size;
-    stage room;
-
-    for (hpf_index begin = 0; begin < strip->loop.count; begin += chunk) {
-        const hpf_index count = hpfi_min(strip->loop.count - begin, chunk);
-        const void *terms = terms_of(self, strip, begin, count, &room);
-        if (self->kind == HPFI_COUNTING) {
-            hpfi_line_converter(HPF_INT64, HPF_INT8)(room.second, sizeof(hpf_index), terms, 1,
-                                                     count);
-            terms = room.second;
-        }
-        hpfi_reducer_merge(self, (char *)states + (size_t)begin * self->size, terms, count);
+    } else if (!fold_in_place(self, state, row)) {
+        fold_staged(self, state, row);
     }
 }
 
@@ -317,8 +280,11 @@ void hpfi_reducer_merge(const hpfi_reducer *reducer, void *earlier, const void *
 
     switch (reducer->kind) {
     case HPFI_PLAIN:
-    case HPFI_COUNTING:
+    case HPFI_COUNT_OF_TRUE:
         hpfi_combine(reducer->op, reducer->result.type, earlier, size, later, size, count);
+        break;
+    case HPFI_EXTREME:
+        hpfi_extreme_merge(reducer->op, reducer->element.type, earlier, later, count);
         break;
     case HPFI_BINNED:
         hpfi_binned_merge(earlier, later, count * hpfi_binned_parts(reducer->element.type));
@@ -330,7 +296,8 @@ void hpfi_reducer_merge(const hpfi_reducer *reducer, void *earlier, const void *
         break;
     case HPFI_LOCATING:
         for (hpf_index i = 0; i < count; i++)
-            keep_better(reducer, (location *)earlier + i, (const location *)later + i);
+            hpfi_location_merge(reducer, (hpfi_location *)earlier + i,
+                                (const hpfi_location *)later + i);
     }
 }
 
@@ -340,16 +307,28 @@ void hpfi_states_merge(void *earlier, const void *later, const void *states)
     hpfi_reducer_merge(all->reducer, earlier, later, all->count);
 }
 
-void hpfi_reducer_finish(const hpfi_reducer *reducer, void *result, const void *state)
+void hpfi_reducer_finish(const hpfi_reducer *reducer, void *results, const void *states,
+                         hpf_index count)
 {
-    if (reducer->kind == HPFI_BINNED)
-        hpfi_binned_round(reducer->element.type, state, result);
-    else
-        memcpy(result, state, reducer->result.size);
+    const size_t size = reducer->result.size;
+    char *result = results;
+    const char *state = states;
+
+    if (reducer->kind == HPFI_BINNED) {
+        for (hpf_index i = 0; i < count; i++, result += size, state += reducer->size)
+            hpfi_binned_round(reducer->element.type, (const void *)state, result);
+    } else if (reducer->kind == HPFI_LOCATING) {
+        for (hpf_index i = 0; i < count; i++, result += size)
+            memcpy(result, &((const hpfi_location *)states)[i].number, sizeof(hpf_index));
+    } else if (reducer->kind == HPFI_EXTREME) {
+        hpfi_extreme_finish(reducer->op, reducer->element.type, results, states, count);
+    } else {
+        memcpy(results, states, (size_t)count * size);
+    }
 }
 
 const void *hpfi_reducer_located(const hpfi_reducer *reducer, const void *state)
 {
-    const location *best = state;
+    const hpfi_location *best = state;
     return best->number ? best->value : reducer->value;
 }

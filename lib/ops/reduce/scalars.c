@@ -1,33 +1,18 @@
+/* Reductions of values that every rank holds. */
 #include "ops/reduce/scalars.h"
 
 #include "ops/reduce/allreduce.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-hpf_status hpfi_reduction_op_check(hpf_op op, hpf_type type)
-{
-    if (op == HPF_COPY)
-        return HPFI_FAIL(HPF_ERR_ARG, "`op` is left out or HPF_COPY, which is not a reduction");
-    return hpfi_op_check(op, type);
-}
 
 static hpf_status describe(const hpf_scalars *set, int number, hpfi_total *total)
 {
-    hpfi_element element;
-
-    HPFI_PASS(HPFI_CHECK_RESERVED(set, "a set of scalars"));
-    if (!set->operation)
-        HPFI_PASS(hpfi_reduction_op_check(set->op, set->type));
-    HPFI_PASS(hpfi_element_make(set->type, set->operation ? set->operation->size : 0, &element));
+    HPFI_PASS(hpfi_total_of_scalars(set, total));
     if (!set->data)
         return HPFI_FAIL(HPF_ERR_ARG, "the data of set %d is NULL", number);
-    if (set->count < 0)
-        return HPFI_FAIL(HPF_ERR_ARG, "the count of set %d is %" PRId64 ", which is negative",
-                         number, set->count);
-    total->count = set->count ? set->count : 1;
-    total->result = set->data;
-    return hpfi_reducer_make(set->op, set->operation, element, &total->reducer);
+    if (set->locate || set->location)
+        return HPFI_FAIL(HPF_ERR_ARG, "set %d has a location, which only a loop can give", number);
+    return HPF_SUCCESS;
 }
 
 hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars sets[],

@@ -12,7 +12,4 @@ hpf_status hpfi_reduce_scalars(hpfi_group *group, int count, const hpf_scalars s
 hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars sets[],
                                 hpf_pending *batch);
 
-/* Whether `op` can reduce elements of `type`: it must admit them, and have an identity. */
-hpf_status hpfi_reduction_op_check(hpf_op op, hpf_type type);
-
 #endif

@@ -1,0 +1,31 @@
+/* The loops that reduce many lines at once, each to a result of its own. */
+#ifndef HPFI_KERNEL_LINES_H
+#define HPFI_KERNEL_LINES_H
+
+#include "base/element.h"
+
+/* Element k of line i is at `from + i * line_step + k * step`. No line is empty. */
+typedef struct {
+    const char *from;
+    hpf_index lines, length;
+    ptrdiff_t line_step, step;
+} hpfi_lines;
+
+/* to[i] = the combination of line i, in order. For short lines. `to` is adjacent. */
+void hpfi_fold_lines(hpf_op op, hpf_type type, void *to, const hpfi_lines *lines);
+
+/* A search of lines that lie side by side, so that `line_step` is an element's size. */
+typedef struct {
+    void *best;       /* of each line; for HPF_COPY, the one value that is sought */
+    int32_t *where;   /* of each line's best, or -1 */
+    int32_t first;    /* what `where` calls element 0 */
+    const char *mask; /* NULL, or side by side too */
+    ptrdiff_t mask_step;
+} hpfi_line_search;
+
+/* Go on with a search for HPF_MAX, HPF_MIN or, with HPF_COPY, an equal value. The earlier element
+ * wins a tie, and a NaN loses to any number. Where `where` is -1, `best` must be zero. */
+void hpfi_search_lines(hpf_op op, hpf_type type, const hpfi_line_search *search,
+                       const hpfi_lines *lines);
+
+#endif
