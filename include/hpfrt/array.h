@@ -71,9 +71,47 @@ HPF_API hpf_status hpf_array_wrap(const hpf_map *map, hpf_type type,
  */
 HPF_API hpf_status hpf_array_rebind(hpf_array *array, void *data);
 
+/** Options of hpf_array_section(). */
+typedef struct {
+    /** For messages and reports; copied. */
+    const char *name;
+    /** Leave out these dimensions of the array, in each of which the section has one index. */
+    bool drop[HPF_MAX_DIMS];
+    /** The view's lower bounds, one for each dimension that is left. NULL: the section's first
+     * indices, so that with steps of 1 the elements keep their indices. */
+    const hpf_index *lower;
+    int64_t reserved[8];
+} hpf_section_options;
+
+/**
+ * Make a view: an array that is a section of another, its parent, on the same storage. Collective.
+ *
+ * A store to either is a store to both, and shadow cells that were fetched for one serve the other.
+ * A loop that reads past a view's bounds finds the parent's elements there, or the parent's
+ * boundary cells. Free the view with hpf_array_destroy() before the parent is freed or remapped.
+ *
+ * @param section One range per dimension of @p array, with any steps. NULL: all.
+ * @retval HPF_ERR_UNSUPPORTED With a step in a CYCLIC or INDIRECT dimension, some rank's elements
+ *                             are not evenly spaced in its memory.
+ */
+HPF_API hpf_status hpf_array_section(hpf_array *array, const hpf_range section[],
+                                     const hpf_section_options *options, hpf_array **view);
+
+/**
+ * From now on, widen the array's shadow whenever a loop's offsets need more. Collective.
+ *
+ * Widening moves the array in memory. Its values, plans, sequences and views stay valid, but its
+ * addresses do not, so this call gives up those taken before it. If one is taken afterwards, a loop
+ * that needs a wider shadow fails with HPF_ERR_STATE until this is called again.
+ *
+ * @param least NULL, or one width per dimension, which the shadow gets at once if it is narrower.
+ * @retval HPF_ERR_STATE It is wrapped, borrowed or a view, or has an irregular halo.
+ */
+HPF_API hpf_status hpf_array_grow_shadow(hpf_array *array, const hpf_width least[]);
+
 /**
  * Free an array. Collective. Plans that use it answer HPF_ERR_STATE from then on.
- * @retval HPF_ERR_STATE It is part of a plan in flight.
+ * @retval HPF_ERR_STATE It is part of a plan in flight, or has a view.
  */
 HPF_API hpf_status hpf_array_destroy(hpf_array **array);
 

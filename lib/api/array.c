@@ -1,6 +1,8 @@
 /* The public calls on arrays. */
 #include "api/handles.h"
+#include "array/view.h"
 #include "comm/collective.h"
+#include "ops/move/widen.h"
 
 static hpf_status make(const hpf_map *map, hpf_type type, const hpf_array_options *options,
                        const hpfi_wrapping *wrapping, hpf_array **array)
@@ -41,6 +43,42 @@ hpf_status hpf_array_wrap(const hpf_map *map, hpf_type type, const hpf_array_opt
                        make(map, type, options, &(hpfi_wrapping){data, stride}, array));
 }
 
+static hpf_status make_section(hpf_array *array, const hpf_range section[],
+                               const hpf_section_options *options, hpf_array **view)
+{
+    hpf_array *made = NULL;
+    hpf_map *map = NULL;
+
+    HPFI_PASS(hpfi_view_create(array, HPFI_NOT_NULL(view), section, options, &made));
+    const hpf_status status =
+        hpfi_agree(array->group,
+                   hpfi_map_handle(array->context, HPF_SUCCESS, hpfi_map_retain(made->map), &map));
+    if (status == HPF_SUCCESS && view) {
+        hpfi_array_publish(made, map);
+        *view = made;
+    } else {
+        hpfi_array_destroy(&made);
+    }
+    hpfi_map_handle_release(&map);
+    return status;
+}
+
+hpf_status hpf_array_section(hpf_array *array, const hpf_range section[],
+                             const hpf_section_options *options, hpf_array **view)
+{
+    HPFI_CLEAR(view);
+    HPFI_NEED_HANDLE(array);
+    HPFI_RECORD(array->context, array, HPFI_TIME_BUILDING);
+    return HPFI_FINISH(array->context, make_section(array, section, options, view));
+}
+
+hpf_status hpf_array_grow_shadow(hpf_array *array, const hpf_width least[])
+{
+    HPFI_NEED_HANDLE(array);
+    HPFI_RECORD(array->context, array, HPFI_TIME_BUILDING);
+    return HPFI_FINISH(array->context, hpfi_allow_growth(array, least));
+}
+
 hpf_status hpf_array_rebind(hpf_array *array, void *data)
 {
     HPFI_NEED_HANDLE(array);
@@ -55,8 +93,10 @@ hpf_status hpf_array_destroy(hpf_array **array)
         return HPF_SUCCESS;
     const hpf_context *context = (*array)->context;
     HPFI_NAME(context, (*array)->label);
-    const hpf_status status = hpfi_agree_if_checking(
-        (*array)->group, hpfi_array_check_at_rest(*array), (uint64_t)(*array)->serial);
+    hpf_status status = hpfi_refuse_viewed(*array, "destroyed");
+    if (status == HPF_SUCCESS)
+        status = hpfi_array_check_at_rest(*array);
+    status = hpfi_agree_if_checking((*array)->group, status, (uint64_t)(*array)->serial);
     if (status == HPF_SUCCESS) {
         hpfi_map_handle_release(&(*array)->map_handle);
         hpfi_spares_return(&hpfi_runtime_of(*array)->spares, array);

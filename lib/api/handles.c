@@ -81,7 +81,7 @@ void hpfi_array_publish(hpf_array *array, const hpf_map *map)
     array->map_handle = (hpf_map *)map;
     array->map_handle->references++;
     hpfi_list_push_front(&map->context->arrays, &array->link);
-    if (array->wrapped)
+    if (array->wrapped && !array->parent)
         hpfi_array_wrapped(array);
 }
 

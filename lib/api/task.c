@@ -1,4 +1,5 @@
 #include "api/handles.h"
+#include "array/view.h"
 #include "comm/collective.h"
 #include "map/translate.h"
 #include "report/reporter.h"
@@ -53,6 +54,7 @@ static hpf_status map_in_task(hpf_context *task, const hpf_array *array, hpf_map
     if (array->context != task->parent)
         return HPFI_FAIL(HPF_ERR_ARG, "%s does not belong to the task's parent context",
                          array->label);
+    HPFI_PASS(hpfi_refuse_view(array, "lent"));
     if (array->borrower)
         return HPFI_FAIL(HPF_ERR_STATE, "%s is lent already; destroy the borrowed array first",
                          array->label);

@@ -3,6 +3,7 @@
 
 #include "array/layout.h"
 #include "array/spares.h"
+#include "array/view.h"
 #include "comm/collective.h"
 #include "comm/shm/node.h"
 #include "device/launch.h"
@@ -194,6 +195,7 @@ hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_m
         made->number = made->storage_number = made->serial = group->arrays_made + 1;
         made->wrapped = wrapping != NULL;
         hpfi_list_init(&made->dependents);
+        hpfi_list_init(&made->views);
         hpfi_tracking_start(made);
         status = describe(made, type, options, wrapping);
     }
@@ -259,6 +261,7 @@ static void take_storage(hpf_array *array, const hpf_array *from)
     array->map = from->map;
     array->place = from->place;
     memcpy(array->options.shadow, from->options.shadow, sizeof array->options.shadow);
+    array->options.shadow_when_empty = from->options.shadow_when_empty;
     array->view = from->view;
     array->storage = from->storage;
     array->spare = from->spare;
@@ -270,7 +273,6 @@ static void take_storage(hpf_array *array, const hpf_array *from)
         array->serial = (int64_t)(hpfi_hash_word(hpfi_hash_word(0, (uint64_t)array->number),
                                                  (uint64_t)array->storage_number) >>
                                   (64 - SERIAL_BITS));
-    hpfi_array_drop_programs_dependents(array);
     hpfi_fresh_clear(array);
     hpfi_tracking_reset(array);
     hpfi_array_written(array);
@@ -280,7 +282,7 @@ void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b)
 {
     /* What was cached for storage that will be freed can never serve again. */
     if (!a->spare)
-        hpfi_array_drop_dependents(a);
+        hpfi_array_drop_librarys_dependents(a);
     const hpf_array was = *a;
 
     take_storage(a, b);
@@ -298,7 +300,7 @@ void hpfi_array_make_idle(hpf_array *array)
     array->rules = NULL;
     array->walls = array->periodic = 0;
     array->generation = 0;
-    array->tracking.promised = false;
+    array->tracking.promised = array->grows = false;
     array->context = NULL;
 }
 
@@ -318,6 +320,8 @@ void hpfi_array_destroy(hpf_array **array)
     *array = NULL;
     hpfi_list_remove(&gone->link);
     hpfi_array_drop_dependents(gone);
+    if (gone->parent)
+        hpfi_view_detach(gone);
     if (gone->spare)
         hpfi_lru_remove(&gone->spare->lru);
     free(gone->spare);
@@ -339,15 +343,32 @@ void hpfi_array_destroy(hpf_array **array)
     free(gone);
 }
 
+static void count_write(hpf_array *array)
+{
+    array->writes++;
+    array->tracking.changed = false;
+    HPFI_FOR_VIEWS(view, array)
+    view->array->writes = array->writes;
+}
+
+void hpfi_array_written(hpf_array *array)
+{
+    count_write(hpfi_storage_owner(array));
+    hpfi_array_cells_stored(hpfi_storage_owner(array));
+}
+
 void hpfi_array_suspect(hpf_array *array)
 {
+    array = hpfi_storage_owner(array);
     hpfi_fresh_doubt(array);
-    array->fresh.writes = ++array->writes;
-    array->tracking.changed = false;
+    count_write(array);
+    array->fresh.writes = array->writes;
 }
 
 hpf_status hpfi_array_check_at_rest(const hpf_array *array)
 {
+    HPFI_FOR_VIEWS(view, array)
+    HPFI_PASS(hpfi_array_check_at_rest(view->array));
     if (array->in_flight > 0)
         return HPFI_FAIL(HPF_ERR_STATE, "%s is in a plan that is in flight; end that first",
                          array->label);
@@ -356,6 +377,7 @@ hpf_status hpfi_array_check_at_rest(const hpf_array *array)
 
 hpf_status hpfi_array_rebind(hpf_array *array, void *data)
 {
+    HPFI_PASS(hpfi_refuse_view(array, "rebound"));
     if (!array->wrapped)
         return HPFI_FAIL(HPF_ERR_STATE, "%s owns its storage; only a wrapped array can be rebound",
                          array->label);
@@ -369,5 +391,6 @@ hpf_status hpfi_array_rebind(hpf_array *array, void *data)
     hpfi_layout_place(array, data);
     hpfi_array_placed(array);
     array->rebinds++;
+    hpfi_views_follow(array);
     return HPF_SUCCESS;
 }

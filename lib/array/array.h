@@ -58,6 +58,12 @@ struct hpf_array {
     hpf_array *lender, *borrower;
     bool abandoned; /* it was destroyed while lent, and goes when its borrower does */
 
+    /* Of a view: see array/view.h. It counts as wrapped. */
+    hpf_array *parent;
+    struct hpfi_view *section;
+    hpfi_link views; /* of this array */
+
+    bool grows; /* its shadow widens to what loops need */
     hpfi_tracking tracking;
 
     /* For loops that derive their communication. */
@@ -67,6 +73,12 @@ struct hpf_array {
     unsigned periodic;        /* a bit for each dimension with the periodic rule */
     int64_t generation;       /* changes when what loops have prepared for it no longer holds */
 };
+
+/* The parent of a view; any other array itself. */
+static inline hpf_array *hpfi_storage_owner(const hpf_array *array)
+{
+    return array->parent ? array->parent : (hpf_array *)array;
+}
 
 /* What hpf_array_wrap() is given. */
 typedef struct {
@@ -92,15 +104,15 @@ hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked);
 /* Of its map, type and options but the name. */
 uint64_t hpfi_array_fingerprint(const hpf_array *array);
 
-/* Give each of two arrays the other's map, shadow and storage. Plans and sequences of the program
- * that name them are lost. */
+/* Give each of two arrays the other's map, shadow and storage. Their dependents are the caller's to
+ * tell. */
 void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b);
 /* Forget all that the program has done with an array, but keep its storage and its cached plans. */
 void hpfi_array_make_idle(hpf_array *array);
 /* Tell its dependents, and free it. All ranks call it; none waits. Accepts NULL, leaves NULL. */
 void hpfi_array_destroy(hpf_array **array);
 
-/* HPF_ERR_STATE if a plan is moving it. */
+/* HPF_ERR_STATE if a plan is moving it, or a view of it. */
 hpf_status hpfi_array_check_at_rest(const hpf_array *array);
 /* Refuse an address for elements that is NULL or misaligned. */
 hpf_status hpfi_check_data(hpfi_element element, const void *data, const char *owner);
@@ -134,12 +146,7 @@ static inline void hpfi_array_cells_stored(hpf_array *array)
 }
 
 /* Every operation that stores to owned cells says so on all ranks: the shadows are then stale. */
-static inline void hpfi_array_written(hpf_array *array)
-{
-    array->writes++;
-    array->tracking.changed = false;
-    hpfi_array_cells_stored(array);
-}
+void hpfi_array_written(hpf_array *array);
 
 /* All ranks have learnt that the elements may have changed. */
 void hpfi_array_suspect(hpf_array *array);

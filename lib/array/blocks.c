@@ -1,3 +1,4 @@
+/* Walking over the owned blocks of a section. */
 #include "array/blocks.h"
 
 typedef struct {

@@ -23,6 +23,8 @@ void hpfi_halo_region_release(hpfi_halo_region **cover);
 typedef struct {
     hpfi_schedule *reflect;
     hpfi_halo_region *cover;
+    const hpf_array *view; /* NULL, or the view of the array that was reflected */
+    uint64_t fingerprint;
     /* The array may have changed since, so loops fetch the cells again. The record stays, since a
      * kernel that reads them through "*" is not known to be wrong. */
     bool doubted;
@@ -38,12 +40,16 @@ typedef struct {
     hpfi_fresh_record record[HPFI_FRESH_RECORDS];
 } hpfi_fresh;
 
-/* Drop the records if the array was stored to since they were made, and return what is left. */
+/* A view has no records, so these calls go to its parent's.
+ *
+ * Drop the records if the array was stored to since they were made, and return what is left. */
 const hpfi_fresh *hpfi_fresh_of(hpf_array *array);
 void hpfi_fresh_clear(hpf_array *array);
 void hpfi_fresh_doubt(hpf_array *array);
 /* Whether nothing can have changed the array unseen since the records that count were made. */
 bool hpfi_fresh_is_certain(hpf_array *array);
+/* Drop the records of reflects of a view that is going. */
+void hpfi_fresh_forget_view(const hpf_array *view);
 void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover);
 /* A plan has stored to the array's shadow: a copy of its own elements, or else something other. */
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements);

@@ -1,3 +1,4 @@
+/* Strides, padding, and the address of a cell. */
 #include "array/layout.h"
 
 #include "schedule/ghosts.h"
@@ -14,7 +15,7 @@ static hpf_status too_large(const hpf_array *array)
                      array->label);
 }
 
-static void measure(hpf_array *array)
+void hpfi_layout_measure(hpf_array *array)
 {
     const hpfi_map *map = array->map;
     hpf_view *view = &array->view;
@@ -103,7 +104,7 @@ static hpf_status adopt_strides(hpf_array *array, const hpf_index stride[])
 
 hpf_status hpfi_layout_choose(hpf_array *array, const hpf_index stride[])
 {
-    measure(array);
+    hpfi_layout_measure(array);
     return stride ? adopt_strides(array, stride) : choose_strides(array);
 }
 
@@ -140,7 +141,10 @@ hpfi_footprint hpfi_array_footprint(const hpf_array *array)
     for (int d = 0; d < view->ndims; d++) {
         const hpf_index covered =
             (hpfi_stored_extent(view, d) - 1) * view->stride[d] * (hpf_index)array->element.size;
-        *(covered < 0 ? &bytes.begin : &bytes.end) += (uintptr_t)covered;
+        if (covered < 0)
+            bytes.begin += (uintptr_t)covered;
+        else
+            bytes.end += (uintptr_t)covered;
     }
     return bytes;
 }

@@ -4,7 +4,9 @@
 
 #include "array/array.h"
 
-/* Fill in the array's view, all but its addresses. `stride` is the caller's, or NULL to choose
+/* Fill in the array's view, all but its strides and addresses. */
+void hpfi_layout_measure(hpf_array *array);
+/* The same with the strides. `stride` is the caller's, or NULL to choose
  * strides. */
 hpf_status hpfi_layout_choose(hpf_array *array, const hpf_index stride[]);
 

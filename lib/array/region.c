@@ -1,3 +1,4 @@
+/* The boxes that a rank owns and stores, and walking over their rows. */
 #include "array/region.h"
 
 hpfi_cells hpfi_owned_cells(const hpfi_map *map, int rank)

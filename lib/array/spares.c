@@ -166,7 +166,8 @@ void hpfi_spares_return(hpfi_spares *spares, hpf_array **array)
     if (freed->spare && freed->context && freed->group->arrays_may_alias)
         lent = hpfi_allreduce_max(freed->group, &lent) != HPF_SUCCESS || lent;
     if (!freed->spare || lent) {
-        spares->freed[spares->frees++ % HPFI_FREED_KINDS] = hpfi_array_fingerprint(freed);
+        if (!freed->wrapped)
+            spares->freed[spares->frees++ % HPFI_FREED_KINDS] = hpfi_array_fingerprint(freed);
         hpfi_array_destroy(array);
         return;
     }

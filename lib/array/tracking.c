@@ -26,7 +26,7 @@ void hpfi_tracking_reset(hpf_array *array)
     free(tracking->snapshot);
     tracking->snapshot = NULL;
     tracking->distrusted = tracking->changed = tracking->aliased = false;
-    atomic_store_explicit(&tracking->address_left, false, memory_order_relaxed);
+    atomic_store_explicit(&tracking->address, HPFI_ADDRESS_KEPT, memory_order_relaxed);
 }
 
 void hpfi_tracking_stop(hpf_array *array)
@@ -35,26 +35,43 @@ void hpfi_tracking_stop(hpf_array *array)
     hpfi_list_remove(&array->tracking.link);
 }
 
-/* The array whose storage a borrowed one has; any other is its own. */
+/* The array whose storage a borrowed one or a view has; any other is its own. */
 static hpf_array *first_lender(const hpf_array *array)
 {
+    array = hpfi_storage_owner(array);
     while (array->lender)
         array = array->lender;
     return (hpf_array *)array;
 }
 
-/* The flag is kept in the first lender, where it outlasts the loan. */
-static bool address_has_left(const hpf_array *array)
+/* The state is kept in the first lender, where it outlasts the loan. */
+static hpfi_address_state address_state(const hpf_array *array)
 {
-    return atomic_load_explicit(&first_lender(array)->tracking.address_left, memory_order_relaxed);
+    return (hpfi_address_state)atomic_load_explicit(&first_lender(array)->tracking.address,
+                                                    memory_order_relaxed);
+}
+
+static void set_address_state(const hpf_array *array, hpfi_address_state state)
+{
+    atomic_store_explicit(&first_lender(array)->tracking.address, (int)state, memory_order_relaxed);
+}
+
+bool hpfi_array_address_is_held(const hpf_array *array)
+{
+    return address_state(array) == HPFI_ADDRESS_HELD;
 }
 
 void hpfi_array_address_leaves(const hpf_array *array)
 {
     /* Reading first keeps the cache line shared among threads that take many addresses. */
-    if (!address_has_left(array))
-        atomic_store_explicit(&first_lender(array)->tracking.address_left, true,
-                              memory_order_relaxed);
+    if (!hpfi_array_address_is_held(array))
+        set_address_state(array, HPFI_ADDRESS_HELD);
+}
+
+void hpfi_array_give_up_addresses(hpf_array *array)
+{
+    if (hpfi_array_address_is_held(array))
+        set_address_state(array, HPFI_ADDRESS_GIVEN_UP);
 }
 
 /* Any two cells of the array are a multiple of this many bytes apart. */
@@ -129,12 +146,13 @@ void hpfi_array_change_aliases(hpf_array *array)
 
 bool hpfi_array_is_trusted(const hpf_array *array)
 {
-    return array->tracking.promised && !array->group->arrays_may_alias;
+    return hpfi_storage_owner(array)->tracking.promised && !array->group->arrays_may_alias;
 }
 
 hpf_status hpfi_array_promise(hpf_array *array)
 {
     HPFI_PASS(hpfi_agree_on(array->group, HPF_SUCCESS, (uint64_t)array->serial, "arrays"));
+    array = hpfi_storage_owner(array);
     if (array->tracking.promised)
         return HPF_SUCCESS;
     /* The promise says nothing of the stores before it. */
@@ -148,7 +166,9 @@ hpf_status hpfi_array_promise(hpf_array *array)
 
 hpf_status hpfi_array_mark(hpf_array *array)
 {
-    hpfi_array_address_leaves(array);
+    array = hpfi_storage_owner(array);
+    if (address_state(array) == HPFI_ADDRESS_KEPT)
+        set_address_state(array, HPFI_ADDRESS_GIVEN_UP); /* it came from a kernel's box */
     if (hpfi_array_is_trusted(array)) {
         HPFI_PASS(hpfi_agree_if_checking(array->group, HPF_SUCCESS, (uint64_t)array->serial));
         hpfi_array_written(array);
@@ -164,7 +184,8 @@ enum { CHANGED = 1, UNPROMISED_ADDRESS = 2 };
 
 static unsigned char news_of(const hpf_array *array)
 {
-    const bool open = !array->tracking.promised && address_has_left(array);
+    array = hpfi_storage_owner(array);
+    const bool open = !array->tracking.promised && address_state(array) != HPFI_ADDRESS_KEPT;
     return (unsigned char)((array->tracking.changed ? CHANGED : 0) |
                            (open ? UNPROMISED_ADDRESS : 0));
 }
@@ -190,7 +211,7 @@ static hpf_status share_news(hpfi_group *group, size_t count, hpf_array *const a
             if (news[i] & CHANGED)
                 hpfi_array_suspect(array[i]);
             if (news[i] & UNPROMISED_ADDRESS)
-                array[i]->tracking.distrusted = true;
+                hpfi_storage_owner(array[i])->tracking.distrusted = true;
         }
     }
     return HPF_SUCCESS;
@@ -260,8 +281,9 @@ hpf_status hpfi_arrays_verify(size_t count, const hpf_array *const arrays[])
         if (!array[i] || hpfi_array_is_trusted(array[i]))
             continue;
         group = array[i]->group;
-        if (news_of(array[i]) & UNPROMISED_ADDRESS)
-            array[i]->tracking.changed |= differs_from_snapshot(array[i]);
+        hpf_array *owner = hpfi_storage_owner(array[i]);
+        if (news_of(owner) & UNPROMISED_ADDRESS)
+            owner->tracking.changed |= differs_from_snapshot(owner);
     }
     return group ? share_news(group, count, array) : HPF_SUCCESS;
 }

@@ -12,16 +12,22 @@
 
 #include <stdatomic.h>
 
+typedef enum {
+    HPFI_ADDRESS_KEPT,    /* the program has had none */
+    HPFI_ADDRESS_HELD,    /* it has */
+    HPFI_ADDRESS_GIVEN_UP /* it has, and has allowed the array to move since */
+} hpfi_address_state;
+
 typedef struct {
     /* The same on all ranks. */
     bool promised;   /* the program marks its stores, on all ranks */
     bool distrusted; /* it has not promised, and is known to hold an address on some rank */
     /* This rank's own. */
-    atomic_bool address_left; /* any of the program's threads may take an address */
-    bool changed;             /* and the other ranks have not been told */
-    bool aliased;             /* another array of the context may overlap it */
-    hpfi_link link;           /* in the group's arrays */
-    char *snapshot;           /* NULL, or the owned elements at the last hpfi_arrays_verify() */
+    atomic_int address; /* hpfi_address_state; any of the program's threads may take one */
+    bool changed;       /* and the other ranks have not been told */
+    bool aliased;       /* another array of the context may overlap it */
+    hpfi_link link;     /* in the group's arrays */
+    char *snapshot;     /* NULL, or the owned elements at the last hpfi_arrays_verify() */
 } hpfi_tracking;
 
 void hpfi_tracking_start(hpf_array *array);
@@ -31,6 +37,8 @@ void hpfi_tracking_reset(hpf_array *array);
 
 /* The program gets an address in the array. Local. */
 void hpfi_array_address_leaves(const hpf_array *array);
+bool hpfi_array_address_is_held(const hpf_array *array);
+void hpfi_array_give_up_addresses(hpf_array *array);
 /* The program has wrapped or borrowed memory in this array. All ranks call it; none waits. */
 void hpfi_array_wrapped(hpf_array *array);
 /* A wrapped array lies on other memory now. Local. */

@@ -5,7 +5,7 @@ module hpfrt_arrays
   private
   public :: hpf_array_create, hpf_array_destroy, hpf_array_inquire, hpf_array_view, &
       hpf_array_at, hpf_array_map, hpf_array_type, hpf_first, hpf_last, hpf_array_mark_written, &
-      hpf_array_layout, hpf_array_promise_to_mark, &
+      hpf_array_layout, hpf_array_promise_to_mark, hpf_array_section, hpf_array_grow_shadow, &
       hpf_shared_alloc, hpf_shared_free, hpf_redistribute, hpf_realign
   ! For typed.inc alone.
   public :: wrap_layout, rebind_layout, stored_bounds
@@ -168,6 +168,49 @@ contains
     end if
     bounds%lo = first - view%shadow%lo
     bounds%hi = first + view%count - 1 + view%shadow%hi
+  end subroutine
+
+  ! `drop` has a flag for each dimension of the array, and `lower` a bound for each that is left.
+  subroutine hpf_array_section(array, view, section, drop, lower, name, stat, errmsg)
+    type(hpf_array), intent(in) :: array
+    type(hpf_array), intent(out) :: view
+    type(hpf_range), intent(in), optional :: section(:)
+    logical, intent(in), optional :: drop(:)
+    integer(hpf_index), intent(in), optional :: lower(:)
+    character(*), intent(in), optional :: name
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    type(c_section_options) :: options
+    character(:), allocatable, target :: kept_name
+    integer(hpf_index), target :: kept_lower(HPF_MAX_DIMS)
+    o = outcome('hpf_array_section')
+    options = hpf_section_options_zero
+    call check_section(o, 'section', section, ndims_of(array))
+    call take_flags(o, 'drop', drop, ndims_of(array), options%drop)
+    call keep_text(name, kept_name)
+    if (present(name)) options%name = c_loc(kept_name)
+    if (present(lower)) then
+      call check_list(o, 'lower', size(lower), ndims_of(array) - count(options%drop))
+      if (ok(o)) kept_lower(:min(size(lower), HPF_MAX_DIMS)) = lower(:min(size(lower), HPF_MAX_DIMS))
+      options%lower = c_loc(kept_lower)
+    end if
+    if (ok(o)) o%status = c_array_section(array%handle, section, options, view%handle)
+    call finish(o%status, stat, errmsg)
+  end subroutine
+
+  subroutine hpf_array_grow_shadow(array, shadow, shadow_above, stat, errmsg)
+    type(hpf_array), intent(in) :: array
+    integer, intent(in), optional :: shadow(:), shadow_above(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    type(hpf_width) :: least(HPF_MAX_DIMS)
+    o = outcome('hpf_array_grow_shadow')
+    least = hpf_width(0, 0)
+    call take_widths(o, 'shadow', shadow, shadow_above, ndims_of(array), least)
+    if (ok(o)) o%status = c_array_grow_shadow(array%handle, least)
+    call finish(o%status, stat, errmsg)
   end subroutine
 
   subroutine hpf_array_destroy(array, stat, errmsg)

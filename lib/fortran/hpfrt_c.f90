@@ -124,6 +124,15 @@ module hpfrt_c
       hpf_array_options(c_null_ptr, hpf_width_zero, 0, 0, 0, .false., .false., c_null_ptr, &
       0, 0)
 
+  type, bind(C) :: hpf_section_options
+    type(c_ptr) :: name
+    logical(c_bool) :: drop(HPF_MAX_DIMS)
+    type(c_ptr) :: lower
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_section_options), parameter :: hpf_section_options_zero = &
+      hpf_section_options(c_null_ptr, .false., c_null_ptr, 0)
+
   type, bind(C) :: hpf_view
     type(c_ptr) :: data
     integer(c_int) :: ndims
@@ -578,6 +587,24 @@ module hpfrt_c
       type(c_ptr), value :: array
       type(c_ptr), value :: data
       integer(c_int) :: hpf_array_rebind
+    end function
+
+    function hpf_array_section(array, section, options, view) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      type(hpf_range), intent(in), optional :: section(*)
+      type(hpf_section_options), intent(in), optional :: options
+      type(c_ptr), intent(inout), optional :: view
+      integer(c_int) :: hpf_array_section
+    end function
+
+    function hpf_array_grow_shadow(array, least) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: array
+      type(hpf_width), intent(in), optional :: least(*)
+      integer(c_int) :: hpf_array_grow_shadow
     end function
 
     function hpf_array_destroy(array) bind(C)

@@ -102,7 +102,8 @@ end module
 ! All of hpfrt_c, with c_ for hpf_ where `use hpfrt` needs the name.
 module hpfrt_raw
   use hpfrt_c, c_array_create => hpf_array_create, c_array_wrap => hpf_array_wrap, &
-      c_array_rebind => hpf_array_rebind, c_array_destroy => hpf_array_destroy, &
+      c_array_rebind => hpf_array_rebind, c_array_section => hpf_array_section, &
+      c_array_grow_shadow => hpf_array_grow_shadow, c_array_destroy => hpf_array_destroy, &
       c_shared_alloc => hpf_shared_alloc, c_shared_free => hpf_shared_free, &
       c_array_view => hpf_array_view, c_array_layout => hpf_array_layout, &
       c_array_at => hpf_array_at, c_array_promise_to_mark => hpf_array_promise_to_mark, &
@@ -173,14 +174,15 @@ module hpfrt_raw
       c_task_create => hpf_task_create, c_task_borrow => hpf_task_borrow, &
       c_init_fint => hpf_init_fint, c_map_comm_fint => hpf_map_comm_fint, c_agree => hpf_agree, &
       c_abort => hpf_abort, c_array_options => hpf_array_options, &
-      c_buffer_options => hpf_buffer_options, c_shift => hpf_shift, &
-      c_shift_boundary => hpf_shift_boundary, c_field => hpf_field, c_boundary => hpf_boundary, &
-      c_context_options => hpf_context_options, c_file_options => hpf_file_options, &
-      c_read_options => hpf_read_options, c_halo => hpf_halo, c_stencil => hpf_stencil, &
-      c_dim_format => hpf_dim_format, c_distribution => hpf_distribution, &
-      c_subscript => hpf_subscript, c_alignment => hpf_alignment, c_indices => hpf_indices, &
-      c_operation => hpf_operation, c_scalars => hpf_scalars, c_reduction => hpf_reduction, &
-      c_use => hpf_use, c_loop => hpf_loop, c_scan_options => hpf_scan_options, &
+      c_section_options => hpf_section_options, c_buffer_options => hpf_buffer_options, &
+      c_shift => hpf_shift, c_shift_boundary => hpf_shift_boundary, c_field => hpf_field, &
+      c_boundary => hpf_boundary, c_context_options => hpf_context_options, &
+      c_file_options => hpf_file_options, c_read_options => hpf_read_options, &
+      c_halo => hpf_halo, c_stencil => hpf_stencil, c_dim_format => hpf_dim_format, &
+      c_distribution => hpf_distribution, c_subscript => hpf_subscript, &
+      c_alignment => hpf_alignment, c_indices => hpf_indices, c_operation => hpf_operation, &
+      c_scalars => hpf_scalars, c_reduction => hpf_reduction, c_use => hpf_use, &
+      c_loop => hpf_loop, c_scan_options => hpf_scan_options, &
       c_sort_options => hpf_sort_options, c_reshape_options => hpf_reshape_options, &
       c_remap_options => hpf_remap_options, c_sequence_options => hpf_sequence_options, &
       c_sequence_info => hpf_sequence_info

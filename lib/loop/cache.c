@@ -1,10 +1,12 @@
 /* Finding a prepared loop or boundary fill, or making it, and running it. */
 #include "loop/cache.h"
 
+#include "array/view.h"
 #include "base/fatal.h"
 #include "comm/collective.h"
 #include "comm/profile/record.h"
 #include "loop/boundary/explicit_fill.h"
+#include "loop/halo/growth.h"
 
 /* What differs between loops and fills. An entry is made in a local step and a collective one. */
 typedef struct {
@@ -119,7 +121,8 @@ static hpf_status run_loop(hpfi_cached *entry, const void *arguments)
 static size_t loop_bytes(const hpfi_cached *entry)
 {
     const hpfi_loop *loop = entry->other;
-    return sizeof *loop + hpfi_halo_requests_bytes(&loop->needs);
+    return sizeof *loop + hpfi_halo_requests_bytes(&loop->needs) +
+           hpfi_gathers_bytes(loop->gathers);
 }
 
 /* A key holds only the hash of the home. */
@@ -129,18 +132,31 @@ static bool has_home(const hpfi_lru_entry *entry, const void *arguments)
     return hpfi_map_equal(((const loop_arguments *)arguments)->home, loop->shape.home);
 }
 
+static void make_loop_key(hpf_status status, const loop_arguments *loop, hpfi_key *key)
+{
+    hpfi_key_init(key);
+    hpfi_key_add_text(key, "loop");
+    if (status == HPF_SUCCESS)
+        hpfi_loop_add_to_key(loop->declared, loop->home, key);
+}
+
 hpf_status hpfi_cached_loop_run(hpfi_runtime *runtime, hpf_status local, const hpf_loop *declared,
                                 const hpfi_map *home)
 {
     static const entry_kind kind = {describe_loop, prepare_loop, run_loop,
                                     loop_bytes,    has_home,     "loops"};
+    const loop_arguments loop = {declared, home};
     hpfi_key key;
 
-    hpfi_key_init(&key);
-    hpfi_key_add_text(&key, "loop");
-    if (local == HPF_SUCCESS)
-        hpfi_loop_add_to_key(declared, home, &key);
-    return run_cached(runtime, local, &key, &kind, &(loop_arguments){declared, home});
+    make_loop_key(local, &loop, &key);
+    /* A loop that is cached has all the shadow that it needs. */
+    if (hpfi_loop_may_grow(declared) && !key.incomplete &&
+        !hpfi_lru_find(&runtime->cache, &key, hpfi_lru_hash(&key), has_home, &loop)) {
+        hpfi_key_free(&key);
+        HPFI_PASS(hpfi_loop_grow_shadows(&runtime->group, local, declared, home));
+        make_loop_key(local, &loop, &key);
+    }
+    return run_cached(runtime, local, &key, &kind, &loop);
 }
 
 typedef struct {
@@ -171,6 +187,7 @@ static hpf_status describe_fill(hpfi_cached *entry, const void *arguments)
             repeated |= fill->arrays[earlier] == fill->arrays[i];
         if (repeated)
             continue;
+        HPFI_PASS(hpfi_refuse_view(fill->arrays[i], "filled by boundary rules"));
         HPFI_PASS(hpfi_cache_depend_on(entry, fill->arrays[i]));
         HPFI_PASS(hpfi_halo_requests_add_beyond(requests, fill->arrays[i], fill->width));
     }

@@ -3,6 +3,8 @@
 
 #include "loop/subscripts.h"
 
+#include "array/view.h"
+
 #include <inttypes.h>
 
 /* Whether a part owns every index of `span` that `from_part` of another dimension owns. */
@@ -77,6 +79,30 @@ static hpf_status check_box_is_stored(const hpfi_map *home, const hpf_array *arr
     return HPF_SUCCESS;
 }
 
+/* Beyond the bounds of a view lie elements of its parent, whose owners may have no iterations. */
+static hpf_status check_stores_in_view(const hpfi_declaration *declaration, int use,
+                                       const hpfi_cells *hull)
+{
+    const hpf_array *view = declaration->array[use];
+    const hpf_access access = declaration->use[use].access;
+    bool unbound = false;
+
+    for (int d = 0; d < declaration->ndims; d++)
+        unbound |= declaration->unbound[d];
+    if (!view->parent || access == HPF_READ || (access == HPF_UPDATE && !unbound))
+        return HPF_SUCCESS;
+    for (int d = 0; d < view->map->ndims; d++) {
+        const hpfi_dim *dim = &view->map->dim[d];
+        if (dim->contiguous && !hpfi_view_spans_parent(view, d) &&
+            !hpfi_span_inside(hull->span[d], hpfi_span_between(dim->lo, hpfi_dim_hi(dim))))
+            return HPFI_FAIL(HPF_ERR_SHAPE,
+                             "the loop stores beyond the bounds of the view %s in its %s "
+                             "dimension, to elements of %s; make a wider view",
+                             view->label, hpfi_ordinal(d), view->parent->label);
+    }
+    return HPF_SUCCESS;
+}
+
 static hpf_status check_stored(const hpfi_declaration *shape, int use)
 {
     const hpf_array *array = shape->array[use];
@@ -89,6 +115,7 @@ static hpf_status check_stored(const hpfi_declaration *shape, int use)
     hpfi_vector_free(&touched);
     if (status != HPF_SUCCESS || hpfi_cells_are_empty(&hull, array->map->ndims))
         return status;
+    HPFI_PASS(check_stores_in_view(shape, use, &hull));
     return check_box_is_stored(shape->home, array, &hull);
 }
 

@@ -64,6 +64,10 @@ static bool can_borrow_shadow(const hpfi_declaration *declaration, int u)
 {
     const hpf_array *array = declaration->array[u];
 
+    /* Beyond a view's bounds lie its parent's cells. */
+    for (int v = 0; v < declaration->uses; v++)
+        if (declaration->array[v]->parent == hpfi_storage_owner(array))
+            return false;
     for (int v = 0; v < declaration->uses; v++)
         if (declaration->array[v] == array && !declaration->use[v].wraps &&
             leaves_bounds(declaration, v))

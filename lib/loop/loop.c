@@ -234,6 +234,8 @@ static bool avoid_travelling_cells(const hpfi_declaration *shape, const hpf_arra
 
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_declared_use *use = &shape->use[u];
+        if (shape->array[u]->parent == array)
+            return false;
         if (shape->array[u] != array || use->copied)
             continue;
         if (use->access != HPF_READ || !use->shifts)

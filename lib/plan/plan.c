@@ -1,6 +1,7 @@
 /* Putting a plan together, and taking it apart. */
 #include "plan/plan.h"
 
+#include "array/view.h"
 #include "schedule/ghosts.h"
 
 #include <inttypes.h>
@@ -56,7 +57,7 @@ static hpf_status check_side(const hpfi_schedule *schedule, hpfi_endpoint side,
         HPFI_PASS(check_width(array, d, reach.lo, shadow.lo, schedule->wraps[d]));
         HPFI_PASS(check_width(array, d, reach.hi, shadow.hi, schedule->wraps[d]));
     }
-    return HPF_SUCCESS;
+    return hpfi_view_check_transfer(array, schedule, side);
 }
 
 static void array_lost(hpfi_dependent *dependent, const hpf_array *array)
@@ -66,6 +67,12 @@ static void array_lost(hpfi_dependent *dependent, const hpf_array *array)
     snprintf(plan->lost, sizeof plan->lost, "uses %s, which was destroyed or remapped",
              array->label);
     hpfi_plan_clear(plan);
+}
+
+/* Schedules do not depend on the layout, so the next begin need only commit again. */
+static void array_moved(hpfi_dependent *dependent)
+{
+    hpfi_plan_uncommit(HPFI_MEMBER(dependent, hpfi_usage, dependent)->plan);
 }
 
 static hpf_status use(hpf_plan *plan, hpf_array *array, hpfi_usage **usage)
@@ -80,7 +87,9 @@ static hpf_status use(hpf_plan *plan, hpf_array *array, hpfi_usage **usage)
         free(*usage);
         return HPF_ERR_NOMEM;
     }
-    **usage = (hpfi_usage){.dependent = {.lost = array_lost, .of_program = plan->context != NULL},
+    **usage = (hpfi_usage){.dependent = {.lost = array_lost,
+                                         .moved = array_moved,
+                                         .of_program = plan->context != NULL},
                            .plan = plan,
                            .array = array};
     hpfi_dependent_start(&(*usage)->dependent, array);

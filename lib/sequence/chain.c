@@ -58,6 +58,8 @@ static const char *why_not_with(const hpfi_declaration *loop, int u)
     const hpf_array *array = loop->array[u];
     const hpfi_declared_use *use = &loop->use[u];
 
+    if (array->parent)
+        return "uses a view";
     if (use->anywhere)
         return use->access == HPF_READ && array->map->copies == array->map->ranks
                    ? NULL

@@ -2,6 +2,7 @@
 #include "sequence/sequence.h"
 
 #include "comm/collective.h"
+#include "loop/halo/growth.h"
 #include "loop/profile.h"
 #include "sequence/profile.h"
 #include "sequence/tuning.h"
@@ -85,6 +86,17 @@ static hpf_status bring_up_to_date(hpfi_sequence *sequence)
     return hpfi_sequence_plan(sequence);
 }
 
+static hpf_status grow_shadows(hpfi_group *group, hpf_status local, int count,
+                               const hpf_loop loops[], const hpfi_map *const homes[])
+{
+    HPFI_PASS(hpfi_agree(group, local));
+    for (int l = 0; l < count; l++)
+        if (hpfi_loop_may_grow(&loops[l]))
+            HPFI_PASS(hpfi_loop_blame(
+                loops[l].name, hpfi_loop_grow_shadows(group, HPF_SUCCESS, &loops[l], homes[l])));
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_status local,
                               int count, const hpf_loop loops[], const hpfi_map *const homes[],
                               const hpf_sequence_options *options)
@@ -95,8 +107,8 @@ hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_st
     hpfi_key_init(&key);
     if (local == HPF_SUCCESS)
         local = take_options(sequence, options ? options : &(hpf_sequence_options){0});
-    if (local == HPF_SUCCESS)
-        local = record_all(sequence, count, loops, homes, &key);
+    HPFI_PASS(grow_shadows(group, local, count, loops, homes));
+    local = record_all(sequence, count, loops, homes, &key);
     sequence->fingerprint = hpfi_key_hash(&key);
     const hpf_status agreed =
         hpfi_agree_on(group, local, sequence->fingerprint, "loops or options");

@@ -135,6 +135,26 @@ SCENARIO(temporaries)
     }
 }
 
+static void do_nothing(const hpf_box *box)
+{
+    (void)box;
+}
+
+SCENARIO(views_and_growth)
+{
+    hpf_array *parent = sample(cube(1, "(BLOCK)"), HPF_DOUBLE, NULL), *view = NULL;
+
+    MAKING(view, hpf_array_section(parent, &(hpf_range){7, 2, -1},
+                                   &(hpf_section_options){.name = "view"}, &view));
+    COLLECTIVE(hpf_array_grow_shadow(parent, &(hpf_width){2, 2}));
+    TWICE(hpf_loop_run(
+        &(hpf_loop){.kernel = do_nothing,
+                    .use = {HPF_READS_AT(view, "star(2)"), HPF_READS_AT(parent, "(1)")},
+                    .home = hpf_array_map(parent),
+                    .section = &(hpf_range){4, 5, 1}}));
+    COLLECTIVE(hpf_array_destroy(&view));
+}
+
 SCENARIO(tasks)
 {
     const hpf_map *home = cube(1, "(BLOCK) RANKS (1, 0)");
@@ -249,4 +269,5 @@ SCENARIO(hdf5_files)
 #endif
 
 TEST_SUITE("objects", contexts, recording, maps, inquiries, distributed_tables, arrays, temporaries,
-           tasks, scalapack_matrices, redistribution, realignment_under_a_cap, FILE_TESTS)
+           views_and_growth, tasks, scalapack_matrices, redistribution, realignment_under_a_cap,
+           FILE_TESTS)

@@ -64,6 +64,31 @@ contains
     end do
   end subroutine
 
+  ! Every second element of the second row, backwards, of an array that starts with no shadow.
+  subroutine test_views_and_growth()
+    type(hpf_array) :: u, view, next
+    type(hpf_width) :: shadow(HPF_MAX_DIMS)
+    integer, pointer :: p(:)
+    integer :: found(12), i
+    u = made([3, 24], '(*, BLOCK)', counting(72))
+    call hpf_array_set_boundary(u, HPF_PERIODIC)
+    call hpf_array_grow_shadow(u, shadow=[0, 1])
+    call hpf_array_section(u, view, [hpf_range(2, 2), hpf_range(24, 1, -2)], &
+                           drop=[.true., .false.], lower=[0_hpf_index], name='row')
+    call hpf_array_create(hpf_array_map(view), HPF_INT32, next)
+    call hpf_loop_run(hpf_loop(take_next, [hpf_writes(next), hpf_reads(view, '(1)')]))
+    call hpf_join(found, next)
+    call check(all(found == [(3 * modulo(21 - 2 * i, 24) + 2, i=0, 11)]), 'a loop on a view')
+    call hpf_array_inquire(u, shadow=shadow)
+    call check(shadow(2)%lo == 2 .and. shadow(2)%hi == 1, 'the shadow has grown')
+    call hpf_array_pointer(view, p)
+    call check(all([(p(i) == 71 - 6 * i, i=int(hpf_first(view, 1)), int(hpf_last(view, 1)))]), &
+               'a pointer to a view')
+    call hpf_array_destroy(u, stat=stat, errmsg=message)
+    call check(stat == HPF_ERR_STATE .and. index(message, 'row') > 0, 'a parent outlasts its views')
+    call hpf_array_destroy(view)
+  end subroutine
+
   subroutine test_loops()
     type(hpf_array) :: u, next
     integer, target :: weight = 2, most

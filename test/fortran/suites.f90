@@ -59,6 +59,7 @@ contains
     call test_loops()
     call test_extremes()
     call test_stores_through_pointers()
+    call test_views_and_growth()
     call test_sequences()
     call test_tiles()
   end subroutine

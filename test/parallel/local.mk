@@ -22,8 +22,8 @@ test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c 
 	test/parallel/spelled.c test/parallel/spelled.h test/parallel/stale.c \
 	test/parallel/standard.c test/parallel/store_order.c test/parallel/strict_mpi.c \
 	test/parallel/task.c test/parallel/thick_walls.c test/parallel/tuning.c \
-	test/parallel/unplanned.c test/parallel/window.c test/parallel/window.h \
-	test/parallel/yield.c
+	test/parallel/unplanned.c test/parallel/view_cases.c test/parallel/view_random.c \
+	test/parallel/window.c test/parallel/window.h test/parallel/yield.c
 if HAVE_HDF5
 test_parallel_suites_CFLAGS += $(HDF5_CFLAGS)
 endif

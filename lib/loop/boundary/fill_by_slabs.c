@@ -30,7 +30,7 @@ static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fill
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_span reach = shape->use[u].reach.span[dim];
         if (shape->use[u].anywhere || reach.first != 0 || reach.count != 1 ||
-            shape->array[u]->options.memory != HPF_HOST)
+            shape->array[u]->options.memory != HPF_HOST || shape->array[u]->parent)
             return false;
     }
     for (size_t i = 0; i < fills->count; i++)

@@ -1,5 +1,6 @@
 #include "loop/boundary/rules.h"
 
+#include "array/view.h"
 #include "base/key.h"
 #include "comm/collective.h"
 
@@ -56,6 +57,7 @@ static hpf_status prepare(hpf_array *array, int dim, hpf_side side, const hpf_bo
 {
     if (!rule)
         return HPFI_FAIL(HPF_ERR_ARG, "rule is NULL");
+    HPFI_PASS(hpfi_refuse_view(array, "given a boundary rule"));
     HPFI_PASS(check_rule(array, rule));
     HPFI_PASS(check_place(array, dim, side, rule->kind == HPF_PERIODIC));
     if (!array->rules)
@@ -101,6 +103,7 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
     if (array->generation != generation)
         array->generation = (int64_t)(hpfi_hash_word((uint64_t)generation, fingerprint) >> 24);
     hpfi_fresh_clear(array);
+    hpfi_views_follow(array);
     return HPF_SUCCESS;
 }
 

@@ -141,7 +141,7 @@ static void add_to_key(const fetch *f, hpfi_key *key)
     }
     for (const hpfi_fresh_record *r = fresh->record; r < fresh->record + fresh->count; r++)
         if (r->reflect && hpfi_trust_believes(f->trust, r))
-            hpfi_key_add(key, (int64_t)r->reflect->fingerprint);
+            hpfi_key_add(key, (int64_t)r->fingerprint);
 }
 
 hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_halo_region *wanted, hpfi_trust trust,

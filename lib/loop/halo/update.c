@@ -1,3 +1,4 @@
+/* Working out which cells to fetch and to fill, and doing so. */
 #include "loop/halo/update.h"
 
 #include "comm/collective.h"
@@ -51,15 +52,35 @@ static void need_free(hpfi_halo_request *need)
     hpfi_vector_free(&need->fills);
 }
 
+/* An array and its views share one request, since no cell may be fetched or negated twice. */
+static hpf_status absorb_earlier(hpfi_halo_requests *needs, hpfi_halo_request *need)
+{
+    for (size_t n = 0; n < needs->needs.count; n++) {
+        hpfi_halo_request *earlier = need_at(needs, n);
+        if (earlier->array != need->array)
+            continue;
+        for (int i = 0; i < need->wanted->ranks; i++)
+            HPFI_PASS(hpfi_region_add_all(&need->wanted->cells[i], &earlier->met->cells[i]));
+        need->wanted->fingerprint =
+            hpfi_hash_word(earlier->met->fingerprint, ~need->wanted->fingerprint);
+        need_free(earlier);
+        *earlier = *need_at(needs, --needs->needs.count);
+        break;
+    }
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_halo_requests_add(hpfi_halo_requests *needs, hpf_array *array, uint64_t fingerprint,
                                   hpfi_cell_source *source, void *argument)
 {
-    hpfi_halo_request need = {.array = array};
+    hpfi_halo_request need = {.array = hpfi_storage_owner(array)};
     hpfi_vector of_peer = {0};
     hpf_status status;
 
     HPFI_TRY(hpfi_halo_region_create(array, fingerprint, source, argument, &need.wanted));
-    HPFI_TRY(hpfi_halo_region_create(array, fingerprint, no_cells, NULL, &need.met));
+    HPFI_TRY(absorb_earlier(needs, &need));
+    HPFI_TRY(
+        hpfi_halo_region_create(need.array, need.wanted->fingerprint, no_cells, NULL, &need.met));
     for (int i = 0; i < need.wanted->ranks; i++) {
         of_peer.count = 0;
         HPFI_TRY(resolve(&need, i, i == 0 ? &need.fills : &of_peer));

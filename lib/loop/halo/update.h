@@ -33,7 +33,7 @@ typedef struct {
     unsigned supplies_made;
 } hpfi_halo_requests;
 
-/* Add the cells of a source, once per array. Local. */
+/* Add the cells of a source. Those of a view become a request for its parent. Local. */
 hpf_status hpfi_halo_requests_add(hpfi_halo_requests *needs, hpf_array *array, uint64_t fingerprint,
                                   hpfi_cell_source *source, void *argument);
 /* Drop the needs that are empty on every rank. Collective; every rank has added without failure. */

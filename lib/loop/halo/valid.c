@@ -1,5 +1,8 @@
+/* Halo regions, and taking from them what the records say is up to date. */
 #include "loop/halo/valid.h"
 
+#include "array/view.h"
+#include "base/key.h"
 #include "loop/boundary/fill.h"
 
 /* Whether two parts are within a shadow of one another, directly or around the bounds. The source
@@ -80,16 +83,22 @@ hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
                                    hpfi_cell_source *source, void *argument,
                                    hpfi_halo_region **cover)
 {
+    const hpf_array *owner = hpfi_storage_owner(array);
     hpfi_halo_region *made = NULL;
     hpf_status status;
 
+    if (array->parent)
+        fingerprint = hpfi_hash_word(fingerprint, array->section->fingerprint);
     HPFI_TRY(HPFI_ALLOC(made, 1));
     *made = (hpfi_halo_region){.references = 1, .fingerprint = fingerprint};
-    HPFI_TRY(list_ranks(array, made));
+    HPFI_TRY(list_ranks(owner, made));
     HPFI_TRY(HPFI_ALLOC(made->cells, made->ranks));
     for (int i = 0; i < made->ranks; i++) {
         HPFI_TRY(source(array, made->rank[i], argument, &made->cells[i]));
         keep_stored(array, made->rank[i], &made->cells[i]);
+        hpfi_cells *box = made->cells[i].items;
+        for (size_t b = 0; array->parent && b < made->cells[i].count; b++)
+            box[b] = hpfi_view_cells_in_parent(array, made->rank[i], &box[b]);
     }
 done:
     if (status != HPF_SUCCESS)
@@ -165,19 +174,24 @@ hpf_status hpfi_subtract_trusted_reflects(hpf_array *array, hpfi_trust trust, in
                                           int sender, hpfi_vector *region)
 {
     const hpfi_fresh *fresh = hpfi_fresh_of(array);
-    const hpfi_cells owned = hpfi_owned_cells(array->map, receiver);
     const bool receiving = receiver == array->group->rank;
 
     for (int r = 0; r < fresh->count; r++) {
         const hpfi_schedule *reflect = fresh->record[r].reflect;
         if (!reflect || !hpfi_trust_believes(trust, &fresh->record[r]))
             continue;
+        const hpf_array *view = fresh->record[r].view;
+        const hpfi_cells owned = hpfi_owned_cells(reflect->side[HPFI_TO].map, receiver);
         const hpfi_vector *pieces = &reflect->side[receiving ? HPFI_TO : HPFI_FROM].pieces;
         for (size_t i = 0; i < pieces->count && region->count > 0; i++) {
             const hpfi_piece *piece = (const hpfi_piece *)pieces->items + i;
             if (piece->peer != (receiving ? sender : receiver))
                 continue;
-            const hpfi_cells hole = cells_of(piece, &owned);
+            hpfi_cells hole = cells_of(piece, &owned);
+            if (view && piece->shadow_of_empty && !view->options.shadow_when_empty)
+                continue;
+            if (view)
+                hole = hpfi_view_cells_in_parent(view, receiver, &hole);
             HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &hole));
         }
     }

@@ -10,7 +10,8 @@ typedef hpf_status hpfi_cell_source(const hpf_array *array, int rank, void *argu
                                     hpfi_vector *region);
 
 /* The source's cells, cut down to what each rank stores. All covers of an array list the same
- * ranks: this one first, then those whose shadow may stand for its elements, or the reverse. */
+ * ranks: this one first, then those whose shadow may stand for its elements, or the reverse. For a
+ * view, the result is in its parent's coordinates, and the calls below take the parent. */
 hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
                                    hpfi_cell_source *source, void *argument,
                                    hpfi_halo_region **cover);

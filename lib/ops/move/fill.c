@@ -1,6 +1,7 @@
 #include "ops/move/fill.h"
 
 #include "array/blocks.h"
+#include "array/view.h"
 #include "base/key.h"
 #include "comm/collective.h"
 #include "device/launch.h"
@@ -81,7 +82,7 @@ hpf_status hpfi_fill_shadow(hpf_array *array, const void *value)
     filling fill = {array, value};
     const hpf_view *view = &array->view;
 
-    HPFI_PASS(begin(&fill, HPF_SUCCESS, (uint64_t)array->serial));
+    HPFI_PASS(begin(&fill, hpfi_view_check_own_shadow(array, "filled"), (uint64_t)array->serial));
     for (int d = 0; d < view->ndims; d++) {
         HPFI_PASS(fill_side(&fill, d, -view->shadow[d].lo, view->shadow[d].lo));
         HPFI_PASS(fill_side(&fill, d, view->count[d], view->shadow[d].hi));

@@ -1,6 +1,7 @@
 /* Each array is copied to a twin on its new map, and then the two trade their storage. */
 #include "ops/move/remap.h"
 
+#include "array/view.h"
 #include "comm/collective.h"
 #include "ops/move/assign.h"
 #include "ops/move/remap_capped.h"
@@ -23,6 +24,7 @@ static hpf_status check_movable(const hpf_array *array)
                            : array->borrower               ? "is lent to a task"
                            : array->options.irregular_halo ? "has an irregular halo"
                                                            : NULL;
+    HPFI_PASS(hpfi_refuse_viewed(hpfi_storage_owner(array), "remapped"));
     if (obstacle)
         return HPFI_FAIL(HPF_ERR_STATE, "%s %s, so it cannot be remapped", array->label, obstacle);
     return hpfi_array_check_at_rest(array);
@@ -105,8 +107,10 @@ hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
         HPFI_TRY(make_twin(&remappings[a], cap, &r.copy[a].dst));
     if (count > 0)
         HPFI_TRY(cap > 0 ? move_within(&r, remappings, cap) : hpfi_assign((int)count, r.copy));
-    for (size_t a = 0; a < count; a++)
+    for (size_t a = 0; a < count; a++) {
+        hpfi_array_drop_programs_dependents(remappings[a].array);
         hpfi_arrays_trade_storage(remappings[a].array, r.copy[a].dst);
+    }
 done:
     /* The last first, so that the way back finds each array's own former storage. */
     for (size_t a = r.copy && r.slabs ? count : 0; a-- > 0;) {
