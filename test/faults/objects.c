@@ -145,8 +145,9 @@ SCENARIO(views_and_growth)
     hpf_array *parent = sample(cube(1, "(BLOCK)"), HPF_DOUBLE, NULL), *view = NULL;
 
     MAKING(view, hpf_array_section(parent, &(hpf_range){7, 2, -1},
-                                   &(hpf_section_options){.name = "view"}, &view));
-    COLLECTIVE(hpf_array_grow_shadow(parent, &(hpf_width){2, 2}));
+                                   &(hpf_section_options){.name = "view", .lower = &(hpf_index){2}},
+                                   &view));
+    COLLECTIVE(hpf_array_grow_shadow(parent, &(hpf_width){3, 3}));
     TWICE(hpf_loop_run(
         &(hpf_loop){.kernel = do_nothing,
                     .use = {HPF_READS_AT(view, "star(2)"), HPF_READS_AT(parent, "(1)")},
