@@ -5,15 +5,14 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include
 BASE_CFLAGS = -std=c11 $(OPENMP_CFLAGS) $(WARNINGS)
 
-# Examples and benchmarks are built for this machine. gcc vectorises square roots and selections
-# only without errno and traps, and fused multiply-add would make results depend on the row length.
-KERNEL_CFLAGS = $(HOST_CFLAGS) -fno-math-errno -fno-trapping-math -ffp-contract=off
+# Examples and benchmarks are built for this machine: see m4/hpf_programs.m4.
+KERNEL_CFLAGS = $(HOST_CFLAGS) $(EXACT_CFLAGS)
 AM_CFLAGS = $(BASE_CFLAGS) $(KERNEL_CFLAGS) -I$(srcdir)/examples $(POPT_CFLAGS)
 AM_LDFLAGS = -no-install
 LDADD = examples/common/libcommon.la libhpfrt.la -lm
 
 pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = hpfrt.pc
+pkgconfig_DATA = hpfrt.pc hpfrt-native.pc
 include_HEADERS = include/hpfrt.h
 partsdir = $(includedir)/hpfrt
 
@@ -24,19 +23,22 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = .ci .clang-format .clang-tidy LICENSE README.md docs quickstart
-EXTRA_DIST += tools/bind-fortran
-EXTRA_DIST += tools/check-abi test/abi
-EXTRA_DIST += tools/check-toolchains
+EXTRA_DIST = .ci .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart
+EXTRA_DIST += tools/bind-fortran tools/check-abi test/abi tools/check-toolchains
 EXTRA_DIST += tools/check-sanitizers tools/fuzz tools/instrumented.mk test/fuzz
-EXTRA_DIST += tools/layers.awk
-EXTRA_DIST += tools/lint
-EXTRA_DIST += tools/need-packages
+EXTRA_DIST += tools/layers.awk tools/lint tools/need-packages
 
 include lib/local.mk
+if BUILD_PROGRAMS
 include examples/local.mk
 include bench/local.mk
 include tools/explain/local.mk
+endif
 include test/local.mk
 include cmake/local.mk
 include docs/local.mk
+
+if !BUILD_PROGRAMS
+dist-hook:
+	@echo 'This tarball would lack the programs; configure --enable-programs.' >&2; exit 1
+endif

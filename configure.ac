@@ -21,19 +21,17 @@ PKG_PROG_PKG_CONFIG
 AC_OPENMP
 AS_IF([test "x$ac_cv_prog_c_openmp" = xunsupported], [AC_MSG_ERROR([$CC has no OpenMP])])
 
-HPF_NEED_PACKAGE([CHECK], [check], [check], [the tests])
-HPF_NEED_PACKAGE([POPT], [popt], [libpopt-dev], [the programs' options])
-HPF_NEED_PACKAGE([PNG], [libpng], [libpng-dev], [the examples' pictures])
-
-AC_ARG_VAR([HOST_CFLAGS], [optimisation of the examples and benchmarks @<:@-O3 -march=native@:>@])
-: "${HOST_CFLAGS=-O3 -march=native}"
+AC_SEARCH_LIBS([dlopen], [dl])
+HPF_KERNEL_FLAGS
 
 HPF_SUMMARY([MPI compiler], [$MPICC])
 HPF_SUMMARY([MPI launcher], [$MPIEXEC])
 HPF_SUMMARISE_FORTRAN
 
-HPF_OPTIONAL([openblas], [the BLAS in hpf_matmul], [openblas], [-lopenblas],
-             [AC_LANG_PROGRAM([[#include <cblas.h>]], [[return openblas_get_num_threads();]])])
+HPF_ENABLE_PROGRAMS
+HPF_OPTIONAL([check], [the test suites], [check], [-lcheck],
+             [AC_LANG_PROGRAM([[#include <check.h>]], [[return !suite_create("");]])])
+HPF_WITH_CBLAS
 HPF_OPTIONAL([fftw], [the FFT examples], [fftw3], [-lfftw3],
              [AC_LANG_PROGRAM([[#include <fftw3.h>]], [[fftw_cleanup();]])])
 dnl Only on request: Debian's is built on Open MPI, and would link but not run.
@@ -44,7 +42,8 @@ HPF_OPTIONAL([scalapack], [the programs and tests that call ScaLAPACK], [],
              [-lscalapack-$hpf_debian_mpi -lscalapack], [AC_LANG_CALL([], [Cpdgemr2d])])
 HPF_OPTIONAL([hdf5], [HDF5 files and impact3d's checkpoints], [hdf5-$hpf_debian_mpi], [-lhdf5],
              [AC_LANG_PROGRAM([[#include <hdf5.h>]],
-                              [[return H5Pset_fapl_mpio(0, MPI_COMM_SELF, MPI_INFO_NULL);]])])
+                              [[H5Pset_file_locking(0, 0, 0);
+                                return H5Pset_fapl_mpio(0, MPI_COMM_SELF, MPI_INFO_NULL);]])])
 HPF_OPTIONAL([papi], [the counters of HPFRT_COUNTERS], [papi], [-lpapi],
              [AC_LANG_PROGRAM([[#include <papi.h>]], [[return PAPI_is_initialized();]])])
 HPF_WITH_PETSC
@@ -52,8 +51,8 @@ HPF_WITH_CUDA
 HPF_WITH_OFFLOAD
 
 dnl What a program needs beside libhpfrt.a.
-AC_SUBST([PRIVATE_LIBS], ["$OPENMP_CFLAGS $HDF5_LIBS $OPENBLAS_LIBS $PAPI_LIBS -lm"])
+AC_SUBST([PRIVATE_LIBS], ["$OPENMP_CFLAGS $HDF5_LIBS $PAPI_LIBS $LIBS -lm"])
 
-AC_CONFIG_FILES([Makefile hpfrt.pc hpfrt-fortran.pc])
+AC_CONFIG_FILES([Makefile hpfrt.pc hpfrt-fortran.pc hpfrt-native.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([libhpfrt $PACKAGE_VERSION is configured with:$hpf_summary])

@@ -20,7 +20,12 @@ include examples/pic/local.mk
 include examples/lbm/local.mk
 
 noinst_LTLIBRARIES += examples/common/libpicture.la
-examples_common_libpicture_la_SOURCES = examples/common/picture.c examples/common/picture.h
+examples_common_libpicture_la_SOURCES = examples/common/picture.h
+if HAVE_PNG
+examples_common_libpicture_la_SOURCES += examples/common/picture.c
+else
+examples_common_libpicture_la_SOURCES += examples/common/no_picture.c
+endif
 examples_common_libpicture_la_CFLAGS = $(AM_CFLAGS) $(PNG_CFLAGS)
 examples_common_libpicture_la_LDFLAGS =
 examples_common_libpicture_la_LIBADD = $(PNG_LIBS)

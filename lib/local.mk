@@ -41,8 +41,11 @@ libhpfrt_la_LIBADD = lib/libcore.la
 libhpfrt_la_LDFLAGS = -version-info $(HPF_LIBRARY_VERSION) -no-undefined \
 	-export-symbols-regex '^hpf_'
 
-lib_libcore_la_CPPFLAGS += $(OPENBLAS_CFLAGS)
-lib_libcore_la_LIBADD += $(OPENBLAS_LIBS)
+# libtool records the folder of installation when it links, so another prefix needs another link.
+EXTRA_libhpfrt_la_DEPENDENCIES = lib/installed-in
+CLEANFILES += lib/installed-in
+lib/installed-in: Makefile
+	@$(MKDIR_P) lib && { echo '$(libdir)' | cmp -s - $@ || echo '$(libdir)' >$@; }
 
 include lib/base/local.mk
 include lib/map/local.mk

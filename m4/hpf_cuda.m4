@@ -1,7 +1,8 @@
 # HPF_WITH_CUDA
 #
 # Looks for an nvcc whose objects $CC can link. Gives NVCC, NVCCFLAGS, the conditional HAVE_CUDA, and
-# CUDA_RUNTIME for programs with kernels of their own. The library links nothing of CUDA.
+# CUDA_RUNTIME for programs with kernels of their own. The library links nothing of CUDA, and
+# CUDA_CPPFLAGS only lets it check its declarations against cuda.h.
 AC_DEFUN([HPF_WITH_CUDA], [
 AC_ARG_WITH([cuda],
     [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [arrays on a GPU @<:@if nvcc is found@:>@])],
@@ -9,7 +10,6 @@ AC_ARG_WITH([cuda],
 AC_ARG_VAR([NVCC], [the CUDA compiler])
 AC_ARG_VAR([NVCCFLAGS], [the GPUs to compile for @<:@-arch=compute_75 -code=compute_75,sm_90@:>@])
 : "${NVCCFLAGS=-arch=compute_75 -code=compute_75,sm_90}"
-AC_SEARCH_LIBS([dlopen], [dl])
 AS_CASE([$with_cuda], [no], [NVCC=], [yes|check], [AC_PATH_PROG([NVCC], [nvcc])],
         [NVCC=$with_cuda/bin/nvcc])
 AS_IF([test -n "$NVCC"], [
@@ -21,6 +21,8 @@ END
     dnl nvcc may be a script far from its toolkit, so only it can say where the runtime is.
     hpf_cuda_folders=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. LIBRARIES=//p' | xargs)
     CUDA_RUNTIME="$hpf_cuda_folders -lcudart_static -lstdc++ -lrt -lpthread -ldl"
+    CUDA_CPPFLAGS=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. INCLUDES=//p' | xargs |
+        sed 's/\(^\| \)-I/\1-isystem /g')
     hpf_cuda=no
     hpf_saved_libs=$LIBS
     LIBS="conftest-kernel.o $CUDA_RUNTIME $LIBS"
@@ -29,11 +31,12 @@ END
     LIBS=$hpf_saved_libs
     rm -f conftest-kernel.*
     AC_MSG_RESULT([$hpf_cuda])
-    AS_IF([test $hpf_cuda = no], [NVCC= CUDA_RUNTIME=])
+    AS_IF([test $hpf_cuda = no], [NVCC= CUDA_RUNTIME= CUDA_CPPFLAGS=])
 ])
 AS_IF([test -z "$NVCC"], [AS_CASE([$with_cuda], [no|check], [],
     [AC_MSG_ERROR([--with-cuda=$with_cuda: found no nvcc that works; see config.log])])])
 AC_SUBST([CUDA_RUNTIME])
+AC_SUBST([CUDA_CPPFLAGS])
 AM_CONDITIONAL([HAVE_CUDA], [test -n "$NVCC"])
 HPF_SUMMARY([cuda], [${NVCC:-no, so without arrays on a GPU}])
 ])

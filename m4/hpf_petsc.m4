@@ -1,5 +1,5 @@
 # HPF_WITH_PETSC
-# A rival for the benchmarks, only on request. PETSc's header refuses an MPI other than its own.
+# A baseline for the benchmarks, only on request. PETSc's header refuses an MPI other than its own.
 AC_DEFUN([HPF_WITH_PETSC], [
 AC_ARG_WITH([petsc],
     [AS_HELP_STRING([--with-petsc=DIR],

@@ -3,22 +3,21 @@ TEST_SUPPORT = test/support/harness.c test/support/harness.h
 TEST_SUPPORT += test/support/random_map.c test/support/random_map.h
 TEST_SUPPORT += test/support/random_movement.c test/support/random_movement.h
 
+if HAVE_CHECK
 include test/serial/local.mk
 include test/parallel/local.mk
 include test/large/local.mk
-include test/device/local.mk
-include test/faults/local.mk
-include test/device/programs.mk
-include test/device/callers.mk
-include test/report/local.mk
 
 # A job's name says how it runs: see test/run-job.
 JOBS = test/1.job test/2.job test/3.job test/4.job test/8.job
 JOBS += test/2-mpi-block.job test/3-direct.job test/3-mailbox.job test/4-mpi-strict.job
 JOBS += test/4-nodes-check.job
 $(JOBS):
-
 TESTS += test/serial/suites $(JOBS)
+endif
+include test/device/local.mk
+include test/faults/local.mk
+
 TEST_EXTENSIONS = .job .sh
 JOB_LOG_COMPILER = $(srcdir)/test/run-job
 SH_LOG_COMPILER = timeout 240 bash
@@ -28,30 +27,28 @@ AM_TESTS_ENVIRONMENT += export NVCC='$(NVCC)' NVCCFLAGS='$(NVCCFLAGS)' CUDA_RUNT
 AM_TESTS_ENVIRONMENT += export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 \
 	PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
 	OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none;
-EXTRA_DIST += test/run-job test/support/programs.sh
-EXTRA_DIST += tools/check-protocol test/protocol
+EXTRA_DIST += test/run-job test/support/programs.sh tools/check-protocol test/protocol
 EXTRA_DIST += tools/check-hosts test/support/tcp_finalize.c
-check_PROGRAMS += test/programs/ring
+
+check_PROGRAMS += test/programs/ring test/programs/recopy
 test_programs_ring_LDADD = libhpfrt.la
-TESTS += test/programs/abort.sh test/programs/install.sh test/programs/exchange-benchmarks.sh
-EXTRA_DIST += test/programs/abort.sh test/programs/install.sh test/programs/exchange-benchmarks.sh
-TESTS += test/programs/tuning.sh
-EXTRA_DIST += test/programs/tuning.sh
-TESTS += test/programs/nests.sh
-EXTRA_DIST += test/programs/nests.sh test/programs/nests
-TESTS += test/programs/find-cuda.sh
-EXTRA_DIST += test/programs/find-cuda.sh
-check_PROGRAMS += test/programs/recopy
-TESTS += test/programs/npy.sh
+test_programs_recopy_LDADD = libhpfrt.la
+TESTS_OF_LIBRARY = test/programs/abort.sh test/programs/install.sh test/programs/prefix.sh \
+	test/programs/nests.sh test/programs/find-cuda.sh test/programs/npy.sh \
+	test/programs/intrinsics.sh test/programs/reference.sh
+TESTS += $(TESTS_OF_LIBRARY)
 if HAVE_HDF5
 TESTS += test/programs/hdf5.sh
 endif
-EXTRA_DIST += test/programs/npy.sh test/programs/hdf5.sh test/programs/files.py
-
-TESTS += test/programs/intrinsics.sh
-EXTRA_DIST += test/programs/intrinsics.sh test/programs/intrinsics.c test/programs/intrinsics.f90
+EXTRA_DIST += $(TESTS_OF_LIBRARY) test/programs/hdf5.sh test/programs/files.py test/programs/nests \
+	test/programs/intrinsics.c test/programs/intrinsics.f90 test/programs/user examples/basic
 include test/fortran/local.mk
-TESTS += test/programs/manual.sh
-EXTRA_DIST += test/programs/manual.sh test/programs/manual.py
-TESTS += test/programs/reference.sh
-EXTRA_DIST += test/programs/reference.sh test/programs/user
+
+if BUILD_PROGRAMS
+include test/device/programs.mk
+include test/device/callers.mk
+include test/report/local.mk
+TESTS_OF_EXAMPLES = test/programs/exchange-benchmarks.sh test/programs/tuning.sh test/programs/manual.sh
+TESTS += $(TESTS_OF_EXAMPLES)
+EXTRA_DIST += $(TESTS_OF_EXAMPLES) test/programs/manual.py
+endif

@@ -1,6 +1,5 @@
 if HAVE_FORTRAN
 AM_FCFLAGS = $(FORTRAN_WARNINGS) $(OPENMP_CFLAGS) $(HOST_CFLAGS) -ffp-contract=off -Ilib/fortran -J$(@D)
-FORTRAN_LDADD = libhpfrt_fortran.la libhpfrt.la
 
 noinst_PROGRAMS += examples/fortran/heat examples/fortran/himeno
 examples_fortran_heat_SOURCES = examples/fortran/heat.f90

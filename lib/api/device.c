@@ -1,3 +1,4 @@
+/* The calls of hpfrt/device.h. */
 #include "hpfrt/device.h"
 
 #include "api/handles.h"
@@ -7,6 +8,7 @@
 hpf_status hpf_device_open(hpf_context *context, int *ordinal)
 {
     HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, NULL);
     hpfi_group *group = &context->runtime.group;
     const hpf_status status = hpfi_agree(group, hpfi_group_need_device(group));
     if (status == HPF_SUCCESS && ordinal)

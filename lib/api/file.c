@@ -85,6 +85,7 @@ hpf_status hpf_file_create(hpf_context *context, const char *path, const hpf_fil
 {
     HPFI_CLEAR(file);
     HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, path);
     return HPFI_FINISH(
         context, open_handle(context, path, options ? options : &(hpf_file_options){0}, file));
 }
@@ -93,6 +94,7 @@ hpf_status hpf_file_open(hpf_context *context, const char *path, hpf_file **file
 {
     HPFI_CLEAR(file);
     HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, path);
     return HPFI_FINISH(context, open_handle(context, path, NULL, file));
 }
 
@@ -111,8 +113,11 @@ hpf_status hpf_file_close(hpf_file **file)
 hpf_status hpf_file_discard(hpf_file **file)
 {
     HPFI_NEED_HANDLE(file);
-    if (*file)
-        release(*file, false);
+    if (!*file)
+        return HPF_SUCCESS;
+    hpf_context *context = (*file)->context;
+    HPFI_NAME(context, NULL);
+    release(*file, false);
     *file = NULL;
     return HPF_SUCCESS;
 }
@@ -153,6 +158,7 @@ hpf_status hpf_file_read(hpf_array *dst, const hpf_range to[], hpf_file *file, c
 hpf_status hpf_file_inquire(hpf_file *file, const char *name, hpf_stored_array *stored)
 {
     HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
     const hpf_status status = hpfi_file_inquire(&file->file, HPFI_NOT_NULL(stored), name);
     if (stored)
         *stored = status == HPF_SUCCESS ? file->file.stored : (hpf_stored_array){0};
@@ -165,6 +171,7 @@ hpf_status hpf_file_write_attribute(hpf_file *file, const char *owner, const cha
     const hpfi_attribute attribute = {owner, name, false, type, count, (void *)values};
 
     HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
     return finish_write(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
 }
 
@@ -174,6 +181,7 @@ hpf_status hpf_file_read_attribute(hpf_file *file, const char *owner, const char
     const hpfi_attribute attribute = {owner, name, false, type, count, values};
 
     HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
     return finish(file, __func__, hpfi_file_attribute(&file->file, false, &attribute));
 }
 
@@ -184,6 +192,7 @@ hpf_status hpf_file_write_text(hpf_file *file, const char *owner, const char *na
         owner, name, true, 0, text ? (hpf_index)strlen(text) + 1 : 0, (void *)text};
 
     HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
     return finish_write(file, __func__, hpfi_file_attribute(&file->file, true, &attribute));
 }
 
@@ -193,6 +202,7 @@ hpf_status hpf_file_read_text(hpf_file *file, const char *owner, const char *nam
     hpfi_attribute attribute = {owner, name, true, 0, (hpf_index)(size & INT64_MAX), NULL};
 
     HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
     attribute.values = text;
     return finish(file, __func__, hpfi_file_attribute(&file->file, false, &attribute));
 }

@@ -1,5 +1,5 @@
 /* The part of the CUDA driver that the library uses, found at run time. The declarations follow
- * its binary interface on 64-bit Linux, so building needs no CUDA header. */
+ * its binary interface on 64-bit Linux, so building needs no CUDA header. See driver_abi.c. */
 #ifndef HPFI_DEVICE_DRIVER_H
 #define HPFI_DEVICE_DRIVER_H
 
@@ -80,7 +80,7 @@ struct hpfi_device {
     void *kernel[HPFI_DEVICE_KERNELS];
     hpfi_device_block value;      /* of the latest fill */
     hpfi_device_block partials;   /* of the latest fold */
-    hpfi_vector exports, imports; /* see share.c */
+    hpfi_vector exports, imports; /* see ipc.c */
 };
 
 /* The compiled kernels; the size is 0 in a build without nvcc. */

@@ -1,11 +1,12 @@
 lib_libcore_la_SOURCES += lib/device/copy_setup.c lib/device/copy_setup.h lib/device/device.c \
 	lib/device/device.h lib/device/dma_copy.c lib/device/dma_copy.h lib/device/driver.c \
-	lib/device/driver.h lib/device/ipc.c lib/device/kernel_args.h lib/device/launch.c \
-	lib/device/launch.h
+	lib/device/driver.h lib/device/driver_abi.c lib/device/ipc.c lib/device/kernel_args.h \
+	lib/device/launch.c lib/device/launch.h
 EXTRA_DIST += lib/device/elements.cuh lib/device/kernels.cu
 CLEANFILES += lib/device/image.c lib/device/kernels.fatbin
 
 if HAVE_CUDA
+lib_libcore_la_CPPFLAGS += $(CUDA_CPPFLAGS)
 nodist_lib_libcore_la_SOURCES = lib/device/image.c
 else
 lib_libcore_la_SOURCES += lib/device/no_image.c

@@ -20,6 +20,7 @@ EXTRA_DIST += $(FORTRAN_PARTS)
 FORTRAN_WARNINGS = -std=f2018 -Wall -Wextra
 
 if HAVE_FORTRAN
+FORTRAN_LDADD = libhpfrt_fortran.la libhpfrt.la
 lib_LTLIBRARIES += libhpfrt_fortran.la
 libhpfrt_fortran_la_SOURCES = lib/fortran/hpfrt_c.f90 lib/fortran/hpfrt.F90 lib/fortran/descriptors.c
 libhpfrt_fortran_la_CPPFLAGS = -I$(srcdir)/include $(DESCRIPTOR_CPPFLAGS)

@@ -1,5 +1,6 @@
 /* Opening and closing. Rank 0 alone deals with the file system's names. */
 #include "base/key.h"
+#include "comm/abort.h"
 #include "comm/collective.h"
 #include "io/file.h"
 #include "io/npy_header.h"
@@ -138,8 +139,13 @@ hpf_status hpfi_file_close(hpfi_file *file, bool keep)
     hpf_status status = HPF_SUCCESS;
 
     keep &= file->writing;
-    if (file->format)
+    if (file->format) {
+        /* MPI would block a rank that closes alone, and the others could not then find out why. */
+        status = hpfi_agree_on(file->group, HPF_SUCCESS, keep, "files");
+        if (status != HPF_SUCCESS)
+            hpfi_abort_job(status);
         status = file->format->close(file, keep && !file->write_failed);
+    }
     if (keep && file->write_failed)
         status = HPFI_FAIL(HPF_ERR_IO, "a write to it failed, so it was not replaced");
     if (keep)

@@ -1,73 +1,13 @@
+/* The product of two local matrices, by the CBLAS or by blocked loops. */
 #include "kernel/product.h"
 
 #include "base/arith.h"
 #include "base/threads.h"
+#include "kernel/blas.h"
 #include "kernel/clones.h"
 #include "kernel/operators.h"
 
-#include <limits.h>
 #include <string.h>
-
-#ifdef HAVE_OPENBLAS
-#include <cblas.h>
-
-/* A matrix as CBLAS takes it: by columns, or the transpose of one that is. */
-typedef struct {
-    enum CBLAS_TRANSPOSE stored;
-    int rows, columns, leading;
-} blas_form;
-
-static bool by_columns(hpfi_matrix m, enum CBLAS_TRANSPOSE stored, blas_form *form)
-{
-    const hpf_index leading = m.columns == 1 ? m.rows : m.across;
-
-    *form = (blas_form){stored, (int)m.rows, (int)m.columns, (int)leading};
-    return (m.down == 1 || m.rows == 1) && leading >= m.rows && leading <= INT_MAX &&
-           m.columns <= INT_MAX;
-}
-
-static bool suits_blas(hpfi_matrix m, blas_form *form)
-{
-    return by_columns(m, CblasNoTrans, form) ||
-           by_columns(hpfi_matrix_transposed(m), CblasTrans, form);
-}
-
-/* A product with one column is a gemv, which is far faster there. */
-#define CALL_BLAS(letter, T, PASS)                                                                 \
-    if (c.columns == 1)                                                                            \
-        cblas_##letter##gemv(CblasColMajor, fa.stored, fa.rows, fa.columns, PASS(T){1},            \
-                             (void *)a.data, fa.leading, (void *)b.data,                           \
-                             fb.stored == CblasTrans ? fb.leading : 1, PASS(T){adds},              \
-                             (void *)c.data, 1);                                                   \
-    else                                                                                           \
-        cblas_##letter##gemm(CblasColMajor, fa.stored, fb.stored, fc.rows, fc.columns,             \
-                             (int)a.columns, PASS(T){1}, (void *)a.data, fa.leading,               \
-                             (void *)b.data, fb.leading, PASS(T){adds}, (void *)c.data,            \
-                             fc.leading)
-
-static bool product_by_blas(hpf_type type, hpfi_matrix c, hpfi_matrix a, hpfi_matrix b, bool adds)
-{
-    blas_form fa, fb, fc;
-
-    if (type < HPF_FLOAT || type > HPF_DOUBLE_COMPLEX || !by_columns(c, CblasNoTrans, &fc) ||
-        !suits_blas(a, &fa) || !suits_blas(b, &fb))
-        return false;
-    /* OpenBLAS would take every core, whatever the rank's share of them. */
-    const int threads = openblas_get_num_threads();
-    openblas_set_num_threads(hpfi_threads());
-    if (type == HPF_FLOAT) {
-        CALL_BLAS(s, float, );
-    } else if (type == HPF_DOUBLE) {
-        CALL_BLAS(d, double, );
-    } else if (type == HPF_FLOAT_COMPLEX) {
-        CALL_BLAS(c, float _Complex, &);
-    } else {
-        CALL_BLAS(z, double _Complex, &);
-    }
-    openblas_set_num_threads(threads);
-    return true;
-}
-#endif
 
 /* A task is a block of c. It takes `a` in blocks that stay in the cache for all its columns. */
 enum { BLOCK_ROWS = 256, BLOCK_COLUMNS = 64, BLOCK_DEPTH = 128, THREADED_TERMS = 1 << 16 };
@@ -139,10 +79,8 @@ void hpfi_product(hpfi_element element, hpfi_matrix c, hpfi_matrix a, hpfi_matri
                      hpfi_matrix_transposed(a), adds);
         return;
     }
-#ifdef HAVE_OPENBLAS
-    if (a.columns > 0 && product_by_blas(element.type, c, a, b, adds))
+    if (a.columns > 0 && hpfi_blas_product(element.type, c, a, b, adds))
         return;
-#endif
 #pragma omp parallel for num_threads(hpfi_threads())                                               \
     collapse(2) if ((hpfi_wide)c.rows * c.columns * a.columns > THREADED_TERMS)
     for (hpf_index column = 0; column < c.columns; column += BLOCK_COLUMNS)

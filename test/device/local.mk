@@ -1,12 +1,15 @@
 check_PROGRAMS += test/device/probe
 test_device_probe_LDADD = libhpfrt.la
-TESTS += test/device/absent.sh test/device/suites.sh
+TESTS += test/device/absent.sh
 EXTRA_DIST += test/device/absent.sh test/device/suites.sh test/device/caller.cu
 CLEANFILES += test/device/caller-cuda.o test/device/kernels-cuda.o
 
 # Only this program links the CUDA runtime, as a caller would.
+if HAVE_CHECK
+TESTS += test/device/suites.sh
 if HAVE_CUDA
 check_PROGRAMS += test/device/suites
+endif
 endif
 test_device_suites_CFLAGS = $(TEST_CFLAGS)
 test_device_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c

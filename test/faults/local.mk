@@ -1,5 +1,8 @@
 # Too little memory, at each request in turn. shortage.c and sweep.c define the stand-ins.
+if HAVE_CHECK
 check_PROGRAMS += test/faults/suites
+TESTS += test/faults/memory.sh
+endif
 test_faults_suites_CFLAGS = $(TEST_CFLAGS)
 test_faults_suites_LDADD = lib/libcore.la $(CHECK_LIBS)
 test_faults_suites_LDFLAGS = $(AM_LDFLAGS) $(STAND_INS)
@@ -15,7 +18,7 @@ test_faults_suites_SOURCES += test/faults/objects.c
 
 check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la
-TESTS += test/faults/memory.sh test/faults/machine.sh
+TESTS += test/faults/machine.sh
 EXTRA_DIST += test/faults/memory.sh test/faults/machine.sh
 
 check_PROGRAMS += test/faults/cluster

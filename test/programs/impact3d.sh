@@ -4,8 +4,10 @@
 . "$srcdir/test/support/programs.sh"
 
 program=examples/impact3d/impact3d
+image=(--image "$scratch/slice.png")
+! grep -qsx 'PNG_LIBS = *' Makefile || image=()
 
-run 2 $program --size 32 --image "$scratch/slice.png"
+run 2 $program --size 32 "${image[@]}"
 expect steps 43
 expect kinetic_energy 1.19158301059 1e-8
 expect central_pressure 136.123886358 1e-8
@@ -13,7 +15,7 @@ expect mass 22.774564957039 1e-12
 expect checks_passed 11
 schedules=$(result schedules_built)
 # The signature, then a header for 512 x 512 pixels.
-[ "$(od -An -tx1 -N24 "$scratch/slice.png" | tr -d ' \n')" = \
+[ ${#image[@]} -eq 0 ] || [ "$(od -An -tx1 -N24 "$scratch/slice.png" | tr -d ' \n')" = \
     89504e470d0a1a0a0000000d494844520000020000000200 ] || fail "the image is not the PNG expected"
 
 run 2 $program --size 32 --steps 1
@@ -54,5 +56,5 @@ refused 'check.positive = FAILED' 2 $program --size 16 --courant 3
 refused '--size 33: implosion needs an even size' 1 $program --size 33
 refused '--end-time -1' 1 $program --end-time -1
 refused '--problem sad: not one of implosion, sod' 1 $program --problem sad
-refused 'No such file or directory' 2 $program --size 8 --image "$scratch/nowhere/slice.png"
+refused 'No such file or directory\|without libpng' 2 $program --size 8 --image "$scratch/nowhere/slice.png"
 refused 'CYCLIC' 1 $program --size 8 --distribute '(*,*,CYCLIC)'

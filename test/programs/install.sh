@@ -23,8 +23,14 @@ for file in "$lib/libhpfrt.so" "$include/hpfrt.h"; do
     [ -e "$file" ] || fail "${file#"$root"} is not installed"
 done
 programs=$(find "$root" -path '*/bin/*')
-[ "$programs" = "${programs%%/bin/*}/bin/hpfrt-explain" ] || fail "the programs installed: $programs"
-"$programs" --bounds 10 --ranks 4 | grep -x 'owned_min = 1' || fail "hpfrt-explain does not run"
+if grep -qx 'BUILD_PROGRAMS_TRUE=..' config.log; then
+    [ "$programs" = "${programs%%/bin/*}/bin/hpfrt-explain" ] || fail "the programs installed: $programs"
+    "$programs" --bounds 10 --ranks 4 | grep -x 'owned_min = 1' || fail "hpfrt-explain does not run"
+else
+    [ -z "$programs" ] || fail "the programs installed: $programs"
+fi
+! readelf -d "$lib/libhpfrt.so" | grep -iE 'NEEDED.*(blas|blis|mkl|fortran)' ||
+    fail "every program would load the BLAS"
 
 # The library exports what the headers declare, and nothing else.
 cat "$include"/hpfrt/*.h | tr '\n' ' ' | grep -oP 'HPF_API [^(;#]*?\b\Khpf_\w+(?=\()' |
@@ -99,6 +105,26 @@ fi
 with_pkg_config CXX hpfrt mpicxx squares.cpp -std=c++17 -DMPICH_SKIP_MPICXX -DOMPI_SKIP_MPICXX
 [ "${languages[-1]}" != Fortran ] || with_pkg_config Fortran hpfrt-fortran mpifc squares.f90
 
+# The small examples, as the README compiles a program.
+mkdir basic
+read -ra flags < <(ask --cflags --libs hpfrt-native)
+[[ " ${flags[*]} " == *" -O3 "*" -ffp-contract=off "* ]] || fail "hpfrt-native gives ${flags[*]}"
+for source in "$srcdir"/examples/basic/*.c; do
+    [ "$(wc -l <"$source")" -le 60 ] || fail "$source has more than 60 lines"
+    "${compiler[@]}" -Wall -Wextra -Werror "$source" "${flags[@]}" -o "basic/$(basename "$source" .c)"
+done
+# basic NAME KEY VALUE
+basic() {
+    LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run 3 "basic/$1"
+    expect "$2" "$3"
+}
+basic reflect sum 2
+basic transpose "b(2, 5)" 502
+basic gather "y(1:4)" "49 16 1 64"
+basic edge-loop "change(0:3)" "12 0 0 0"
+basic sequence total 1.000000000000
+basic save-load "b(3, 4)" 304
+
 # configure_project FOLDER LANGUAGES OPTIONS...
 configure_project() {
     cmake -S . -B "$1" -Dhpfrt_DIR="$lib/cmake/hpfrt" -DLANGUAGES="${2// /;}" \
@@ -115,6 +141,15 @@ if command -v cmake >/dev/null; then
             try project "$language" "$kind"
         done
     done
+
+    grep -q 'ffp-contract=off' project/CMakeFiles/C-shared.dir/flags.make ||
+        fail "hpfrt::native gives no flags"
+
+    # A compiler's plain name, and an MPI without Fortran in a project that needs only C from it.
+    configure_project named "C ${languages[2]-}" -DPROGRAMS=C -DMPI_C_COMPILER="${compiler[0]##*/}" \
+        -DMPI_Fortran_COMPILER=/bin/false -DMPI_SKIP_GUESSING=ON
+    cmake --build named --target C-shared
+    try named C shared
 
     # The same MPI under another path counts as another.
     mkdir other

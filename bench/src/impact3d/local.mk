@@ -9,10 +9,10 @@ bench_impact3d_SOURCES += bench/simulated/cost.h
 
 # The same kernels, with no SIMD directive and neither of gcc's vectorisers.
 noinst_LTLIBRARIES += bench/src/impact3d/libscalar.la
-bench_impact3d_parts_libscalar_la_SOURCES = examples/impact3d/kernels.c
-bench_impact3d_parts_libscalar_la_CFLAGS = $(AM_CFLAGS) -fno-tree-vectorize -fno-tree-slp-vectorize
-bench_impact3d_parts_libscalar_la_CFLAGS += -DHPF_NEST_SERIAL -DHPF_NEST_SUFFIX=_scalar
-bench_impact3d_parts_libscalar_la_LDFLAGS =
+bench_src_impact3d_libscalar_la_SOURCES = examples/impact3d/kernels.c
+bench_src_impact3d_libscalar_la_CFLAGS = $(AM_CFLAGS) -fno-tree-vectorize -fno-tree-slp-vectorize
+bench_src_impact3d_libscalar_la_CFLAGS += -DHPF_NEST_SERIAL -DHPF_NEST_SUFFIX=_scalar
+bench_src_impact3d_libscalar_la_LDFLAGS =
 
 TESTS += test/programs/bench-impact3d.sh
 EXTRA_DIST += test/programs/bench-impact3d.sh

@@ -13,14 +13,16 @@ static const double NEAR_SECONDS = 60e-9;
 int64_t hpfi_probe_buffer_write(hpfi_group *group)
 {
     hpfi_node *node = group->node;
+    hpfi_storage storage;
 
-    if (!node || (!node->probe_buffer.memory &&
-                  !hpfi_storage_try_shared(group, (size_t)STOPS * SPACING, &node->probe_buffer)))
+    if (node && !node->probe_buffer &&
+        hpfi_storage_try_shared(group, (size_t)STOPS * SPACING, &storage))
+        node->probe_buffer = storage.memory;
+    if (!node || !node->probe_buffer)
         return -1;
     for (int stop = 0; stop < STOPS; stop++)
-        node->probe_buffer.memory[stop * SPACING] = (char)((13 * stop + 11) % STOPS);
-    return hpfi_shared_offset(group, (uintptr_t)node->probe_buffer.memory,
-                              node->probe_buffer.bytes);
+        node->probe_buffer[stop * SPACING] = (char)((13 * stop + 11) % STOPS);
+    return hpfi_shared_offset(group, (uintptr_t)node->probe_buffer, (size_t)STOPS * SPACING);
 }
 
 static bool is_quick_to_walk(const volatile unsigned char *stops)

@@ -4,6 +4,7 @@
 
 #include "base/arith.h"
 #include "base/room.h"
+#include "comm/shm/heap.h"
 #include "comm/shm/pages.h"
 
 #include <errno.h>
@@ -13,23 +14,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static hpfi_link heaps = {&heaps, &heaps};
+static hpfi_link *heaps; /* while they are locked for a fork */
 static bool handlers_are_set;
-
-void hpfi_fork_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-void hpfi_fork_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
 
 static void visit_extents(void (*visit)(const hpfi_heap *, hpfi_extent *))
 {
-    for (hpfi_link *link = heaps.next; link != &heaps; link = link->next) {
+    for (hpfi_link *link = heaps->next; link != heaps; link = link->next) {
         const hpfi_heap *heap = HPFI_MEMBER(link, hpfi_heap, link);
         for (size_t e = 0; e < heap->extents.count; e++)
             visit(heap, (hpfi_extent *)heap->extents.items + e);
@@ -82,8 +72,8 @@ static void before_fork(void)
     const int saved_errno = errno;
     size_t bytes = 0;
 
-    hpfi_fork_lock();
-    for (hpfi_link *link = heaps.next; link != &heaps; link = link->next)
+    heaps = hpfi_heaps_lock();
+    for (hpfi_link *link = heaps->next; link != heaps; link = link->next)
         bytes += HPFI_MEMBER(link, hpfi_heap, link)->mapped_bytes;
     if (bytes > 0 && hpfi_room_suffices_for_all(bytes))
         visit_extents(take_snapshot);
@@ -93,20 +83,20 @@ static void before_fork(void)
 static void in_parent(void)
 {
     visit_extents(drop_snapshot);
-    hpfi_fork_unlock();
+    hpfi_heaps_unlock();
 }
 
 static void in_child(void)
 {
     visit_extents(install_snapshot);
-    while (!hpfi_list_is_empty(&heaps)) {
-        hpfi_heap *heap = HPFI_MEMBER(heaps.next, hpfi_heap, link);
+    while (!hpfi_list_is_empty(heaps)) {
+        hpfi_heap *heap = HPFI_MEMBER(heaps->next, hpfi_heap, link);
         /* Freeing an array here must not empty the parent's. */
         close((int)heap->name.descriptor);
         heap->name.descriptor = -1;
         hpfi_list_remove(&heap->link);
     }
-    hpfi_fork_unlock();
+    hpfi_heaps_unlock();
 }
 
 static void set_handlers(void)
@@ -114,22 +104,10 @@ static void set_handlers(void)
     handlers_are_set = pthread_atfork(before_fork, in_parent, in_child) == 0;
 }
 
-bool hpfi_fork_protect(hpfi_heap *heap)
+bool hpfi_fork_protect_heaps(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, set_handlers);
-    if (!handlers_are_set)
-        return false;
-    hpfi_fork_lock();
-    hpfi_list_push_front(&heaps, &heap->link);
-    hpfi_fork_unlock();
-    return true;
-}
-
-void hpfi_fork_forget(hpfi_heap *heap)
-{
-    hpfi_fork_lock();
-    hpfi_list_remove(&heap->link);
-    hpfi_fork_unlock();
+    return handlers_are_set;
 }

@@ -2,14 +2,9 @@
 #ifndef HPFI_COMM_SHM_FORK_H
 #define HPFI_COMM_SHM_FORK_H
 
-#include "comm/shm/heap.h"
+#include <stdbool.h>
 
-/* From now on a child gets a private copy of this heap. */
-bool hpfi_fork_protect(hpfi_heap *heap);
-void hpfi_fork_forget(hpfi_heap *heap);
-
-/* Hold this while changing a heap's extents, since any thread may fork. */
-void hpfi_fork_lock(void);
-void hpfi_fork_unlock(void);
+/* From now on a child gets a private copy of every heap. Sets no message. */
+bool hpfi_fork_protect_heaps(void);
 
 #endif

@@ -2,11 +2,11 @@
 #include "comm/shm/heap.h"
 
 #include "base/arith.h"
-#include "comm/shm/fork.h"
 #include "comm/shm/pages.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -22,6 +22,21 @@ enum { LARGEST_SMALL_BLOCK = HPFI_HUGE_PAGE / 4 };
 typedef struct {
     int64_t begin, end;
 } range;
+
+/* Any thread may fork, which copies them all. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static hpfi_link open_heaps = {&open_heaps, &open_heaps};
+
+hpfi_link *hpfi_heaps_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    return &open_heaps;
+}
+
+void hpfi_heaps_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
 
 static void remove_range(hpfi_vector *list, size_t at)
 {
@@ -74,12 +89,14 @@ bool hpfi_heap_open(hpfi_heap *heap)
     *heap = (hpfi_heap){.name = {.process = getpid(), .descriptor = descriptor}};
     if (descriptor < 0)
         return false;
-    if (fstat(descriptor, &file) != 0 || !hpfi_fork_protect(heap)) {
+    if (fstat(descriptor, &file) != 0) {
         hpfi_heap_close(heap);
         return false;
     }
     heap->name.device = (int64_t)file.st_dev;
     heap->name.inode = (int64_t)file.st_ino;
+    hpfi_list_push_front(hpfi_heaps_lock(), &heap->link);
+    hpfi_heaps_unlock();
     return true;
 }
 
@@ -87,7 +104,9 @@ void hpfi_heap_close(hpfi_heap *heap)
 {
     const hpfi_extent *extents = heap->extents.items;
 
-    hpfi_fork_forget(heap);
+    hpfi_heaps_lock();
+    hpfi_list_remove(&heap->link);
+    hpfi_heaps_unlock();
     for (size_t e = 0; e < heap->extents.count; e++)
         munmap(extents[e].memory, extents[e].bytes);
     if (heap->name.descriptor >= 0)
@@ -141,7 +160,7 @@ static bool insert_extent(hpfi_heap *heap, const hpfi_extent *extent)
 {
     const size_t at = extents_up_to(heap, (uintptr_t)extent->memory);
 
-    hpfi_fork_lock();
+    hpfi_heaps_lock();
     const bool inserted = HPFI_PUSH(&heap->extents, extent) == HPF_SUCCESS;
     if (inserted) {
         hpfi_extent *extents = heap->extents.items;
@@ -149,7 +168,7 @@ static bool insert_extent(hpfi_heap *heap, const hpfi_extent *extent)
         extents[at] = *extent;
         heap->mapped_bytes += extent->bytes;
     }
-    hpfi_fork_unlock();
+    hpfi_heaps_unlock();
     return inserted;
 }
 
@@ -243,7 +262,7 @@ void hpfi_heap_give_back(hpfi_heap *heap, char *memory, size_t bytes)
             free_small_block(heap, extent->memory, memory, bytes);
         return;
     }
-    hpfi_fork_lock();
+    hpfi_heaps_lock();
     munmap(memory, bytes);
     heap->mapped_bytes -= bytes;
     extent->bytes -= bytes;
@@ -253,5 +272,5 @@ void hpfi_heap_give_back(hpfi_heap *heap, char *memory, size_t bytes)
         free_file_range(heap, extent);
         memmove(extent, extent + 1, (--heap->extents.count - at) * sizeof *extent);
     }
-    hpfi_fork_unlock();
+    hpfi_heaps_unlock();
 }

@@ -27,7 +27,7 @@ typedef struct {
     int64_t end;            /* of the ranges of the file that were ever handed out */
     hpfi_vector free_range; /* of the file, below `end` */
     hpfi_vector free_block; /* addresses, in the extents of small blocks */
-    hpfi_link link;         /* see fork.h */
+    hpfi_link link;         /* among all the heaps of this process */
 } hpfi_heap;
 
 /* These set no message: whoever finds no shared memory does without. */
@@ -42,6 +42,10 @@ bool hpfi_heap_reserve(const hpfi_heap *heap, char *memory, size_t bytes);
 bool hpfi_heap_back(const hpfi_heap *heap, const char *memory, size_t bytes);
 /* Free a block, or its last pages. */
 void hpfi_heap_give_back(hpfi_heap *heap, char *memory, size_t bytes);
+
+/* The list of open heaps, whose extents stay as they are until it is unlocked. */
+hpfi_link *hpfi_heaps_lock(void);
+void hpfi_heaps_unlock(void);
 
 /* Where a range of addresses lies in the heap, or -1 if it is not wholly inside. */
 int64_t hpfi_heap_offset(const hpfi_heap *heap, uintptr_t begin, size_t bytes);

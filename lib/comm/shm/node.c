@@ -4,6 +4,7 @@
 #include "base/key.h"
 #include "comm/collective.h"
 #include "comm/real_node.h"
+#include "comm/shm/fork.h"
 #include "comm/shm/handover.h"
 #include "comm/wait.h"
 
@@ -207,7 +208,7 @@ hpf_status hpfi_node_open(hpfi_group *group)
     MPI_Comm_size(state.comm, &group->node_size);
     HPFI_TRY(hpfi_agree(group, allocate(&state)));
     const bool wanted = group->settings.transport != HPFI_MPI && group->node_size > 1;
-    if (wanted)
+    if (wanted && hpfi_fork_protect_heaps())
         hpfi_heap_open(&group->node->heap);
     HPFI_TRY(list_members(&state));
     if (wanted)

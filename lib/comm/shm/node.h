@@ -2,9 +2,9 @@
 #ifndef HPFI_COMM_SHM_NODE_H
 #define HPFI_COMM_SHM_NODE_H
 
+#include "comm/group.h"
 #include "comm/shm/heap.h"
 #include "comm/shm/peer_heap.h"
-#include "comm/shm/storage.h"
 
 #include <stdatomic.h>
 
@@ -13,7 +13,7 @@ typedef struct hpfi_node {
     int peers;                  /* that share memory with this rank; that is always mutual */
     int *ranks;                 /* theirs in the group, ascending */
     hpfi_peer_heap *peer_heaps; /* one for each of those */
-    hpfi_storage probe_buffer;  /* see cache_probe.h; it lasts as long as the heap */
+    char *probe_buffer;  /* see cache_probe.h; it lasts as long as the heap */
 } hpfi_node;
 
 /* Collective. Sets the group's node rank and size, and its node if any two ranks there can share

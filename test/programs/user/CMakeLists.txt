@@ -1,4 +1,5 @@
 # A user's project. LANGUAGES chooses among C, CXX and Fortran, and KINDS among shared and static.
+# PROGRAMS may leave some of those languages without a program.
 cmake_minimum_required(VERSION 3.13)
 project(user ${LANGUAGES})
 
@@ -17,9 +18,12 @@ set(library_Fortran hpfrt::fortran)
 set(suffix_static _static)
 set(CMAKE_CXX_STANDARD 17)
 
-foreach(language ${LANGUAGES})
+if(NOT PROGRAMS)
+  set(PROGRAMS ${LANGUAGES})
+endif()
+foreach(language ${PROGRAMS})
   foreach(kind ${KINDS})
     add_executable(${language}-${kind} ${source_${language}})
-    target_link_libraries(${language}-${kind} ${library_${language}}${suffix_${kind}})
+    target_link_libraries(${language}-${kind} ${library_${language}}${suffix_${kind}} hpfrt::native)
   endforeach()
 endforeach()

@@ -1,0 +1,21 @@
+#!/bin/bash
+# Libraries that were built for one prefix install under another, as after ./quickstart.
+# shellcheck source=test/support/programs.sh
+. "$srcdir/test/support/programs.sh"
+
+# A copy of what linking needs, since other tests are using the build folder.
+build=$scratch/build
+mkdir "$build"
+mapfile -t up_to_date < <(find lib/fortran -name '*.lo' 2>/dev/null)
+mapfile -t parts < <(find .libs lib/.libs lib/fortran -name '*lib[hc][po][fr]*' ! -type d 2>/dev/null)
+cp -a --parents libtool libhpfrt*.la lib/libcore.la lib/installed-in "${parts[@]}" "$build"
+# This line is all that configure --prefix changes in it.
+sed "s,^prefix = .*,prefix = $scratch/other,; s,^libdir = .*,libdir = \${prefix}/lib," Makefile \
+    >"$build/Makefile"
+
+unset MAKEFLAGS
+up_to_date+=(lib/libcore.la config.status "$(sed -n 's/^srcdir = //p' Makefile)/Makefile.in")
+make -s -C "$build" "${up_to_date[@]/#/--old-file=}" install-libLTLIBRARIES
+for library in "$scratch"/other/lib/*.la; do
+    grep -qx "libdir='$scratch/other/lib'" "$library" || fail "$library names another folder"
+done
