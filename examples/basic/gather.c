@@ -34,7 +34,8 @@ int main(int argc, char **argv)
 
     hpf_join(found, HPF_EVERY_RANK, y, &(hpf_range){1, 4, 1}, NULL);
     if (hpf_context_rank(context) == 0)
-        printf("y(1:4) = %d %d %d %d\n", (int)found[0], (int)found[1], (int)found[2], (int)found[3]);
+        printf("y(1:4) = %d %d %d %d\n", (int)found[0], (int)found[1], (int)found[2],
+               (int)found[3]);
     hpf_finalize(&context);
     return MPI_Finalize();
 }

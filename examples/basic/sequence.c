@@ -25,7 +25,8 @@ int main(int argc, char **argv)
     hpf_init(MPI_COMM_WORLD, NULL, &context);
     hpf_map_create(context, 2, (hpf_bounds[]){{1, 1000}, {1, 1000}}, "(*, BLOCK)", &plate);
     for (int n = 0; n < 2; n++) {
-        hpf_array_create(plate, HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}, {1, 1}}}, &u[n]);
+        hpf_array_create(plate, HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}, {1, 1}}},
+                         &u[n]);
         hpf_array_set_boundary(u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES, &periodic);
     }
     hpf_put(u[0], (hpf_index[]){1, 1}, &(double){1});

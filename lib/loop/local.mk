@@ -6,20 +6,5 @@ lib_libcore_la_SOURCES += lib/loop/affine.c lib/loop/affine.h lib/loop/cache.c l
 	lib/loop/offsets.c lib/loop/offsets.h lib/loop/pack.c lib/loop/pack.h lib/loop/profile.c \
 	lib/loop/profile.h lib/loop/reduction.c lib/loop/reduction.h lib/loop/subscripts.c \
 	lib/loop/subscripts.h lib/loop/use.c lib/loop/use.h
-lib_libcore_la_SOURCES += lib/sequence/chain.c
-lib_libcore_la_SOURCES += lib/sequence/chain.h
-lib_libcore_la_SOURCES += lib/sequence/pass.c
-lib_libcore_la_SOURCES += lib/sequence/pass.h
-lib_libcore_la_SOURCES += lib/array/region.c
-lib_libcore_la_SOURCES += lib/array/region.h
-lib_libcore_la_SOURCES += lib/sequence/tuning.c
-lib_libcore_la_SOURCES += lib/sequence/tuning.h
-lib_libcore_la_SOURCES += lib/sequence/sequence.c
-lib_libcore_la_SOURCES += lib/sequence/sequence.h
-lib_libcore_la_SOURCES += lib/sequence/skew.c
-lib_libcore_la_SOURCES += lib/sequence/skew.h
-lib_libcore_la_SOURCES += lib/sequence/planning.c
-lib_libcore_la_SOURCES += lib/sequence/tiles.c
-lib_libcore_la_SOURCES += lib/sequence/tiles.h
 include lib/loop/boundary/local.mk
 include lib/loop/halo/local.mk

@@ -5,5 +5,3 @@ lib_libcore_la_SOURCES += lib/schedule/cache.c lib/schedule/cache.h lib/schedule
 	lib/schedule/overlap.c lib/schedule/overlap.h lib/schedule/pattern.c \
 	lib/schedule/pattern.h lib/schedule/request.c lib/schedule/request.h \
 	lib/schedule/schedule.c lib/schedule/schedule.h lib/schedule/shift.c lib/schedule/shift.h
-lib_libcore_la_SOURCES += lib/map/region.c
-lib_libcore_la_SOURCES += lib/map/region.h

@@ -13,7 +13,7 @@ typedef struct hpfi_node {
     int peers;                  /* that share memory with this rank; that is always mutual */
     int *ranks;                 /* theirs in the group, ascending */
     hpfi_peer_heap *peer_heaps; /* one for each of those */
-    char *probe_buffer;  /* see cache_probe.h; it lasts as long as the heap */
+    char *probe_buffer;         /* see cache_probe.h; it lasts as long as the heap */
 } hpfi_node;
 
 /* Collective. Sets the group's node rank and size, and its node if any two ranks there can share
