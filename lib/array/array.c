@@ -21,12 +21,23 @@ enum { COLOURS = 64, COLOUR_STEP = 9, COLOURED_LINES = 256 };
  * begin at multiples of this. Padded rows would not keep to them. */
 enum { DEVICE_LINE = 512 };
 
+/* By hand, since snprintf() is a noticeable part of the time that a temporary takes to make. */
+static void label_by_number(hpf_array *array)
+{
+    char *end = array->label + strlen(strcpy(array->label, "array "));
+
+    for (int64_t rest = array->number; rest > 0; rest /= 10)
+        end++;
+    for (int64_t rest = array->number; rest > 0; rest /= 10)
+        *--end = (char)('0' + rest % 10);
+}
+
 static hpf_status take_name(hpf_array *array, const char *name)
 {
     char *kept = NULL;
 
     if (!name || !*name) {
-        snprintf(array->label, sizeof array->label, "array %" PRId64, array->number);
+        label_by_number(array);
         return HPF_SUCCESS;
     }
     snprintf(array->label, sizeof array->label, "'%.*s'", HPFI_LABEL_SIZE - 3, name);
@@ -151,7 +162,7 @@ static hpf_status describe(hpf_array *array, hpf_type type, const hpf_array_opti
     return HPF_SUCCESS;
 }
 
-uint64_t hpfi_array_fingerprint(const hpf_array *array)
+static uint64_t fingerprint(const hpf_array *array)
 {
     const hpf_array_options *options = &array->options;
     const int64_t halo = options->irregular_halo ? options->irregular_halo->serial : 0;
@@ -166,7 +177,7 @@ uint64_t hpfi_array_fingerprint(const hpf_array *array)
                              options->irregular_dim};
 
     return hpfi_hash_bytes(hpfi_hash_bytes(array->map->fingerprint, words, sizeof words),
-                           options->shadow, sizeof options->shadow);
+                           options->shadow, (size_t)array->map->ndims * sizeof *options->shadow);
 }
 
 static void either(void *earlier, const void *later, const void *argument)
@@ -198,8 +209,9 @@ hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_m
         hpfi_list_init(&made->views);
         hpfi_tracking_start(made);
         status = describe(made, type, options, wrapping);
+        made->fingerprint = fingerprint(made);
     }
-    status = hpfi_agree_on(group, status, made ? hpfi_array_fingerprint(made) : 0,
+    status = hpfi_agree_on(group, status, made ? made->fingerprint : 0,
                            "maps, types or options for the array");
     if (status != HPF_SUCCESS)
         hpfi_array_destroy(&made);
@@ -262,6 +274,7 @@ static void take_storage(hpf_array *array, const hpf_array *from)
     array->place = from->place;
     memcpy(array->options.shadow, from->options.shadow, sizeof array->options.shadow);
     array->options.shadow_when_empty = from->options.shadow_when_empty;
+    array->fingerprint = from->fingerprint;
     array->view = from->view;
     array->storage = from->storage;
     array->spare = from->spare;

@@ -37,6 +37,7 @@ struct hpf_array {
     /* Numbers that are the same on all ranks. The serial number stands for this struct with this
      * storage, as cached plans hold it; it comes back only if the two meet again. */
     int64_t number, storage_number, serial;
+    uint64_t fingerprint; /* of the map, the type, and the options but the name */
 
     hpf_view view;
     hpfi_storage storage; /* empty if wrapped */
@@ -101,8 +102,6 @@ hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_m
                                hpf_type type, const hpf_array_options *options,
                                const hpfi_wrapping *wrapping, hpf_array **array);
 hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked);
-/* Of its map, type and options but the name. */
-uint64_t hpfi_array_fingerprint(const hpf_array *array);
 
 /* Give each of two arrays the other's map, shadow and storage. Their dependents are the caller's to
  * tell. */

@@ -35,7 +35,7 @@ static bool can_serve(const hpfi_lru_entry *entry, const void *map)
 static void make_key(const hpf_array *array, hpfi_key *key)
 {
     hpfi_key_init(key);
-    hpfi_key_add(key, (int64_t)hpfi_array_fingerprint(array));
+    hpfi_key_add(key, (int64_t)array->fingerprint);
 }
 
 /* In the shares in which threads touch the pages first, and loops use them. */
@@ -89,10 +89,8 @@ static hpf_array *revive(hpfi_spare *spare, hpf_array *described, hpfi_purpose p
 
 static bool was_freed(const hpfi_spares *spares, const hpf_array *array)
 {
-    const uint64_t fingerprint = hpfi_array_fingerprint(array);
-
     for (int i = 0; i < HPFI_FREED_KINDS; i++)
-        if (spares->freed[i] == fingerprint)
+        if (spares->freed[i] == array->fingerprint)
             return true;
     return false;
 }
@@ -167,7 +165,7 @@ void hpfi_spares_return(hpfi_spares *spares, hpf_array **array)
         lent = hpfi_allreduce_max(freed->group, &lent) != HPF_SUCCESS || lent;
     if (!freed->spare || lent) {
         if (!freed->wrapped)
-            spares->freed[spares->frees++ % HPFI_FREED_KINDS] = hpfi_array_fingerprint(freed);
+            spares->freed[spares->frees++ % HPFI_FREED_KINDS] = freed->fingerprint;
         hpfi_array_destroy(array);
         return;
     }
