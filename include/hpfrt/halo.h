@@ -59,7 +59,8 @@ HPF_API hpf_status hpf_reflect_stencils(int count, hpf_array *const arrays[],
                                         const hpf_stencil stencils[]);
 
 /** Combine shadow cells into the elements they stand for, in the order of the ranks that hold
- * them. The shadows stay as they were. Collective. */
+ * them. Beyond a mirror or an edge, a cell stands for the element that the boundary rule would copy
+ * into it, with the rule's sign. The shadows stay as they were. Collective. */
 HPF_API hpf_status hpf_reduce_shadow(int count, hpf_array *const arrays[], const hpf_halo *halo,
                                      hpf_op op);
 

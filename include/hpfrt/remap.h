@@ -1,8 +1,9 @@
 /** @file
  * REDISTRIBUTE and REALIGN: moving live arrays to other maps.
  *
- * An array keeps its handle, its options and its elements. Its view and its map change, its shadow
- * cells become zeros, and plans that use it answer HPF_ERR_STATE. Maps themselves never change.
+ * An array keeps its handle, its options, its elements and the cells beyond its bounds. Its view
+ * and its map change, its other shadow cells become zeros, and plans that use it answer
+ * HPF_ERR_STATE. Maps themselves never change.
  *
  * Both calls fail with HPF_ERR_STATE, moving nothing, if an array is wrapped, has an irregular
  * halo, is lent to a task or is in a plan in flight.

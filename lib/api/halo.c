@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "base/fatal.h"
+#include "loop/boundary/reduce_shadow.h"
 #include "ops/move/fill.h"
 #include "ops/move/reflect.h"
 
@@ -40,7 +41,7 @@ hpf_status hpf_reduce_shadow(int count, hpf_array *const arrays[], const hpf_hal
     hpf_status status = hpfi_check_arrays(context, count, arrays);
 
     if (status == HPF_SUCCESS && count > 0)
-        status = hpfi_reduce_shadow(count, arrays, halo, op);
+        status = hpfi_reduce_shadow_by_rules(count, arrays, halo, op);
     else
         status = hpfi_refuse(context, status);
     return HPFI_FINISH(context, status);

@@ -79,38 +79,42 @@ static void add_flags(hpfi_key *key, const bool periodic[], bool other, const in
     hpfi_key_add(key, unknown ? -1 : flags);
 }
 
-static hpf_status run_halo(const shadow_exchange *call)
+void hpfi_shadows_add_to_key(int count, hpf_array *const arrays[], const hpf_halo *halo,
+                             hpfi_key *key)
 {
-    const hpf_halo *halo = call->halo;
     size_t ndims = 0;
-    hpfi_key key;
 
-    hpfi_key_init(&key);
-    hpfi_key_add_text(&key, call->reversed ? "reduce" : "reflect");
-    hpfi_key_add(&key, call->op);
-    hpfi_key_add(&key, call->count);
-    for (int i = 0; i < call->count; i++) {
-        add_identity(&key, call->arrays[i]);
-        ndims = (size_t)hpfi_max((hpf_index)ndims, call->arrays[i]->view.ndims);
+    hpfi_key_add(key, count);
+    for (int i = 0; i < count; i++) {
+        add_identity(key, arrays[i]);
+        ndims = (size_t)hpfi_max((hpf_index)ndims, arrays[i]->view.ndims);
     }
+    hpfi_key_add(key, halo != NULL);
     if (halo) {
-        hpfi_key_add_bytes(&key, halo->width, ndims * sizeof *halo->width);
-        hpfi_key_add_bytes(&key, halo->offset, ndims * sizeof *halo->offset);
-        hpfi_key_add_bytes(&key, halo->section, ndims * sizeof *halo->section);
-        add_flags(&key, halo->periodic, halo->orthogonal, halo->reserved, sizeof halo->reserved);
+        hpfi_key_add_bytes(key, halo->width, ndims * sizeof *halo->width);
+        hpfi_key_add_bytes(key, halo->offset, ndims * sizeof *halo->offset);
+        hpfi_key_add_bytes(key, halo->section, ndims * sizeof *halo->section);
+        add_flags(key, halo->periodic, halo->orthogonal, halo->reserved, sizeof halo->reserved);
     }
-    return hpfi_plan_run_cached(hpfi_runtime_of(call->arrays[0]), &key, recipe, call);
 }
 
 hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo)
 {
-    return run_halo(&(shadow_exchange){.count = count, .arrays = arrays, .halo = halo});
+    const shadow_exchange call = {.count = count, .arrays = arrays, .halo = halo};
+    hpfi_key key;
+
+    hpfi_key_init(&key);
+    hpfi_key_add_text(&key, "reflect");
+    hpfi_shadows_add_to_key(count, arrays, halo, &key);
+    return hpfi_plan_run_cached(hpfi_runtime_of(arrays[0]), &key, recipe, &call);
 }
 
-hpf_status hpfi_reduce_shadow(int count, hpf_array *const arrays[], const hpf_halo *halo, hpf_op op)
+hpf_status hpfi_plan_add_shadow_reduction(hpf_plan *plan, hpf_array *array, const hpf_halo *halo,
+                                          hpf_op op)
 {
-    return run_halo(&(shadow_exchange){
-        .count = count, .arrays = arrays, .halo = halo, .reversed = true, .op = op});
+    const shadow_exchange call = {
+        .count = 1, .arrays = &array, .halo = halo, .reversed = true, .op = op};
+    return add_array(plan, &call, 0);
 }
 
 hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[], const hpf_stencil stencils[])

@@ -6,9 +6,14 @@
 #include "plan/runtime.h"
 
 hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo);
-hpf_status hpfi_reduce_shadow(int count, hpf_array *const arrays[], const hpf_halo *halo,
-                              hpf_op op);
 hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[],
                                  const hpf_stencil stencils[]);
+
+/* For hpf_reduce_shadow(), which also follows the boundary rules: the transfer of the cells that a
+ * reflect fills, and what that depends on. */
+hpf_status hpfi_plan_add_shadow_reduction(hpf_plan *plan, hpf_array *array, const hpf_halo *halo,
+                                          hpf_op op);
+void hpfi_shadows_add_to_key(int count, hpf_array *const arrays[], const hpf_halo *halo,
+                             hpfi_key *key);
 
 #endif

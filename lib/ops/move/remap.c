@@ -4,6 +4,7 @@
 #include "array/view.h"
 #include "comm/collective.h"
 #include "ops/move/assign.h"
+#include "ops/move/boundary_values.h"
 #include "ops/move/remap_capped.h"
 #include "plan/runtime.h"
 #include "schedule/request.h"
@@ -15,6 +16,8 @@ typedef struct {
     size_t count;
     hpfi_assignment *copy; /* from each array to its twin */
     hpfi_slabs *slabs;
+    /* Of each array: the cells beyond its bounds, for its twin and for a way back. */
+    hpfi_received_messages (*boundary)[2];
 } remapper;
 
 static hpf_status check_movable(const hpf_array *array)
@@ -35,6 +38,7 @@ static hpf_status prepare(remapper *r, const hpfi_remapping remappings[], size_t
 {
     HPFI_PASS(HPFI_ALLOC(r->copy, r->count));
     HPFI_PASS(HPFI_ALLOC(r->slabs, r->count));
+    HPFI_PASS(HPFI_ALLOC(r->boundary, r->count));
     for (size_t a = 0; a < r->count; a++) {
         const hpf_array *array = r->copy[a].src = remappings[a].array;
         HPFI_PASS(check_movable(array));
@@ -69,14 +73,19 @@ static hpf_status move_within(remapper *r, const hpfi_remapping remappings[], si
 {
     char cause[HPFI_MESSAGE_SIZE];
 
-    for (size_t a = 0; a < r->count; a++)
-        HPFI_PASS(hpfi_slabs_choose(r->copy[a].dst, remappings[a].array, cap, &r->slabs[a]));
+    for (size_t a = 0; a < r->count; a++) {
+        hpf_array *array = remappings[a].array;
+        HPFI_PASS(hpfi_slabs_choose(r->copy[a].dst, array, cap, &r->slabs[a]));
+        HPFI_PASS(hpfi_boundary_values_fetch(array, array, &r->boundary[a][HPFI_FROM]));
+    }
     const hpf_status status = move_slabs(r);
     if (status == HPF_SUCCESS)
         return status;
     snprintf(cause, sizeof cause, "%s", hpfi_message());
     for (size_t a = r->count; a-- > 0;)
-        if (hpfi_slabs_undo(&r->slabs[a]) != HPF_SUCCESS)
+        if (hpfi_slabs_undo(&r->slabs[a]) != HPF_SUCCESS ||
+            hpfi_boundary_values_store(remappings[a].array, &r->boundary[a][HPFI_FROM]) !=
+                HPF_SUCCESS)
             return HPFI_FAIL(status, "%s; moving %s back failed too, so elements are lost", cause,
                              remappings[a].array->label);
     return HPFI_FAIL(status, "%s", cause);
@@ -93,6 +102,17 @@ static hpf_status make_twin(const hpfi_remapping *remapping, size_t cap, hpf_arr
                             twin);
 }
 
+/* Only a device can fail to store them. */
+static hpf_status store_boundary_values(const remapper *r)
+{
+    for (size_t a = 0; a < r->count; a++) {
+        hpf_array *twin = r->copy[a].dst;
+        const hpf_status status = hpfi_boundary_values_store(twin, &r->boundary[a][HPFI_TO]);
+        HPFI_PASS(hpfi_array_on_device(twin) ? hpfi_agree(r->group, status) : status);
+    }
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
                       const hpfi_remapping remappings[], size_t cap)
 {
@@ -101,25 +121,32 @@ hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
     hpf_status status = local == HPF_SUCCESS ? prepare(&r, remappings, cap, &fingerprint) : local;
 
     status = hpfi_agree_on(group, status, fingerprint, "arrays or memory caps");
-    if (status != HPF_SUCCESS || !r.copy || !r.slabs)
+    if (status != HPF_SUCCESS || !r.copy || !r.slabs || !r.boundary)
         goto done;
     for (size_t a = 0; a < count; a++)
         HPFI_TRY(make_twin(&remappings[a], cap, &r.copy[a].dst));
+    for (size_t a = 0; a < count; a++)
+        HPFI_TRY(hpfi_boundary_values_fetch(r.copy[a].dst, remappings[a].array,
+                                            &r.boundary[a][HPFI_TO]));
     if (count > 0)
         HPFI_TRY(cap > 0 ? move_within(&r, remappings, cap) : hpfi_assign((int)count, r.copy));
+    HPFI_TRY(store_boundary_values(&r));
     for (size_t a = 0; a < count; a++) {
         hpfi_array_drop_programs_dependents(remappings[a].array);
         hpfi_arrays_trade_storage(remappings[a].array, r.copy[a].dst);
     }
 done:
     /* The last first, so that the way back finds each array's own former storage. */
-    for (size_t a = r.copy && r.slabs ? count : 0; a-- > 0;) {
+    for (size_t a = r.copy && r.slabs && r.boundary ? count : 0; a-- > 0;) {
         if (cap == 0)
             hpfi_spares_return(&HPFI_MEMBER(group, hpfi_runtime, group)->spares, &r.copy[a].dst);
         hpfi_array_destroy(&r.copy[a].dst);
         hpfi_slabs_free(&r.slabs[a]);
+        hpfi_received_messages_free(&r.boundary[a][HPFI_TO]);
+        hpfi_received_messages_free(&r.boundary[a][HPFI_FROM]);
     }
     free(r.copy);
     free(r.slabs);
+    free(r.boundary);
     return status;
 }
