@@ -158,8 +158,9 @@ HPF_API hpf_view hpf_array_layout(const hpf_array *array);
 HPF_API void *hpf_array_at(const hpf_array *array, const hpf_index index[]);
 
 /**
- * Promise to call hpf_array_mark_written() after every store to the array that the library does
- * not make. Collective. It only saves time, and a broken promise gives wrong results.
+ * Promise to call hpf_array_mark_written() after every store through an address in the array,
+ * including those by code that the program hands it to. Collective. It only saves time, and a
+ * broken promise gives wrong results.
  *
  * Without it, once any rank has taken an address in the array or wrapped it, every loop exchanges
  * the array's shadow anew, and every gather compares it with a copy if it holds indices. Until

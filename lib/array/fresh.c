@@ -94,48 +94,59 @@ void hpfi_fresh_forget_view(const hpf_array *view)
     update_state(fresh);
 }
 
-/* False if the record is there already. The oldest one makes room. */
-static bool add(hpf_array *array, hpfi_fresh_record record)
+/* The record to fill in, or NULL if it is there already. The oldest one makes room. */
+static inline hpfi_fresh_record *add(hpf_array *array, uint64_t fingerprint)
 {
     hpfi_fresh *fresh = current(array);
-    int at = 0;
 
     hpfi_array_cells_stored(hpfi_storage_owner(array));
     if (fresh->state == 0)
         fresh->call = array->group->loop_calls;
-    while (at < fresh->count && fresh->record[at].fingerprint != record.fingerprint)
-        at++;
-    const bool is_new = at == fresh->count;
-    if (is_new && fresh->count == HPFI_FRESH_RECORDS)
+    for (hpfi_fresh_record *old = fresh->record; old < fresh->record + fresh->count; old++) {
+        if (old->fingerprint != fingerprint)
+            continue;
+        if (old->doubted) {
+            old->doubted = false;
+            update_state(fresh);
+        }
+        return NULL;
+    }
+    if (fresh->count == HPFI_FRESH_RECORDS)
         remove_record(fresh, 0);
-    if (is_new)
-        fresh->record[fresh->count++] = record;
-    else
-        fresh->record[at].doubted = false;
+    hpfi_fresh_record *record = &fresh->record[fresh->count++];
+    *record = (hpfi_fresh_record){.fingerprint = fingerprint};
     update_state(fresh);
-    return is_new;
+    return record;
 }
 
 void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover)
 {
-    cover->references +=
-        add(array, (hpfi_fresh_record){.cover = cover, .fingerprint = cover->fingerprint});
+    hpfi_fresh_record *record = add(array, cover->fingerprint);
+
+    if (record) {
+        record->cover = cover;
+        cover->references++;
+    }
 }
 
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements)
 {
-    hpfi_fresh_record record = {.reflect = schedule, .fingerprint = schedule->fingerprint};
+    uint64_t fingerprint = schedule->fingerprint;
 
     /* A periodic reflect overwrites what a boundary rule has filled. */
     for (int d = 0; array->walls && d < array->map->ndims; d++)
         own_elements &= !(schedule->wraps[d] && array->walls >> d & 1);
-    if (array->parent) {
-        record.view = array;
-        record.fingerprint = hpfi_hash_word(record.fingerprint, array->section->fingerprint);
-    }
-    hpfi_array_cells_stored(hpfi_storage_owner(array));
     if (!own_elements)
         hpfi_fresh_clear(array);
-    else if (schedule->requests > 0 && add(array, record))
-        hpfi_schedule_retain(schedule);
+    if (!own_elements || schedule->requests == 0) {
+        hpfi_array_cells_stored(hpfi_storage_owner(array));
+        return;
+    }
+    if (array->parent)
+        fingerprint = hpfi_hash_word(fingerprint, array->section->fingerprint);
+    hpfi_fresh_record *record = add(array, fingerprint);
+    if (record) {
+        record->reflect = hpfi_schedule_retain(schedule);
+        record->view = array->parent ? array : NULL;
+    }
 }

@@ -39,7 +39,7 @@ hpfi_lru_entry *hpfi_lru_find(hpfi_lru *table, const hpfi_key *key, uint64_t has
             found = entry;
     if (found)
         found->used = ++table->clock;
-    return found;
+    return table->last_found = found;
 }
 
 static void link_in_bucket(hpfi_lru *table, hpfi_lru_entry *entry)
@@ -105,6 +105,7 @@ void hpfi_lru_remove(hpfi_lru_entry *entry)
     table->entry[entry->position] = table->entry[--table->count];
     table->entry[entry->position]->position = entry->position;
     table->bytes -= entry->bytes;
+    table->last_found = NULL;
     free(entry->key);
     entry->key = NULL;
     entry->table = NULL;

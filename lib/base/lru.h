@@ -14,6 +14,7 @@ typedef struct hpfi_lru_entry hpfi_lru_entry;
 /* Empty when zeroed. */
 typedef struct {
     hpfi_lru_entry **entry, **bucket; /* `capacity` of each */
+    hpfi_lru_entry *last_found;       /* or NULL */
     size_t count, capacity, bytes;
     uint64_t clock, draws;
 } hpfi_lru;
@@ -38,6 +39,18 @@ typedef bool hpfi_lru_match(const hpfi_lru_entry *entry, const void *argument);
 /* The latest entry with this key, which now counts as used; or NULL. `match` may be NULL. */
 hpfi_lru_entry *hpfi_lru_find(hpfi_lru *table, const hpfi_key *key, uint64_t hash,
                               hpfi_lru_match *match, const void *argument);
+
+/* The entry that was found last, if it has this key: for a key that is unique, this saves a
+ * repeated call the hash. */
+static inline hpfi_lru_entry *hpfi_lru_find_again(hpfi_lru *table, const hpfi_key *key)
+{
+    hpfi_lru_entry *entry = table->last_found;
+
+    if (!entry || !hpfi_key_equals(key, entry->key, entry->key_words))
+        return NULL;
+    entry->used = ++table->clock;
+    return entry;
+}
 
 /* Only this step can fail. Removing the entry again leaves the table as it was. */
 hpf_status hpfi_lru_add(hpfi_lru *table, hpfi_lru_entry *entry, const hpfi_key *key, uint64_t hash);

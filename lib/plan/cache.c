@@ -157,23 +157,22 @@ bool hpfi_plan_is_cached(hpfi_runtime *runtime, const hpfi_key *key)
 hpf_status hpfi_plan_cached(hpfi_runtime *runtime, const hpfi_key *key, hpfi_plan_recipe *recipe,
                             const void *argument, hpf_plan **plan)
 {
-    const uint64_t hash = hpfi_lru_hash(key);
-
     *plan = NULL;
     /* The other ranks may hit, and then ask no one. */
     if (key->incomplete)
         return hpfi_fatal_if_no_memory(HPF_ERR_NOMEM);
     if (runtime->group.settings.check)
-        HPFI_PASS(hpfi_agree_if_checking(&runtime->group, HPF_SUCCESS, hash));
-    const hpfi_cached *entry =
-        hpfi_cached_of(hpfi_lru_find(&runtime->cache, key, hash, NULL, NULL));
-    if (entry) {
+        HPFI_PASS(hpfi_agree_if_checking(&runtime->group, HPF_SUCCESS, hpfi_lru_hash(key)));
+    const hpfi_lru_entry *found = hpfi_lru_find_again(&runtime->cache, key);
+    if (!found)
+        found = hpfi_lru_find(&runtime->cache, key, hpfi_lru_hash(key), NULL, NULL);
+    if (found) {
         runtime->group.stats.cache_hits++;
-        *plan = entry->plan;
+        *plan = hpfi_cached_of(found)->plan;
         return HPF_SUCCESS;
     }
     hpfi_count(&runtime->group, HPFI_COUNT_CACHE_MISSES, 1);
-    return build(runtime, key, hash, recipe, argument, plan);
+    return build(runtime, key, hpfi_lru_hash(key), recipe, argument, plan);
 }
 
 hpf_status hpfi_plan_run_cached(hpfi_runtime *runtime, hpfi_key *key, hpfi_plan_recipe *recipe,
