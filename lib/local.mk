@@ -22,6 +22,7 @@ parts_HEADERS += include/hpfrt/loop.h
 parts_HEADERS += include/hpfrt/nest.h
 parts_HEADERS += include/hpfrt/nest_cuda.h
 parts_HEADERS += include/hpfrt/nest_host.h
+parts_HEADERS += include/hpfrt/nest_ordered.h
 parts_HEADERS += include/hpfrt/nest_state.h
 parts_HEADERS += include/hpfrt/sequence.h
 parts_HEADERS += include/hpfrt/types.h

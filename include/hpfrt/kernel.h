@@ -106,6 +106,14 @@ HPF_FIELD_TYPE(int64_t)
         HPF_NEST(box, indices, __VA_ARGS__)                                                        \
     } while (0)
 
+/** HPF_FOR for a loop whose fastest index has an order, where HPF_FOR cannot use SIMD. This runs
+ * independent lines side by side, or else the iterations of a diagonal. Host only. */
+#define HPF_FOR_ORDERED(box, indices, ...)                                                         \
+    do {                                                                                           \
+        HPFI_DECLARE_BOUNDS(box, indices)                                                          \
+        HPFI_NEST_ORDERED(box, indices, __VA_ARGS__)                                               \
+    } while (0)
+
 /**
  * HPF_FOR with the loop's reductions, in their order: `((SUM, double, mass), (MAX, float, top))`.
  * The operations are SUM, PRODUCT, MAX and MIN. Each entry declares a variable, which the body

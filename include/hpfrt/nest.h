@@ -129,7 +129,32 @@
         hpf_box_abort(box, "the nest " #indices " does not have the rank of the loop's home"); \
     HPFI_EACH(HPFI_DECLARE_BOUND, hpfi_twin(box), HPFI_OPEN indices)
 #define HPFI_DECLARE_BOUND(box, dim, i) \
+    HPFI_CHECK_ORDER(box, dim) \
     const hpf_index HPF_FIRST(i) = (box)->lo[dim], HPF_LAST(i) = (box)->hi[dim];
+
+/* Loops that follow the steps and the order of a box. */
+#define HPFI_OUTER_WITH(loop, indices) \
+    HPFI_CALL(HPFI_JOIN(HPFI_OUTER_WITH_, HPFI_COUNT indices), loop, HPFI_FASTEST_FIRST(indices))
+#define HPFI_OUTER_WITH_1(loop, i)
+#define HPFI_OUTER_WITH_2(loop, i, j) loop(j)
+#define HPFI_OUTER_WITH_3(loop, i, j, k) loop(k) loop(j)
+#define HPFI_OUTER_WITH_4(loop, i, j, k, l) loop(l) loop(k) loop(j)
+
+#define HPFI_DECLARE_STEP(box, dim, i) \
+    __attribute__((unused)) const hpf_index \
+        hpfi_by_##i = ((box)->order[dim] < 0 ? -1 : 1) * ((box)->by[dim] > 1 ? (box)->by[dim] : 1), \
+        hpfi_begin_##i = hpfi_by_##i < 0 ? HPF_LAST(i) : HPF_FIRST(i), \
+        hpfi_trips_##i = 1 + ((box)->by[dim] > 1 ? (HPF_LAST(i) - HPF_FIRST(i)) / (box)->by[dim] \
+                                                 : HPF_LAST(i) - HPF_FIRST(i));
+#define HPFI_STEPPED_LOOP(i) HPFI_STEPPED_LOOP_OF(i, HPFI_JOIN(hpfi_left_, i))
+#define HPFI_STEPPED_LOOP_OF(i, left) \
+    for (hpf_index i = HPFI_JOIN(hpfi_begin_, i), left = HPFI_JOIN(hpfi_trips_, i); left > 0; \
+         left--, i += HPFI_JOIN(hpfi_by_, i))
+#define HPFI_STEPPED_OUTER_LOOPS(box, indices) \
+    HPFI_EACH(HPFI_DECLARE_STEP, hpfi_twin(box), HPFI_OPEN indices) \
+    HPFI_OUTER_WITH(HPFI_STEPPED_LOOP, indices)
+#define HPFI_STEPPED_LOOPS(box, indices) \
+    HPFI_STEPPED_OUTER_LOOPS(box, indices) HPFI_STEPPED_LOOP(HPFI_FASTEST(indices))
 
 #define HPFI_ONE_REDUCTION(macro_and_context, n, entry) \
     HPFI_CALL(HPFI_HEAD macro_and_context, HPFI_SECOND macro_and_context, n, HPFI_OPEN entry)
@@ -227,11 +252,11 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 
 #elif defined(HPF_NEST_OPENMP) || (defined(_OPENMP) && !defined(HPF_NEST_SERIAL))
 #define HPFI_SIMD_WITH(...) HPF_PRAGMA(omp simd __VA_ARGS__)
-#include "nest_host.h"
+#include "nest_ordered.h"
 
 #else
 #define HPFI_SIMD_WITH(...)
-#include "nest_host.h"
+#include "nest_ordered.h"
 #endif
 
 #ifndef HPF_NEST_ON_DEVICE
@@ -246,6 +271,12 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 #define hpfi_twin(box) (box)
 #define hpfi_watched_zero(box) 0
 #define hpfi_enter_nest(box, rank, forms) 0
+#define HPFI_NEST_ORDERED(box, indices, ...) HPF_NEST(box, indices, __VA_ARGS__)
+#define HPFI_CHECK_ORDER(box, dim) \
+    if ((box)->order[dim]) \
+        hpf_box_abort(box, "only the host's own nests can run a loop with an order");
+#else
+#define HPFI_CHECK_ORDER(box, dim)
 #endif
 
 static inline const hpf_field *hpfi_use_field(const hpf_box *box, int use)
@@ -303,12 +334,16 @@ static inline void hpfi_check_memory(const hpf_box *box)
     hpf_index hpfi_kept = 0, hpfi_from[HPF_NEST_RANK(indices)] = {0}; \
     hpf_index hpfi_along[HPF_NEST_RANK(indices)] = {0}; \
     hpfi_along[HPFI_LAST_FASTEST ? HPF_NEST_RANK(indices) - 1 : 0] = 1; \
-    HPF_OUTER_LOOPS(indices) \
-    for (hpf_index hpfi_start = HPF_FIRST(i), hpfi_end; hpfi_start <= HPF_LAST(i); \
-         hpfi_start = hpfi_end) { \
+    const int hpfi_fastest = HPFI_LAST_FASTEST ? HPF_NEST_RANK(indices) - 1 : 0; \
+    const bool hpfi_singly = (box)->order[hpfi_fastest] < 0 || (box)->by[hpfi_fastest] > 1; \
+    HPFI_STEPPED_OUTER_LOOPS(box, indices) \
+    for (hpf_index hpfi_start = HPFI_JOIN(hpfi_begin_, i), hpfi_end; \
+         hpfi_start >= HPF_FIRST(i) && hpfi_start <= HPF_LAST(i); \
+         hpfi_start = hpfi_singly ? hpfi_start + HPFI_JOIN(hpfi_by_, i) : hpfi_end) { \
         const hpf_index hpfi_shift = hpfi_kept - hpfi_start; \
         hpfi_end = HPF_LAST(i) + hpfi_shift < HPFI_TERMS ? HPF_LAST(i) + 1 : HPFI_TERMS - hpfi_shift; \
-        HPFI_SIMD_WITH(if(simd : !(box)->whole[HPFI_LAST_FASTEST ? (box)->ndims - 1 : 0])) \
+        hpfi_end = hpfi_singly ? hpfi_start + 1 : hpfi_end; \
+        HPFI_SIMD_WITH(if(simd : !(box)->whole[hpfi_fastest] && !(box)->order[hpfi_fastest])) \
         for (hpf_index i = hpfi_start; i < hpfi_end; i++) { \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
             { __VA_ARGS__; } \

@@ -5,8 +5,8 @@
  *
  * | form     | runs                                                                          |
  * |----------|-------------------------------------------------------------------------------|
- * | simd     | consecutive indices, in SIMD rows                                             |
- * | in order | a box with steps, or whose fastest dimension is `whole`                       |
+ * | simd     | SIMD rows of consecutive indices                                              |
+ * | in order | a box whose fastest dimension has steps, has an order or is `whole`           |
  * | packed   | SIMD rows by position in storage, with the global indices taken from tables   |
  * | logged   | in order, noting the address of each HPF_AT for the library to check          |
  *
@@ -48,7 +48,7 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
 {
     struct hpf_nest *nest = hpfi_nest_of(box);
     const hpf_box *twin = hpfi_twin(box);
-    bool in_order = twin->whole[HPFI_LAST_FASTEST ? rank - 1 : 0];
+    const int fastest = HPFI_LAST_FASTEST ? rank - 1 : 0;
 
     if (nest) {
         nest->entered = true;
@@ -56,9 +56,7 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
         if (forms & nest->form)
             return (int)nest->form;
     }
-    for (int d = 0; d < rank; d++)
-        in_order |= twin->by[d] > 1;
-    return in_order ? HPFI_IN_ORDER : HPFI_IN_SIMD_ROWS;
+    return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1 ? HPFI_IN_ORDER : HPFI_IN_SIMD_ROWS;
 }
 
 static inline __attribute__((always_inline, unused)) hpf_index
@@ -121,20 +119,6 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
 #define HPFI_PACKED_SIMD(...) HPFI_SIMD_WITH(__VA_ARGS__)
 #endif
 
-#define HPFI_OUTER_WITH(loop, indices) \
-    HPFI_CALL(HPFI_JOIN(HPFI_OUTER_WITH_, HPFI_COUNT indices), loop, HPFI_FASTEST_FIRST(indices))
-#define HPFI_OUTER_WITH_1(loop, i)
-#define HPFI_OUTER_WITH_2(loop, i, j) loop(j)
-#define HPFI_OUTER_WITH_3(loop, i, j, k) loop(k) loop(j)
-#define HPFI_OUTER_WITH_4(loop, i, j, k, l) loop(l) loop(k) loop(j)
-
-#define HPFI_DECLARE_STEP(box, dim, i) \
-    const hpf_index hpfi_by_##i = (box)->by[dim] > 1 ? (box)->by[dim] : 1;
-#define HPFI_STEPPED_LOOP(i) \
-    for (hpf_index i = HPF_FIRST(i); i <= HPF_LAST(i); i += HPFI_JOIN(hpfi_by_, i))
-#define HPFI_STEPPED_LOOPS(box, indices) \
-    HPFI_EACH(HPFI_DECLARE_STEP, hpfi_twin(box), HPFI_OPEN indices) \
-    HPFI_OUTER_WITH(HPFI_STEPPED_LOOP, indices) HPFI_STEPPED_LOOP(HPFI_FASTEST(indices))
 #define HPFI_NOTE_INDEX(unused, dim, i) hpfi_log->index[dim] = i;
 
 #define HPFI_DECLARE_TABLE(nest, dim, i) \
@@ -153,13 +137,22 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
 #define HPFI_PLACES_3(i, j, k) HPFI_PLACES_2(i, j) HPFI_NAME_PLACE(2, k)
 #define HPFI_PLACES_4(i, j, k, l) HPFI_PLACES_3(i, j, k) HPFI_NAME_PLACE(3, l)
 
+#define HPFI_LOGGED_NEST(box, indices, ...) \
+    HPFI_SCOPE(enum { hpfi_form = HPFI_LOGGED }; \
+               struct hpf_nest *const hpfi_log = (box)->nest;) \
+    HPFI_STEPPED_LOOPS(box, indices) { \
+        HPFI_EACH(HPFI_NOTE_INDEX, ~, HPFI_OPEN indices) \
+        { __VA_ARGS__; } \
+        hpfi_end_iteration(hpfi_log); \
+    }
+
 #define HPFI_HOST_NEST(box, indices, clauses, ...) { \
     const int hpfi_chosen = hpfi_enter_nest(box, HPF_NEST_RANK(indices), HPFI_IN_ORDER | \
         (HPFI_CAN_PACK(__VA_ARGS__) ? HPFI_PACKED : 0) | \
         (HPFI_CAN_LOG(__VA_ARGS__) ? HPFI_LOGGED : 0)); \
     if (hpfi_chosen == HPFI_IN_SIMD_ROWS) { \
         HPFI_IN_BODY \
-        HPF_OUTER_LOOPS(indices) { \
+        HPFI_STEPPED_OUTER_LOOPS(box, indices) { \
             HPFI_SIMD_WITH(clauses) HPF_INNER_LOOP(indices) { __VA_ARGS__; } \
         } \
     } else if (HPFI_CAN_PACK(__VA_ARGS__) && hpfi_chosen == HPFI_PACKED) { \
@@ -173,13 +166,7 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
             } \
         } \
     } else if (HPFI_CAN_LOG(__VA_ARGS__) && hpfi_chosen == HPFI_LOGGED) { \
-        HPFI_SCOPE(enum { hpfi_form = HPFI_LOGGED }; \
-                   struct hpf_nest *const hpfi_log = (box)->nest;) \
-        HPFI_STEPPED_LOOPS(box, indices) { \
-            HPFI_EACH(HPFI_NOTE_INDEX, ~, HPFI_OPEN indices) \
-            { __VA_ARGS__; } \
-            hpfi_end_iteration(hpfi_log); \
-        } \
+        HPFI_LOGGED_NEST(box, indices, __VA_ARGS__) \
     } else { \
         HPFI_IN_BODY \
         HPFI_STEPPED_LOOPS(box, indices) { __VA_ARGS__; } \

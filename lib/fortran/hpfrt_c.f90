@@ -202,12 +202,14 @@ module hpfrt_c
     type(c_ptr) :: device
     integer(c_int8_t) :: order(HPF_MAX_DIMS)
     logical(c_bool) :: whole(HPF_MAX_DIMS)
+    logical(c_bool) :: permutable
     integer(c_int) :: by(HPF_MAX_DIMS)
     type(c_ptr) :: nest
     integer(c_int64_t) :: reserved(1)
   end type
   type(hpf_box), parameter :: hpf_box_zero = hpf_box(0, 0, 0, 0, c_null_ptr, c_null_ptr, &
-      c_null_ptr, 0, 0, .false., c_null_ptr, c_null_ptr, 0, .false., 0, c_null_ptr, 0)
+      c_null_ptr, 0, 0, .false., c_null_ptr, c_null_ptr, 0, .false., .false., 0, &
+      c_null_ptr, 0)
 
   type, bind(C) :: hpf_boundary
     integer(c_int) :: kind

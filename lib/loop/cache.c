@@ -122,7 +122,7 @@ static size_t loop_bytes(const hpfi_cached *entry)
 {
     const hpfi_loop *loop = entry->other;
     return sizeof *loop + hpfi_halo_requests_bytes(&loop->needs) +
-           hpfi_gathers_bytes(loop->gathers);
+           hpfi_gathers_bytes(loop->gathers) + hpfi_pipeline_bytes(loop->pipeline);
 }
 
 /* A key holds only the hash of the home. */

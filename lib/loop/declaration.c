@@ -3,6 +3,7 @@
 
 #include "loop/colours.h"
 #include "loop/reduction.h"
+#include "loop/ordered/dependences.h"
 #include "loop/subscripts.h"
 
 #include <inttypes.h>
@@ -292,7 +293,10 @@ hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, in
     size_t kept = region->count;
     hpfi_cells bounds;
 
-    HPFI_PASS(hpfi_declaration_touched(shape, use, rank, region));
+    if (hpfi_use_has_flows(shape, use))
+        HPFI_PASS(hpfi_use_old_cells(shape, use, rank, region));
+    else
+        HPFI_PASS(hpfi_declaration_touched(shape, use, rank, region));
     if (!shape->use[use].wraps)
         return HPF_SUCCESS;
     for (int d = 0; d < map->ndims; d++)
@@ -321,5 +325,7 @@ uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
     hash = hpfi_hash_bytes(hash, shape->section, ndims * sizeof *shape->section);
     hash = hpfi_hash_bytes(hash, shape->expand, ndims * sizeof *shape->expand);
     hash = hpfi_hash_bytes(hash, shape->unbound, ndims * sizeof *shape->unbound);
+    if (hpfi_use_has_flows(shape, use))
+        hash = hpfi_hash_bytes(hpfi_hash_word(hash, (uint64_t)shape->by_speed[0]), shape->order, ndims);
     return hpfi_use_hash(&shape->use[use], shape->ndims, hash);
 }

@@ -8,3 +8,4 @@ lib_libcore_la_SOURCES += lib/loop/affine.c lib/loop/affine.h lib/loop/cache.c l
 	lib/loop/subscripts.h lib/loop/use.c lib/loop/use.h
 include lib/loop/boundary/local.mk
 include lib/loop/halo/local.mk
+include lib/loop/ordered/local.mk

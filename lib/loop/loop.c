@@ -82,8 +82,6 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     if (!made->totals.repeatable && hpfi_declaration_expands(&made->shape))
         HPFI_TRY(HPFI_FAIL(HPF_ERR_ARG, "an expanded loop repeats iterations, so it cannot have a "
                                         "sum, product, parity or operation of its own"));
-    if (made->shape.ordered)
-        HPFI_TRY(HPFI_FAIL(HPF_ERR_UNSUPPORTED, "a loop cannot have an order"));
     for (int u = 0; u < made->shape.uses; u++) {
         hpfi_declared_use *use = &made->shape.use[u];
         status = hpfi_use_check_conformance(&made->shape, u);
@@ -104,6 +102,7 @@ static void unprepare(hpfi_loop *loop)
 {
     hpfi_halo_requests_free(&loop->needs);
     hpfi_gathers_destroy(&loop->gathers);
+    hpfi_pipeline_destroy(&loop->pipeline);
     for (int u = 0; u < loop->shape.uses; u++)
         hpfi_halo_region_release(&loop->stored[u]);
     hpfi_vector_free(&loop->rim);
@@ -286,6 +285,8 @@ hpf_status hpfi_loop_prepare(hpfi_loop *loop)
     unprepare(loop);
     HPFI_PASS(hpfi_gathers_create(&loop->shape, loop->group, &loop->gathers));
     set_up_sweep(loop);
+    if (loop->shape.ordered)
+        HPFI_PASS(hpfi_pipeline_create(&loop->shape, loop->group, &loop->pipeline));
     HPFI_PASS(hpfi_agree(loop->group, add_needs(loop)));
     if (loop->needs.needs.count == 0)
         return HPF_SUCCESS;
@@ -402,13 +403,21 @@ static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
     return HPF_SUCCESS;
 }
 
+static hpf_status run_in_order(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
+{
+    HPFI_PASS(hpfi_halo_requests_meet(&loop->needs, step));
+    return hpfi_pipeline_run(loop->pipeline, &loop->sweep, call->back, &loop->totals);
+}
+
 /* All the iterations, or those of one colour. */
-static hpf_status run_iterations(hpfi_loop *loop, hpf_index step)
+static hpf_status run_iterations(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     hpf_status status;
 
     HPFI_TRY(hpfi_gathers_fetch(loop->gathers));
-    if (loop->group->settings.check && !loop->on_device && !loop->sweep.colouring)
+    if (loop->pipeline)
+        HPFI_TRY(run_in_order(loop, call, step));
+    else if (loop->group->settings.check && !loop->on_device && !loop->sweep.colouring)
         HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_loop_run_checked(loop, step)));
     else
         HPFI_TRY(exchange_and_work(loop, step));
@@ -422,7 +431,7 @@ hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     HPFI_PASS(hpfi_loop_start(loop, call, step));
     for (; loop->sweep.colour <= loop->shape.colouring.last; loop->sweep.colour++)
-        HPFI_PASS(run_iterations(loop, step));
+        HPFI_PASS(run_iterations(loop, call, step));
     for (int u = 0; u < loop->shape.uses; u++)
         if (loop->stored[u])
             hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);

@@ -6,6 +6,7 @@
 #include "loop/declaration.h"
 #include "loop/gather.h"
 #include "loop/halo/update.h"
+#include "loop/ordered/pipeline.h"
 #include "loop/reduction.h"
 
 /* What may differ between the runs of one loop. */
@@ -33,6 +34,7 @@ typedef struct {
     hpfi_cells interior;                    /* reads no cell that travels */
     hpfi_vector rim;
     hpfi_gathers *gathers; /* NULL unless a use is copied or wraps */
+    hpfi_pipeline *pipeline; /* NULL unless it has an order */
 } hpfi_loop;
 
 /* Check a loop's declarations. Local. */

@@ -52,16 +52,20 @@ static dimension_form form_of(const hpfi_declared_use *use, int d)
 
 static hpf_status classify(hpfi_declared_use *use, int ndims, int rank)
 {
-    int next = 0;
+    unsigned followed = 0;
+    bool in_place = rank == ndims;
 
     use->subscripted = use->shifts = true;
     for (int d = 0; d < rank; d++) {
         const dimension_form form = form_of(use, d);
         use->follows[d] = form.follows;
-        if (!form.constant)
-            use->shifts &= form.shifts && form.follows == next++;
+        in_place &= form.follows == d;
+        if (form.constant)
+            continue;
+        use->shifts = use->shifts && form.shifts && !(followed >> form.follows & 1);
+        followed |= use->shifts ? 1U << form.follows : 0;
     }
-    use->shifts &= next == ndims;
+    use->shifts &= followed == (1U << ndims) - 1;
     for (size_t t = 0; use->shifts && t < use->terms.count; t++) {
         const hpfi_term *term = term_at(use, t);
         hpfi_cells box = {0};
@@ -71,7 +75,7 @@ static hpf_status classify(hpfi_declared_use *use, int ndims, int rank)
                     hpfi_span_between(term->first[d].shift, term->last[d].shift);
         HPFI_PASS(HPFI_PUSH(&use->offsets, &box));
     }
-    if (use->shifts && rank == ndims) {
+    if (use->shifts && in_place) {
         use->subscripted = false;
         hpfi_vector_free(&use->terms);
     }

@@ -12,7 +12,7 @@ typedef struct {
     /* It has `terms` that are not plain offsets, so the array may have any rank. */
     bool subscripted;
     /* Plain offsets, or those with components: each of the loop's indices subscripts one
-     * dimension, in order and unscaled, and the other subscripts are constant. */
+     * dimension, unscaled and in any order, and the other subscripts are constant. */
     bool shifts;
     hpfi_vector offsets; /* if it shifts: solid hpfi_cells, in the loop's dimensions */
     hpfi_cells reach;    /* their hull */
