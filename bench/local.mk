@@ -4,6 +4,7 @@ include bench/exchange/local.mk
 include bench/src/remap/local.mk
 include bench/src/impact3d/local.mk
 include bench/src/jacobi/local.mk
+include bench/src/recurrence/local.mk
 include bench/src/tiling/local.mk
 include bench/src/tune/local.mk
 include bench/src/himeno/local.mk

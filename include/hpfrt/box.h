@@ -50,7 +50,8 @@ typedef struct {
     int8_t order[HPF_MAX_DIMS];
     /** The loop's `whole`: iterations along such a dimension must run in order. */
     bool whole[HPF_MAX_DIMS];
-    /** In an ordered loop: any nesting of its dimensions, or its diagonals, gives the same result. */
+    /** In an ordered loop: any nesting of its dimensions, or its diagonals, gives the same result.
+     */
     bool permutable;
     /** The distance between the indices from `lo` to `hi`: 1, unless the loop has `takes_steps`. */
     int by[HPF_MAX_DIMS];

@@ -56,7 +56,9 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
         if (forms & nest->form)
             return (int)nest->form;
     }
-    return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1 ? HPFI_IN_ORDER : HPFI_IN_SIMD_ROWS;
+    return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1
+               ? HPFI_IN_ORDER
+               : HPFI_IN_SIMD_ROWS;
 }
 
 static inline __attribute__((always_inline, unused)) hpf_index

@@ -10,7 +10,8 @@
 
 #include "nest_host.h"
 
-/* A band has all the lines if there are few. Otherwise it has no more than the prefetcher follows. */
+/* A band has all the lines if there are few. Otherwise it has no more than the prefetcher follows.
+ */
 enum { HPFI_FEW_LINES = 64, HPFI_BAND_LINES = 12 };
 
 typedef struct {
@@ -69,7 +70,8 @@ static __attribute__((noinline, unused)) void hpfi_bands_begin(hpfi_bands *bands
     hpfi_choose_lines(bands, box);
     for (int d = 0; d < rank; d++) {
         bands->by_step[d] = d == bands->along ? bands->direction[d] : 0;
-        bands->by_lane[d] = d == bands->across ? bands->direction[d] : -bands->skew * bands->by_step[d];
+        bands->by_lane[d] =
+            d == bands->across ? bands->direction[d] : -bands->skew * bands->by_step[d];
     }
     bands->length = bands->along < 0 ? 1 : bands->count[bands->along];
     bands->widest = bands->across < 0 ? 1 : bands->count[bands->across];

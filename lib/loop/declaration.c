@@ -2,8 +2,8 @@
 #include "loop/declaration.h"
 
 #include "loop/colours.h"
-#include "loop/reduction.h"
 #include "loop/ordered/dependences.h"
+#include "loop/reduction.h"
 #include "loop/subscripts.h"
 
 #include <inttypes.h>
@@ -326,6 +326,7 @@ uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
     hash = hpfi_hash_bytes(hash, shape->expand, ndims * sizeof *shape->expand);
     hash = hpfi_hash_bytes(hash, shape->unbound, ndims * sizeof *shape->unbound);
     if (hpfi_use_has_flows(shape, use))
-        hash = hpfi_hash_bytes(hpfi_hash_word(hash, (uint64_t)shape->by_speed[0]), shape->order, ndims);
+        hash = hpfi_hash_bytes(hpfi_hash_word(hash, (uint64_t)shape->by_speed[0]), shape->order,
+                               ndims);
     return hpfi_use_hash(&shape->use[use], shape->ndims, hash);
 }

@@ -33,7 +33,7 @@ typedef struct {
     bool overlaps;                          /* the next two divide the iterations */
     hpfi_cells interior;                    /* reads no cell that travels */
     hpfi_vector rim;
-    hpfi_gathers *gathers; /* NULL unless a use is copied or wraps */
+    hpfi_gathers *gathers;   /* NULL unless a use is copied or wraps */
     hpfi_pipeline *pipeline; /* NULL unless it has an order */
 } hpfi_loop;
 

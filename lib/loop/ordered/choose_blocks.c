@@ -138,10 +138,10 @@ static void choose_threading(chooser *c, unsigned blocked)
     const hpfi_dependences *dependences = c->dependences;
     const unsigned ordered = dimensions_where(c, true, false) | dimensions_where(c, true, true);
     const unsigned free = dimensions_where(c, false, false) | dimensions_where(c, false, true);
-    const unsigned candidates[] = {
-        [HPFI_THREADS_APART] = c->independent,
-        [HPFI_THREADS_IN_STEP] = free & ~c->independent,
-        [HPFI_THREADS_PIPELINED] = ordered & ~dependences->opposed & ~blocked};
+    const unsigned candidates[] = {[HPFI_THREADS_APART] = c->independent,
+                                   [HPFI_THREADS_IN_STEP] = free & ~c->independent,
+                                   [HPFI_THREADS_PIPELINED] =
+                                       ordered & ~dependences->opposed & ~blocked};
 
     for (hpfi_threading way = HPFI_THREADS_APART; way <= HPFI_THREADS_PIPELINED; way++) {
         const int d = best_of(c, candidates[way], c->threads);
@@ -166,9 +166,10 @@ static double stages_after_first(const chooser *c)
 static double blocks_wanted(const chooser *c, unsigned blocked)
 {
     const double work = c->iterations * c->bytes / BYTES_PER_NANOSECOND;
-    const double rows = blocked == 1U << c->fastest ? c->iterations / (double)c->count[c->fastest] : 0;
-    const double to_fill = sqrt(stages_after_first(c) * work /
-                                (BLOCK_COST * c->threads + ROW_COST * rows));
+    const double rows =
+        blocked == 1U << c->fastest ? c->iterations / (double)c->count[c->fastest] : 0;
+    const double to_fill =
+        sqrt(stages_after_first(c) * work / (BLOCK_COST * c->threads + ROW_COST * rows));
     const double to_cache = c->iterations * c->bytes / CACHED_BYTES / c->threads;
 
     return c->declaration->returns && blocked & c->independent ? fmax(to_fill, to_cache) : to_fill;
@@ -179,7 +180,8 @@ static void cut(chooser *c, unsigned blocked, double wanted)
 {
     for (int position = c->declaration->ndims; position-- > 0 && wanted > 1;) {
         const int d = c->declaration->by_speed[position];
-        const bool shared = c->blocking.threading != HPFI_THREADS_NONE && c->blocking.thread_dim == d;
+        const bool shared =
+            c->blocking.threading != HPFI_THREADS_NONE && c->blocking.thread_dim == d;
         const hpf_index unit = shortest(c, d) * (shared ? c->threads : 1);
         if (!(blocked >> d & 1))
             continue;

@@ -155,8 +155,8 @@ static hpf_status limit_cuts(const analysis *a, int carrying)
                          hpfi_index_name(carrying), hpfi_ordinal(carrying));
     a->found->opposed |= a->opposed_by[carrying];
     a->found->thin |= (unsigned)thin << carrying;
-    a->found->uncut |= (thin ? 0 : a->opposed_by[carrying]) |
-                       (unsigned)declaration->whole[carrying] << carrying;
+    a->found->uncut |= (thin ? 0 : a->opposed_by[carrying]) | (unsigned)declaration->whole[carrying]
+                                                                  << carrying;
     return HPF_SUCCESS;
 }
 
@@ -207,8 +207,10 @@ static hpf_status check_use(const hpfi_declaration *declaration, int u)
         if (declaration->array[v] != array)
             continue;
         if (use->scratch && (!other->scratch || !hpfi_uses_shift_alike(use, other)))
-            return HPFI_FAIL(HPF_ERR_ARG, "%s is scratch, so its other uses must be too, with the "
-                             "same subscripts but for offsets", array->label);
+            return HPFI_FAIL(HPF_ERR_ARG,
+                             "%s is scratch, so its other uses must be too, with the "
+                             "same subscripts but for offsets",
+                             array->label);
         if (use->shifts && !hpfi_use_stores_in_place(declaration, u) &&
             (v != u || use->access != HPF_WRITE || use->offsets.count > 1 ||
              hpfi_cells_volume(&use->reach, declaration->ndims) > 1))
@@ -316,8 +318,8 @@ hpf_status hpfi_use_old_cells(const hpfi_declaration *declaration, int use, int 
     share = hpfi_iterations_enclosing(declaration, share);
     HPFI_TRY(list_offsets(declaration, use, &listed));
     for (size_t i = 0; i < listed.count; i++)
-        HPFI_TRY(add_old_cells(declaration, (const hpfi_flow *)listed.items + i, &share, rank,
-                               region));
+        HPFI_TRY(
+            add_old_cells(declaration, (const hpfi_flow *)listed.items + i, &share, rank, region));
 done:
     hpfi_vector_free(&listed);
     return status;

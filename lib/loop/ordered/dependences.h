@@ -22,11 +22,11 @@ typedef struct {
  * (1, -1) does. Blocks then are right only if they are one index thick in the carrying dimension,
  * or do not cut the other. */
 typedef struct {
-    unsigned crossed; /* some dependence has an offset in it */
-    unsigned opposed; /* it is the other dimension of an oblique dependence */
-    unsigned thin;    /* blocks have one index in it */
-    unsigned uncut;   /* neither blocks nor threads may cut it */
-    bool unknown;     /* it stores through `*`, so may have dependences of any kind */
+    unsigned crossed;     /* some dependence has an offset in it */
+    unsigned opposed;     /* it is the other dimension of an oblique dependence */
+    unsigned thin;        /* blocks have one index in it */
+    unsigned uncut;       /* neither blocks nor threads may cut it */
+    bool unknown;         /* it stores through `*`, so may have dependences of any kind */
     hpfi_vector flows[2]; /* hpfi_flow, for each hpfi_direction */
 } hpfi_dependences;
 

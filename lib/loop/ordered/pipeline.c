@@ -26,7 +26,7 @@ struct hpfi_pipeline {
     hpfi_dependences dependences;
     hpfi_blocking blocking;
     hpfi_blocks blocks;
-    hpf_index lag; /* with interleaving: how many more blocks set out before one comes back */
+    hpf_index lag;     /* with interleaving: how many more blocks set out before one comes back */
     hpfi_vector links; /* hpfi_pipeline_link */
     hpfi_loop_scratch scratch;
     int64_t bytes;
@@ -48,7 +48,8 @@ static hpf_index choose_lag(const hpfi_pipeline *pipeline)
     for (int d = 0; d < home->ndims; d++) {
         const int order = pipeline->declaration->order[d];
         if (order && pipeline->dependences.crossed >> d & 1)
-            later += order == HPF_ASCENDING ? home->dim[d].parts - 1 - place.part[d] : place.part[d];
+            later +=
+                order == HPF_ASCENDING ? home->dim[d].parts - 1 - place.part[d] : place.part[d];
     }
     return hpfi_max(hpfi_min(2 * later, pipeline->blocks.count - 1), 0);
 }
@@ -82,7 +83,8 @@ static hpf_status plan(hpfi_pipeline *pipeline, int threads)
     HPFI_PASS(hpfi_loop_scratch_init(&pipeline->scratch, declaration, &pipeline->blocking,
                                      &pipeline->blocks, pipeline->lag + 1));
     for (int i = 0; i < pipeline->scratch.count; i++)
-        pipeline->bytes += (int64_t)pipeline->scratch.buffer[i].slot_bytes * pipeline->scratch.slots;
+        pipeline->bytes +=
+            (int64_t)pipeline->scratch.buffer[i].slot_bytes * pipeline->scratch.slots;
     for (size_t i = 0; i < pipeline->links.count; i++)
         pipeline->bytes += 2 * (int64_t)link_at(pipeline, i)->stream.bytes[HPFI_TO];
     return HPF_SUCCESS;
@@ -102,8 +104,8 @@ hpf_status hpfi_pipeline_create(const hpfi_declaration *declaration, hpfi_group 
         status = plan(made, (int)threads);
     }
     HPFI_TRY(hpfi_agree(group, status));
-    HPFI_TRY(hpfi_streams_open(group, made->links.items, made->links.count,
-                               sizeof(hpfi_pipeline_link)));
+    HPFI_TRY(
+        hpfi_streams_open(group, made->links.items, made->links.count, sizeof(hpfi_pipeline_link)));
     HPFI_TRY(hpfi_allreduce_max(group, &made->bytes));
 done:
     if (status != HPF_SUCCESS)
@@ -253,8 +255,8 @@ static hpf_index last_block_read(const hpfi_pipeline *pipeline, const hpfi_pipel
             read.span[d] =
                 hpfi_span_between(at->block.span[d].first + offsets[d].first,
                                   hpfi_span_last(at->block.span[d]) + hpfi_span_last(offsets[d]));
-        last = hpfi_max(last,
-                        hpfi_last_block_in(&pipeline->blocking, &link->blocks, at->direction, &read));
+        last = hpfi_max(
+            last, hpfi_last_block_in(&pipeline->blocking, &link->blocks, at->direction, &read));
     }
     return last;
 }
@@ -319,7 +321,8 @@ static void await_turn(run *r, int thread, int threads, hpf_index n, const step 
     if (runs_in_step(pipeline) || (!pipeline->blocking.interleaved && n == pipeline->blocks.count))
         await_all(r, thread, threads, n);
     if (pipeline->links.count > 0 && thread == 0) {
-        const hpf_status status = r->status == HPF_SUCCESS ? receive_for(r, threads, at) : r->status;
+        const hpf_status status =
+            r->status == HPF_SUCCESS ? receive_for(r, threads, at) : r->status;
         r->status = status;
         set_steps(&r->released, n + 1);
     } else if (pipeline->links.count > 0) {
@@ -337,13 +340,15 @@ static void work(run *r, int thread, int threads)
     hpf_field field[HPF_MAX_USES];
 
     if (pipeline->scratch.count > 0)
-        caller.box.field = memcpy(field, caller.box.field, (size_t)caller.box.fields * sizeof *field);
+        caller.box.field =
+            memcpy(field, caller.box.field, (size_t)caller.box.fields * sizeof *field);
     caller.box.permutable = !pipeline->dependences.opposed && !pipeline->dependences.unknown;
     for (hpf_index n = 0; n < r->steps; n++) {
         const step at = step_at(pipeline, n);
-        const hpfi_cells share = threads == 1 ? at.block
-                                              : hpfi_block_share(blocking, &pipeline->blocks,
-                                                                 at.direction, &at.block, thread, threads);
+        const hpfi_cells share = threads == 1
+                                     ? at.block
+                                     : hpfi_block_share(blocking, &pipeline->blocks, at.direction,
+                                                        &at.block, thread, threads);
         caller.kernel = at.direction == HPFI_FORWARD ? r->caller->kernel : r->back;
         for (int d = 0; d < blocking->ndims; d++)
             caller.box.order[d] =

@@ -80,8 +80,9 @@ void hpfi_loop_scratch_place(const hpfi_loop_scratch *scratch, const hpfi_declar
 {
     if (scratch->count == 0)
         return;
-    const hpfi_cells iterations =
-        blocking->interleaved ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, block) : blocks->share;
+    const hpfi_cells iterations = blocking->interleaved
+                                      ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, block)
+                                      : blocks->share;
 
     for (const hpfi_scratch_ring *b = scratch->buffer; b < scratch->buffer + scratch->count; b++) {
         const int *follows = declaration->use[__builtin_ctz(b->uses)].follows;
@@ -92,7 +93,8 @@ void hpfi_loop_scratch_place(const hpfi_loop_scratch *scratch, const hpfi_declar
                     iterations.span[follows[d]].first - blocks->share.span[follows[d]].first;
         for (int u = 0; u < declaration->uses; u++)
             if (b->uses >> u & 1)
-                hpfi_field_place(&field[u], b->slots + (size_t)(block % scratch->slots) * b->slot_bytes,
+                hpfi_field_place(&field[u],
+                                 b->slots + (size_t)(block % scratch->slots) * b->slot_bytes,
                                  b->stride, &cells);
     }
 }

@@ -5,7 +5,7 @@
 #include "loop/ordered/blocks.h"
 
 typedef struct {
-    uint32_t uses; /* a bit for each use of the array */
+    uint32_t uses;    /* a bit for each use of the array */
     hpfi_cells first; /* the cells of the first block, or of the share */
     hpf_index stride[HPF_MAX_DIMS];
     size_t slot_bytes;

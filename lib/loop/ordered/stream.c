@@ -31,7 +31,8 @@ static hpf_status swap_inboxes(hpfi_group *group, hpfi_stream *first, size_t cou
 static hpf_status make_buffers(hpfi_stream *stream)
 {
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
-        if (stream->bytes[side] > 0 && !(stream->buffer[side] = hpfi_buffer_alloc(stream->bytes[side])))
+        if (stream->bytes[side] > 0 &&
+            !(stream->buffer[side] = hpfi_buffer_alloc(stream->bytes[side])))
             return HPF_ERR_NOMEM;
     return HPF_SUCCESS;
 }
@@ -51,7 +52,8 @@ hpf_status hpfi_streams_open(hpfi_group *group, hpfi_stream *first, size_t count
     for (size_t i = 0; i < count; i++) {
         hpfi_stream *s = stream_at(first, i, stride);
         if (s->inbox[HPFI_FROM] < 0 || s->inbox[HPFI_TO] < 0 ||
-            !hpfi_channel_connect(group, s->channel, s->peer, s->inbox[HPFI_TO], s->bytes[HPFI_FROM]))
+            !hpfi_channel_connect(group, s->channel, s->peer, s->inbox[HPFI_TO],
+                                  s->bytes[HPFI_FROM]))
             s->inbox[HPFI_FROM] = -1;
     }
     HPFI_PASS(swap_inboxes(group, first, count, stride));
@@ -104,9 +106,9 @@ hpf_status hpfi_stream_end(hpfi_stream *stream)
 
 char *hpfi_stream_room(const hpfi_stream *stream)
 {
-    char *run = stream->channel
-                    ? hpfi_inbox_slot(stream->channel->theirs, stream->bytes[HPFI_FROM], stream->runs)
-                    : stream->buffer[HPFI_FROM];
+    char *run = stream->channel ? hpfi_inbox_slot(stream->channel->theirs, stream->bytes[HPFI_FROM],
+                                                  stream->runs)
+                                : stream->buffer[HPFI_FROM];
     return run + stream->done[HPFI_FROM];
 }
 
@@ -135,9 +137,12 @@ hpf_status hpfi_stream_send(hpfi_stream *stream, size_t bytes)
     const char *message = hpfi_stream_room(stream);
 
     stream->done[HPFI_FROM] += bytes;
-    hpfi_count_message(stream->group, stream->peer, stream->channel ? HPFI_MAILBOX : HPFI_MPI, bytes);
+    hpfi_count_message(stream->group, stream->peer, stream->channel ? HPFI_MAILBOX : HPFI_MPI,
+                       bytes);
     if (stream->channel) {
-        hpfi_channel_announce(stream->channel, announcement(stream, HPFI_FROM, stream->done[HPFI_FROM]), stream->group->history.signature);
+        hpfi_channel_announce(stream->channel,
+                              announcement(stream, HPFI_FROM, stream->done[HPFI_FROM]),
+                              stream->group->history.signature);
         return HPF_SUCCESS;
     }
     HPFI_PASS(hpfi_fatal_if_no_memory(HPFI_PUSH(&stream->sends, &HPFI_NO_REQUEST)));
@@ -154,15 +159,17 @@ hpf_status hpfi_stream_poll(hpfi_stream *stream, hpfi_wait *wait, size_t bytes, 
     if (stream->channel) {
         hpfi_wait_for(wait, stream->peer, stream->group->history.step);
         run = hpfi_inbox_slot(stream->channel->mine, stream->bytes[HPFI_TO], stream->runs);
-        arrived = hpfi_channel_peer_has_begun(stream->channel, announcement(stream, HPFI_TO, stream->done[HPFI_TO] + bytes), stream->group->history.signature);
+        arrived = hpfi_channel_peer_has_begun(
+            stream->channel, announcement(stream, HPFI_TO, stream->done[HPFI_TO] + bytes),
+            stream->group->history.signature);
     } else {
         if (!stream->receiving)
             HPFI_PASS(hpfi_receive(stream->group, HPFI_TAG_PIPELINE, stream->peer,
                                    run + stream->done[HPFI_TO], bytes, &stream->receive));
         /* The caller has work of its own between looks, so none may block. */
         hpfi_wait_for(wait, stream->peer, stream->receive.step);
-        HPFI_PASS(hpfi_requests_test(stream->group, &(hpfi_wait){.polls = true}, 1, &stream->receive,
-                                     &arrived));
+        HPFI_PASS(hpfi_requests_test(stream->group, &(hpfi_wait){.polls = true}, 1,
+                                     &stream->receive, &arrived));
         stream->receiving = !arrived;
     }
     *message = arrived ? run + stream->done[HPFI_TO] : NULL;

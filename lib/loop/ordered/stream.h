@@ -1,5 +1,5 @@
-/* The bytes that pass between two ranks in each run of an ordered loop, in messages whose sizes both
- * know. Sending never waits for the message to be taken. */
+/* The bytes that pass between two ranks in each run of an ordered loop, in messages whose sizes
+ * both know. Sending never waits for the message to be taken. */
 #ifndef HPFI_LOOP_ORDERED_STREAM_H
 #define HPFI_LOOP_ORDERED_STREAM_H
 
