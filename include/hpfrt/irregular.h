@@ -21,8 +21,8 @@ typedef struct {
     const hpf_array *index[HPF_MAX_DIMS];
     /** Where `index[d]` is NULL: the one index that all elements have in that dimension. */
     hpf_index constant[HPF_MAX_DIMS];
-    /** Of HPF_BOOL. Elements where it is false take no part, and their indices may be anything.
-     * NULL: all take part. */
+    /** Of HPF_BOOL or HPF_LOGICAL. Elements where it is false take no part, and their indices may
+     * be anything. NULL: all take part. */
     const hpf_array *mask;
     /** Sections of the list, the index arrays and the mask, which conform as in hpf_assign(). NULL:
      * all. Not for a schedule. */

@@ -185,7 +185,7 @@
 static inline unsigned hpfi_misfits(int c_class)
 {
     const unsigned integers = 1U << HPF_INT8 | 1U << HPF_INT16 | 1U << HPF_INT32 |
-                              1U << HPF_INT64 | 1U << HPF_BOOL;
+                              1U << HPF_INT64 | 1U << HPF_BOOL | 1U << HPF_LOGICAL;
     const unsigned reals = 1U << HPF_FLOAT | 1U << HPF_DOUBLE;
     const unsigned complexes = 1U << HPF_FLOAT_COMPLEX | 1U << HPF_DOUBLE_COMPLEX;
     enum { hpfi_integer_class = 1, hpfi_real_class = 8, hpfi_complex_class = 9 }; /* gcc's */

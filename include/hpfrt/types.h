@@ -84,8 +84,11 @@ typedef enum {
     HPF_DOUBLE,
     HPF_FLOAT_COMPLEX,
     HPF_DOUBLE_COMPLEX,
-    HPF_BOOL,  /**< C's one-byte `bool`. */
-    HPF_OPAQUE /**< Bytes of a given size, which are moved and never interpreted. */
+    HPF_BOOL,   /**< C's one-byte `bool`. */
+    HPF_OPAQUE, /**< Bytes of a given size, which are moved and never interpreted. */
+    /** Fortran's default `LOGICAL`: an `int32_t` that is 0 or 1. It serves wherever HPF_BOOL does,
+     * and the two convert to each other. */
+    HPF_LOGICAL
 } hpf_type;
 
 /** Ways to combine a value with one that is already there. Integers wrap around. */

@@ -9,6 +9,7 @@
 
 const hpfi_type_info hpfi_types[HPFI_TYPE_COUNT] = {
     [HPF_BOOL] = {"HPF_BOOL", sizeof(bool), HPFI_LOGICAL_CLASS},
+    [HPF_LOGICAL] = {"HPF_LOGICAL", sizeof(int32_t), HPFI_LOGICAL_CLASS},
     [HPF_OPAQUE] = {"HPF_OPAQUE", 0, HPFI_OPAQUE_CLASS},
     HPFI_INTEGER_TYPES(INTEGER_ROW) HPFI_REAL_TYPES(REAL_ROW) HPFI_COMPLEX_TYPES(COMPLEX_ROW)};
 
@@ -50,7 +51,7 @@ hpf_status hpfi_element_make(hpf_type type, size_t size, hpfi_element *element)
 static bool admits(hpf_type type, hpf_op op)
 {
     if (op >= HPF_LOGICAL_AND)
-        return type == HPF_BOOL;
+        return hpfi_type_is_logical(type);
     if (op >= HPF_BIT_AND)
         return hpfi_type_is_integer(type);
     if (op >= HPF_MAX)
@@ -71,7 +72,8 @@ hpf_status hpfi_op_check(hpf_op op, hpf_type type)
 hpf_status hpfi_conversion_check(hpfi_element to, hpfi_element from)
 {
     if ((to.type == from.type && to.size == from.size) ||
-        (hpfi_type_is_numeric(to.type) && hpfi_type_is_numeric(from.type)))
+        (hpfi_type_is_numeric(to.type) && hpfi_type_is_numeric(from.type)) ||
+        (hpfi_type_is_logical(to.type) && hpfi_type_is_logical(from.type)))
         return HPF_SUCCESS;
     return HPFI_FAIL(HPF_ERR_ARG, "%s of %zu bytes cannot be converted to %s of %zu bytes",
                      hpfi_type_name(from.type), from.size, hpfi_type_name(to.type), to.size);

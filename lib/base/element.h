@@ -8,11 +8,12 @@
 #define HPFI_INTEGER_TYPES(X) X(INT8, int8_t) X(INT16, int16_t) X(INT32, int32_t) X(INT64, int64_t)
 #define HPFI_REAL_TYPES(X) X(FLOAT, float) X(DOUBLE, double)
 #define HPFI_COMPLEX_TYPES(X) X(FLOAT_COMPLEX, float _Complex) X(DOUBLE_COMPLEX, double _Complex)
+#define HPFI_LOGICAL_TYPES(X) X(BOOL, uint8_t) X(LOGICAL, int32_t)
 #define HPFI_ORDERED_TYPES(X) HPFI_INTEGER_TYPES(X) HPFI_REAL_TYPES(X)
 #define HPFI_NUMERIC_TYPES(X) HPFI_ORDERED_TYPES(X) HPFI_COMPLEX_TYPES(X)
 
 enum {
-    HPFI_TYPE_COUNT = HPF_OPAQUE + 1,
+    HPFI_TYPE_COUNT = HPF_LOGICAL + 1,
     HPFI_OP_COUNT = HPF_LOGICAL_XOR + 1,
     HPFI_LARGEST_SCALAR = sizeof(double _Complex)
 };
@@ -77,11 +78,20 @@ static inline bool hpfi_type_is_numeric(hpf_type type)
     return hpfi_type_is_integer(type) || hpfi_type_is_floating(type);
 }
 
+static inline bool hpfi_type_is_logical(hpf_type type)
+{
+    return hpfi_type_class_of(type) == HPFI_LOGICAL_CLASS;
+}
+
+/* The form in which masks are read, and truths are counted. */
+#define HPFI_BOOLEAN ((hpfi_element){HPF_BOOL, sizeof(bool)})
+
 /* Check a caller's type; `size` is needed for HPF_OPAQUE, and otherwise 0 or the type's own. */
 hpf_status hpfi_element_make(hpf_type type, size_t size, hpfi_element *element);
 /* Whether `op` is an operation, and one that elements of `type` admit. */
 hpf_status hpfi_op_check(hpf_op op, hpf_type type);
-/* Whether values of `from` can be stored in `to`: the same type, or two numeric ones. */
+/* Whether values of `from` can be stored in `to`: the same type, two numeric ones, or two logical
+ * ones. */
 hpf_status hpfi_conversion_check(hpfi_element to, hpfi_element from);
 
 const char *hpfi_type_name(hpf_type type);

@@ -21,6 +21,7 @@ template <class Visit> __device__ __forceinline__ void with_type(hpf_type type, 
     case HPF_INT16:
         return visit(int16_t{});
     case HPF_INT32:
+    case HPF_LOGICAL:
         return visit(int32_t{});
     case HPF_INT64:
         return visit(int64_t{});

@@ -154,6 +154,8 @@ contains
     global = c_array_field(array%handle)
     options = c_array_options_of(array%handle)
     if (view%ndims == 0) call refuse(o, HPF_ERR_ARG, 'the array has not been made')
+    if (type == HPF_LOGICAL .and. logical_kinds_differ(type, c_array_type(array%handle))) &
+        call refuse(o, HPF_ERR_ARG, 'a pointer of default LOGICAL needs an array of HPF_LOGICAL')
     if (type /= c_array_type(array%handle)) call refuse(o, HPF_ERR_ARG, 'the pointer is '// &
         type_name(type, 0_hpf_index)//', not '// &
         type_name(c_array_type(array%handle), element_bytes(array)))

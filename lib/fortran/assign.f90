@@ -65,10 +65,18 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: o
     type(c_ptr) :: address
+    type(layout) :: found
+    logical, target :: truth ! room for either kind
     o = outcome('hpf_get')
     call check_list(o, 'index', size(index), ndims_of(array))
     call take_element(o, 'value', value, array, address)
-    if (ok(o)) o%status = c_get(array%handle, index, address)
+    call describe(value, found)
+    if (logical_kinds_differ(found%type, c_array_type(array%handle))) then
+      if (ok(o)) o%status = c_get(array%handle, index, c_loc(truth))
+      if (ok(o)) call store_values(found, c_loc(truth), c_array_type(array%handle))
+    else if (ok(o)) then
+      o%status = c_get(array%handle, index, address)
+    end if
     call finish(o%status, stat, errmsg)
   end subroutine
 

@@ -17,6 +17,13 @@ typedef struct {
 void hpfi_fortran_describe(const CFI_cdesc_t *variable, layout *described);
 void hpfi_fortran_copy(const layout *variable, char *dense, bool to_dense);
 
+/* The standard gives default LOGICAL no code. gfortran has one of its own, and flang takes this. */
+#ifdef CFI_type_Logical
+#define DEFAULT_LOGICAL (CFI_type_Logical + (4 << CFI_type_kind_shift))
+#else
+#define DEFAULT_LOGICAL CFI_type_int_least32_t
+#endif
+
 static hpf_type type_of(CFI_type_t type)
 {
     static const CFI_type_t types[] = {[HPF_INT8] = CFI_type_int8_t,
@@ -27,10 +34,11 @@ static hpf_type type_of(CFI_type_t type)
                                        [HPF_DOUBLE] = CFI_type_double,
                                        [HPF_FLOAT_COMPLEX] = CFI_type_float_Complex,
                                        [HPF_DOUBLE_COMPLEX] = CFI_type_double_Complex,
-                                       [HPF_BOOL] = CFI_type_Bool};
+                                       [HPF_BOOL] = CFI_type_Bool,
+                                       [HPF_LOGICAL] = DEFAULT_LOGICAL};
 
     for (size_t ours = 1; ours < sizeof types / sizeof *types; ours++)
-        if (types[ours] == type)
+        if (ours != HPF_OPAQUE && types[ours] == type)
             return (hpf_type)ours;
     return HPF_OPAQUE;
 }
@@ -106,4 +114,5 @@ POINTER_TO(float)
 POINTER_TO(double)
 POINTER_TO(float_complex)
 POINTER_TO(double_complex)
+POINTER_TO(c_bool)
 POINTER_TO(logical)

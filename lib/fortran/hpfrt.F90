@@ -72,10 +72,18 @@ module hpfrt_double_complex
 #include "typed.inc"
 end module
 
-module hpfrt_logical
+module hpfrt_bool
 #define ELEMENT logical(c_bool)
 #define ELEMENT_TYPE HPF_BOOL
-#define POINT hpfi_fortran_point_logical
+#define POINT hpfi_fortran_point_c_bool
+#include "typed.inc"
+end module
+
+module hpfrt_logical
+#define ELEMENT logical
+#define ELEMENT_TYPE HPF_LOGICAL
+#define POINT point_logical
+#define NOT_INTEROPERABLE
 #include "typed.inc"
 end module
 
@@ -103,6 +111,7 @@ module hpfrt
   use hpfrt_double
   use hpfrt_float_complex
   use hpfrt_double_complex
+  use hpfrt_bool
   use hpfrt_logical
   implicit none
   private :: wrap_layout, rebind_layout, stored_bounds, operation_address, take_location, &

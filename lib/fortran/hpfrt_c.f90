@@ -42,6 +42,7 @@ module hpfrt_c
   integer(c_int), parameter :: HPF_DOUBLE_COMPLEX = 8
   integer(c_int), parameter :: HPF_BOOL = 9
   integer(c_int), parameter :: HPF_OPAQUE = 10
+  integer(c_int), parameter :: HPF_LOGICAL = 11
   integer(c_int), parameter :: HPF_COPY = 0
   integer(c_int), parameter :: HPF_SUM = 1
   integer(c_int), parameter :: HPF_PRODUCT = 2

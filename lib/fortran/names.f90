@@ -37,6 +37,7 @@ module hpfrt_shared
   use hpfrt_c, only: HPF_DOUBLE_COMPLEX
   use hpfrt_c, only: HPF_BOOL
   use hpfrt_c, only: HPF_OPAQUE
+  use hpfrt_c, only: HPF_LOGICAL
   use hpfrt_c, only: HPF_COPY
   use hpfrt_c, only: HPF_SUM
   use hpfrt_c, only: HPF_PRODUCT

@@ -138,6 +138,8 @@ contains
     logical, intent(in), optional :: reproducible
     type(outcome) :: o
     type(layout) :: found
+    type(c_ptr) :: address
+    integer(int8), pointer :: bytes(:)
     o = outcome('hpf_reduction')
     r%c%array = array%handle
     r%c%op = given_or(op, 0)
@@ -152,7 +154,11 @@ contains
     r%seeks = present(sought)
     if (present(sought)) then
       call keep_value(o, 'sought', sought, r%sought, found)
-      call check_element(o, 'sought', found, array)
+      call take_element(o, 'sought', sought, array, address)
+      if (ok(o) .and. logical_kinds_differ(found%type, c_array_type(array%handle))) then
+        call c_f_pointer(address, bytes, [element_bytes(array)])
+        r%sought(1) = transfer([bytes, spread(0_int8, 1, 8)], r%sought(1))
+      end if
     end if
     call finish(o%status)
   end function
@@ -184,7 +190,7 @@ contains
       array%handle = c(n)%array
       type = c_array_type(array%handle)
       bytes = element_bytes(array)
-      if (type == HPF_BOOL .and. c(n)%op == HPF_SUM) then
+      if (is_logical(type) .and. c(n)%op == HPF_SUM) then
         type = HPF_INT64
         bytes = 8
       end if
@@ -219,7 +225,8 @@ contains
     if (.not. present(results)) return
     call describe(results, found)
     call check_count(o, 'the result', found%count, pending%count)
-    call check_type(o, 'the result', found, pending%type, pending%element_size)
+    if (.not. logical_kinds_differ(found%type, pending%type)) &
+        call check_type(o, 'the result', found, pending%type, pending%element_size)
   end subroutine
 
   ! Default integers will do, as for MAXLOC, if they hold the positions.
@@ -251,7 +258,7 @@ contains
       if (ok(o) .and. present(location)) call deliver_location(o, pending%location(2:), location)
       if (ok(o) .and. present(results)) then
         call describe(results, found)
-        call copy_elements(found, c_loc(pending%values), .false._c_bool)
+        call store_values(found, c_loc(pending%values), pending%type)
       end if
       deallocate (pending%values)
     end if

@@ -49,6 +49,10 @@ module hpfrt_support
     integer(int8), allocatable :: copy(:)
   end type
 
+  ! For a value that is given in the other kind of LOGICAL than an array's.
+  logical, target, protected :: wide_truths(0:1) = [.false., .true.]
+  logical(c_bool), target, protected :: narrow_truths(0:1) = [.false._c_bool, .true._c_bool]
+
   interface
     subroutine describe(variable, described) bind(C, name='hpfi_fortran_describe')
       import
@@ -346,6 +350,7 @@ contains
         'complex(real32)', 'complex(real64)', 'logical(c_bool)']
     name = 'an opaque type of '//decimal(bytes)//' bytes'
     if (type >= 1 .and. type <= size(names)) name = trim(names(type))
+    if (type == HPF_LOGICAL) name = 'logical'
   end function
 
   ! Host code would crash on a pointer to a device's memory, so the caller must ask for one.
@@ -355,6 +360,49 @@ contains
     text = 'the array is on the host, but memory=HPF_DEVICE was given'
     if (on_device) text = 'the array is on a device; device code may pass memory=HPF_DEVICE'
   end function
+
+  pure recursive logical function is_logical(type)
+    integer(c_int), intent(in) :: type
+    is_logical = type == HPF_BOOL .or. type == HPF_LOGICAL
+  end function
+
+  pure logical function logical_kinds_differ(one, other)
+    integer(c_int), intent(in) :: one, other
+    logical_kinds_differ = is_logical(one) .and. is_logical(other) .and. one /= other
+  end function
+
+  ! From consecutive values of one kind of LOGICAL to those of the other, which is `to_type`.
+  subroutine convert_logicals(to, to_type, from, count)
+    type(c_ptr), intent(in) :: to, from
+    integer(c_int), intent(in) :: to_type
+    integer(hpf_index), intent(in) :: count
+    logical, pointer :: wide(:)
+    logical(c_bool), pointer :: narrow(:)
+    if (to_type == HPF_LOGICAL) then
+      call c_f_pointer(to, wide, [count])
+      call c_f_pointer(from, narrow, [count])
+      wide = narrow
+    else
+      call c_f_pointer(to, narrow, [count])
+      call c_f_pointer(from, wide, [count])
+      narrow = logical(wide, c_bool)
+    end if
+  end subroutine
+
+  ! Store consecutive values of `type` to a variable, which may have the other kind of LOGICAL.
+  subroutine store_values(variable, values, type)
+    type(layout), intent(in) :: variable
+    type(c_ptr), intent(in) :: values
+    integer(c_int), intent(in) :: type
+    logical, allocatable, target :: converted(:)
+    if (.not. logical_kinds_differ(variable%type, type)) then
+      call copy_elements(variable, values, .false._c_bool)
+    else if (variable%count > 0) then
+      allocate (converted(variable%count))
+      call convert_logicals(c_loc(converted), variable%type, values, variable%count)
+      call copy_elements(variable, c_loc(converted), .false._c_bool)
+    end if
+  end subroutine
 
   ! Any type of the right size may stand for HPF_OPAQUE.
   subroutine check_type(o, what, found, type, bytes)
@@ -385,6 +433,7 @@ contains
   end subroutine
 
   ! The address of a scalar that must have the type of an array's elements; null if it is absent.
+  ! It is only for reading, since the other kind of LOGICAL gives the address of a constant.
   subroutine take_element(o, what, value, array, address)
     type(outcome), intent(inout) :: o
     character(*), intent(in) :: what
@@ -392,11 +441,21 @@ contains
     type(hpf_array), intent(in) :: array
     type(c_ptr), intent(out) :: address
     type(layout) :: found
+    logical, pointer :: wide
+    logical(c_bool), pointer :: narrow
     address = c_null_ptr
     if (.not. present(value)) return
     call describe(value, found)
     call check_count(o, what, found%count, 1_hpf_index)
-    call check_element(o, what, found, array)
     address = found%address
+    if (.not. logical_kinds_differ(found%type, c_array_type(array%handle))) then
+      call check_element(o, what, found, array)
+    else if (ok(o) .and. found%type == HPF_LOGICAL) then
+      call c_f_pointer(address, wide)
+      address = c_loc(narrow_truths(merge(1, 0, wide)))
+    else if (ok(o)) then
+      call c_f_pointer(address, narrow)
+      address = c_loc(wide_truths(merge(1, 0, narrow)))
+    end if
   end subroutine
 end module

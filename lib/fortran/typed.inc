@@ -35,6 +35,28 @@
     module procedure into
   end interface
 
+#ifdef NOT_INTEROPERABLE
+  interface
+    subroutine point_in_c(p, base, bounds, stride) bind(C, name='hpfi_fortran_point_logical')
+      import
+      implicit none
+      integer(c_int32_t), pointer, intent(inout) :: p(..)
+      type(c_ptr), value :: base
+      type(hpf_bounds), intent(in) :: bounds(*)
+      integer(hpf_index), intent(in) :: stride(*)
+    end subroutine
+  end interface
+  abstract interface
+    subroutine point_element(p, base, bounds, stride)
+      import
+      implicit none
+      ELEMENT, pointer, intent(inout) :: p(..)
+      type(c_ptr), intent(in) :: base
+      type(hpf_bounds), intent(in) :: bounds(*)
+      integer(hpf_index), intent(in) :: stride(*)
+    end subroutine
+  end interface
+#else
   interface
     subroutine POINT(p, base, bounds, stride) bind(C)
       import
@@ -45,8 +67,32 @@
       integer(hpf_index), intent(in) :: stride(*)
     end subroutine
   end interface
+#endif
 
 contains
+
+#ifdef NOT_INTEROPERABLE
+  ! Default LOGICAL cannot be passed to C, so its pointer goes there as one to integers of its size.
+  recursive subroutine POINT(p, base, bounds, stride)
+    ELEMENT, pointer, intent(inout) :: p(..)
+    type(c_ptr), intent(in) :: base
+    type(hpf_bounds), intent(in) :: bounds(*)
+    integer(hpf_index), intent(in) :: stride(*)
+    procedure(point_element), pointer :: retyped
+    type(c_funptr) :: address
+    address = c_funloc(point_integers)
+    call c_f_procpointer(address, retyped)
+    call retyped(p, base, bounds, stride)
+  end subroutine
+
+  recursive subroutine point_integers(p, base, bounds, stride)
+    integer(c_int32_t), pointer, intent(inout) :: p(..)
+    type(c_ptr), intent(in) :: base
+    type(hpf_bounds), intent(in) :: bounds(*)
+    integer(hpf_index), intent(in) :: stride(*)
+    call point_in_c(p, base, bounds, stride)
+  end subroutine
+#endif
 
   ! This rank's part with its shadows, by global indices; with `local`, owned indices count from 1.
   subroutine array_pointer(array, p, local, memory, stat, errmsg)
@@ -171,3 +217,4 @@ contains
 #undef ELEMENT
 #undef ELEMENT_TYPE
 #undef POINT
+#undef NOT_INTEROPERABLE

@@ -62,9 +62,12 @@ static hpf_status describe(hpfi_file *file, const char *name, const hpf_range fr
     HPFI_PASS(check_use(file, true, name));
     HPFI_PASS(file->format->check_name(file, name));
     HPFI_PASS(hpfi_map_section(src->map, from, src->label, section->span));
+    /* NumPy and h5py know one boolean. */
+    const hpfi_element element =
+        hpfi_type_is_logical(src->element.type) ? HPFI_BOOLEAN : src->element;
     file->stored = (hpf_stored_array){.ndims = src->map->ndims,
-                                      .type = src->element.type,
-                                      .element_size = src->element.size,
+                                      .type = element.type,
+                                      .element_size = element.size,
                                       .order = src->options.order};
     for (int d = 0; d < src->map->ndims; d++)
         file->stored.extent[d] = section->span[d].count;
@@ -159,8 +162,10 @@ static hpf_status match(hpfi_file *file, const char *name, const hpf_range to[],
     HPFI_PASS(find(file, name));
     const bool numbers =
         hpfi_type_is_numeric(stored->type) && hpfi_type_is_numeric(dst->element.type);
+    const bool truths =
+        hpfi_type_is_logical(stored->type) && hpfi_type_is_logical(dst->element.type);
     if ((stored->type != dst->element.type || stored->element_size != dst->element.size) &&
-        !(numbers && options->convert))
+        !(numbers && options->convert) && !truths)
         return HPFI_FAIL(HPF_ERR_ARG, "it holds %s of %zu bytes, but %s holds %s of %zu%s",
                          hpfi_type_name(stored->type), stored->element_size, dst->label,
                          hpfi_type_name(dst->element.type), dst->element.size,

@@ -89,7 +89,7 @@ static hpf_status take_type(cursor *text, hpfi_npy_header *header)
     HPFI_FOR_TYPES(type) {
         hpfi_element element;
         /* Strings of bytes are as opaque as NumPy's void. */
-        if (sized && kind_of(type) == (*kind == 'S' ? 'V' : *kind) &&
+        if (sized && type != HPF_LOGICAL && kind_of(type) == (*kind == 'S' ? 'V' : *kind) &&
             hpfi_element_make(type, (size_t)size, &element) == HPF_SUCCESS) {
             header->stored.type = type;
             header->stored.element_size = element.size;

@@ -1,4 +1,4 @@
-/* Conversion between every pair of numeric types. */
+/* Conversion between every pair of numeric types, and between the logical ones. */
 #include "kernel/line.h"
 
 /* `limit` is the least value of the target type, negated: a power of two, so exact as a double. */
@@ -16,7 +16,9 @@ static inline int64_t saturate(double value, double limit)
             ? (int64_t)(value)                                                                     \
             : saturate((double)(value), (double)(UINT64_C(1) << (8 * sizeof(T) - 1))))
 #define TO_FLOATING(T, from_tag, value) (T)(value)
-#define IS_REAL(type) ((type) == HPF_FLOAT || (type) == HPF_DOUBLE)
+#define TO_TRUTH(T, from_tag, value) (T)((value) != 0)
+#define VECTORISES(type)                                                                           \
+    ((type) == HPF_FLOAT || (type) == HPF_DOUBLE || (type) == HPF_BOOL || (type) == HPF_LOGICAL)
 
 /* X(target's tag, its type, how to get one, source's tag) */
 #define TARGETS(X, from_tag)                                                                       \
@@ -34,7 +36,7 @@ static inline int64_t saturate(double value, double limit)
                                       ptrdiff_t from_step, hpf_index count)                        \
     {                                                                                              \
         typedef hpfi_any_##from_tag source;                                                        \
-        if (IS_REAL(HPF_##tag) && to_step == sizeof(T) && from_step == sizeof(source)) {           \
+        if (VECTORISES(HPF_##tag) && to_step == sizeof(T) && from_step == sizeof(source)) {        \
             _Pragma("omp simd") for (hpf_index i = 0; i < count; i++)((hpfi_any_##tag *)to)[i] =   \
                 CAST(T, from_tag, ((const source *)from)[i]);                                      \
             return;                                                                                \
@@ -45,6 +47,8 @@ static inline int64_t saturate(double value, double limit)
     }
 #define DEFINE_CONVERSIONS(from_tag, T) TARGETS(DEFINE_CONVERSION, from_tag)
 HPFI_NUMERIC_TYPES(DEFINE_CONVERSIONS)
+#define TRUTHS(X) X(BOOL, uint8_t, TO_TRUTH, LOGICAL) X(LOGICAL, int32_t, TO_TRUTH, BOOL)
+TRUTHS(DEFINE_CONVERSION)
 
 #define ENTRY(tag, T, CAST, from_tag) [HPF_##tag][HPF_##from_tag] = tag##_from_##from_tag,
 #define ENTRIES(from_tag, T) TARGETS(ENTRY, from_tag)
@@ -52,6 +56,6 @@ HPFI_NUMERIC_TYPES(DEFINE_CONVERSIONS)
 hpfi_line_fn *hpfi_line_converter(hpf_type to, hpf_type from)
 {
     static hpfi_line_fn *const converters[HPFI_TYPE_COUNT][HPFI_TYPE_COUNT] = {
-        HPFI_NUMERIC_TYPES(ENTRIES)};
+        HPFI_NUMERIC_TYPES(ENTRIES) TRUTHS(ENTRY)};
     return converters[to][from];
 }

@@ -72,10 +72,12 @@ HPFI_ORDERED_TYPES(DEFINE_PLAIN_TERM)
 DEFINE_COMPLEX_TERM(FLOAT_COMPLEX, float _Complex, crealf, cimagf, __builtin_complex)
 DEFINE_COMPLEX_TERM(DOUBLE_COMPLEX, double _Complex, creal, cimag, __builtin_complex)
 
-static inline uint8_t term_BOOL(uint8_t x, uint8_t y)
-{
-    return LOGICAL_AND_BOOL(x, y);
-}
+#define DEFINE_LOGICAL_TERM(tag, T)                                                                \
+    static inline T term_##tag(T x, T y)                                                           \
+    {                                                                                              \
+        return LOGICAL_AND_##tag(x, y);                                                            \
+    }
+HPFI_LOGICAL_TYPES(DEFINE_LOGICAL_TERM)
 
 #define PRODUCT(tag, i) term_##tag(x[i], y[i])
 #define DEFINE_DOT(tag, T) DEFINE_FOLD(dot_##tag, SUM_##tag, tag, T, PRODUCT)
@@ -114,7 +116,7 @@ HPFI_NUMERIC_TYPES(DEFINE_DOT)
         return -1;                                                                                 \
     }
 
-#define PLAIN_TYPES(X) HPFI_NUMERIC_TYPES(X) X(BOOL, uint8_t)
+#define PLAIN_TYPES(X) HPFI_NUMERIC_TYPES(X) HPFI_LOGICAL_TYPES(X)
 PLAIN_TYPES(DEFINE_MULTIPLY)
 PLAIN_TYPES(DEFINE_FIND)
 

@@ -7,7 +7,7 @@
 #define HPFI_DECLARE_UNALIGNED(tag, T)                                                             \
     typedef T hpfi_any_##tag __attribute__((aligned(1), may_alias));
 HPFI_NUMERIC_TYPES(HPFI_DECLARE_UNALIGNED)
-HPFI_DECLARE_UNALIGNED(BOOL, uint8_t)
+HPFI_LOGICAL_TYPES(HPFI_DECLARE_UNALIGNED)
 
 /* Steps are in bytes. Both kinds take their trips in order, so targets may repeat. */
 typedef void hpfi_line_fn(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,

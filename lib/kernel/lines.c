@@ -16,7 +16,7 @@ typedef void search_fn(const hpfi_line_search *search, const hpfi_lines *lines);
     {                                                                                              \
         for (hpf_index i = 0; i < x.lines; i++, x.from += x.line_step) {                           \
             T total = READ(tag, x.from);                                                           \
-            if (HPF_##op == HPF_SUM || HPF_##tag == HPF_BOOL)                                      \
+            if (HPF_##op == HPF_SUM || HPF_##op >= HPF_LOGICAL_AND)                                \
                 total = op##_##tag((T)(identity), total);                                          \
             _Pragma("GCC unroll 3") for (hpf_index k = 1; k < length; k++) total =                 \
                 op##_##tag(total, READ(tag, x.from + k * x.step));                                 \
@@ -99,7 +99,7 @@ HPFI_ORDERED_TYPES(DEFINE_EXTREME_SEARCHES)
                     where[i] = s->first + (int32_t)k;                                              \
         }                                                                                          \
     }
-#define COMPARABLE_TYPES(X) HPFI_NUMERIC_TYPES(X) X(BOOL, uint8_t)
+#define COMPARABLE_TYPES(X) HPFI_NUMERIC_TYPES(X) HPFI_LOGICAL_TYPES(X)
 COMPARABLE_TYPES(DEFINE_EQUAL_SEARCH)
 
 #define OPERATION(op, tag, T, EXPRESSION, identity) [HPF_##op][HPF_##tag] = fold_##op##_##tag,

@@ -37,13 +37,15 @@
     FIELD_OPERATIONS(tag, T)                                                                       \
     OPERATION(MAX, tag, T, LARGER_NUMBER, -INFINITY)                                               \
     OPERATION(MIN, tag, T, SMALLER_NUMBER, INFINITY)
+#define LOGICAL_OPERATIONS(tag, T)                                                                 \
+    OPERATION(LOGICAL_AND, tag, T, BOTH, 1)                                                        \
+    OPERATION(LOGICAL_OR, tag, T, EITHER, 0)                                                       \
+    OPERATION(LOGICAL_XOR, tag, T, JUST_ONE, 0)
 #define ALL_OPERATIONS                                                                             \
     HPFI_INTEGER_TYPES(INTEGER_OPERATIONS)                                                         \
     HPFI_REAL_TYPES(REAL_OPERATIONS)                                                               \
     HPFI_COMPLEX_TYPES(FIELD_OPERATIONS)                                                           \
-    OPERATION(LOGICAL_AND, BOOL, uint8_t, BOTH, 1)                                                 \
-    OPERATION(LOGICAL_OR, BOOL, uint8_t, EITHER, 0)                                                \
-    OPERATION(LOGICAL_XOR, BOOL, uint8_t, JUST_ONE, 0)
+    HPFI_LOGICAL_TYPES(LOGICAL_OPERATIONS)
 
 #define AT(tag, address) (*(hpfi_any_##tag *)(address))
 #define READ(tag, address) (*(const hpfi_any_##tag *)(address))

@@ -41,10 +41,12 @@ typedef void column_fn(char *to, hpf_index to_step, const hpfi_matrix *a, const 
     }
 #define DEFINE_NUMERIC_COLUMN(tag, T) DEFINE_COLUMN(tag, T, SUM_##tag, PRODUCT_##tag)
 HPFI_NUMERIC_TYPES(DEFINE_NUMERIC_COLUMN)
-DEFINE_COLUMN(BOOL, uint8_t, LOGICAL_OR_BOOL, LOGICAL_AND_BOOL)
+#define DEFINE_LOGICAL_COLUMN(tag, T) DEFINE_COLUMN(tag, T, LOGICAL_OR_##tag, LOGICAL_AND_##tag)
+HPFI_LOGICAL_TYPES(DEFINE_LOGICAL_COLUMN)
 
 #define ENTRY(tag, T) [HPF_##tag] = column_##tag,
-static column_fn *const columns[HPFI_TYPE_COUNT] = {HPFI_NUMERIC_TYPES(ENTRY) ENTRY(BOOL, )};
+static column_fn *const columns[HPFI_TYPE_COUNT] = {HPFI_NUMERIC_TYPES(ENTRY)
+                                                        HPFI_LOGICAL_TYPES(ENTRY)};
 
 static char *cell_at(hpfi_matrix m, size_t size, hpf_index row, hpf_index column)
 {

@@ -98,6 +98,14 @@ hpf_status hpfi_operand_check_beside(const hpfi_operand *operand, const hpfi_ope
     return operand->elements == 1 ? HPF_SUCCESS : check_shape(operand, leader, role);
 }
 
+hpf_status hpfi_operand_check_mask(const hpfi_operand *mask, const hpfi_operand *leader,
+                                   const char *role)
+{
+    const bool is_wide = mask->array && mask->array->element.type == HPF_LOGICAL;
+
+    return hpfi_operand_check_beside(mask, leader, is_wide ? HPF_LOGICAL : HPF_BOOL, role);
+}
+
 hpf_status hpfi_operand_check_converts(const hpfi_operand *target, const hpfi_operand *operand)
 {
     if (!operand->array ||

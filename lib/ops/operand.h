@@ -23,6 +23,9 @@ hpfi_operand hpfi_shape_without(const hpfi_operand *operand, int dim);
  * is a single element. `role` names it in messages. */
 hpf_status hpfi_operand_check_beside(const hpfi_operand *operand, const hpfi_operand *leader,
                                      hpf_type type, const char *role);
+/* The same for one of either logical type, which hpfi_scratch_booleans() makes ready to read. */
+hpf_status hpfi_operand_check_mask(const hpfi_operand *mask, const hpfi_operand *leader,
+                                   const char *role);
 /* Refuse an operand whose elements do not convert to those of the target. */
 hpf_status hpfi_operand_check_converts(const hpfi_operand *target, const hpfi_operand *operand);
 /* Refuse a target that cannot take a result of this shape and type. */

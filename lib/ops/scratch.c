@@ -109,6 +109,13 @@ hpf_status hpfi_scratch_fetch(hpfi_scratch *work, hpfi_operand *operand, const h
     return hpfi_scratch_place(work, operand, leader, operand->array->element, HPFI_READ, operand);
 }
 
+hpf_status hpfi_scratch_booleans(hpfi_scratch *work, hpfi_operand *operand)
+{
+    if (!operand->array || operand->array->element.type != HPF_LOGICAL)
+        return HPF_SUCCESS;
+    return hpfi_scratch_place(work, operand, NULL, HPFI_BOOLEAN, HPFI_READ, operand);
+}
+
 hpf_status hpfi_scratch_store(const hpfi_operand *given, const hpfi_operand *placed)
 {
     if (placed->array != given->array)

@@ -46,6 +46,8 @@ hpf_status hpfi_scratch_place(hpfi_scratch *work, const hpfi_operand *given,
 /* For one that is read, in its own type. `operand` is replaced. */
 hpf_status hpfi_scratch_fetch(hpfi_scratch *work, hpfi_operand *operand,
                               const hpfi_operand *leader);
+/* Replace an operand of HPF_LOGICAL by a copy of HPF_BOOL, and leave any other. */
+hpf_status hpfi_scratch_booleans(hpfi_scratch *work, hpfi_operand *operand);
 /* Make what was stored to `placed` the value of `given`. */
 hpf_status hpfi_scratch_store(const hpfi_operand *given, const hpfi_operand *placed);
 

@@ -5,6 +5,7 @@ program suites
   use sums_suite
   use loops_suite
   use extremes_suite
+  use logicals_suite
   implicit none
   character(1000) :: argument
   type(hpf_context) :: alone
@@ -58,6 +59,7 @@ contains
     call test_operations()
     call test_loops()
     call test_extremes()
+    call test_logicals(trim(argument))
     call test_stores_through_pointers()
     call test_views_and_growth()
     call test_sequences()

@@ -39,12 +39,12 @@ static hid_t complex_of(hid_t part, size_t size)
     return pair;
 }
 
-static hid_t boolean(void)
+static hid_t truth_in(hid_t integer, const void *one)
 {
-    const hid_t choice = H5Tenum_create(H5T_NATIVE_INT8);
+    const hid_t choice = H5Tenum_create(integer);
 
-    H5Tenum_insert(choice, "FALSE", &(int8_t){0});
-    H5Tenum_insert(choice, "TRUE", &(int8_t){1});
+    H5Tenum_insert(choice, "FALSE", &(int32_t){0});
+    H5Tenum_insert(choice, "TRUE", one);
     return choice;
 }
 
@@ -58,7 +58,11 @@ hid_t hpfi_hdf5_type(hpf_type type, size_t size)
         return H5Tcopy(plain[type]);
     if (hpfi_type_is_numeric(type))
         return complex_of(plain[type == HPF_FLOAT_COMPLEX ? HPF_FLOAT : HPF_DOUBLE], size);
-    return type == HPF_BOOL ? boolean() : H5Tcreate(H5T_OPAQUE, size);
+    if (type == HPF_BOOL)
+        return truth_in(H5T_NATIVE_INT8, &(int8_t){1});
+    if (type == HPF_LOGICAL)
+        return truth_in(H5T_NATIVE_INT32, &(int32_t){1});
+    return H5Tcreate(H5T_OPAQUE, size);
 }
 
 hpf_status hpfi_hdf5_match_type(hid_t type, hpf_stored_array *stored)

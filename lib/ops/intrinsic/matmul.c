@@ -124,8 +124,8 @@ static hpf_status multiply_vector(hpfi_scratch *work, const hpfi_operand *target
     hpfi_reducer sum;
     matrix x, y;
 
-    HPFI_PASS(hpfi_reducer_make(element.type == HPF_BOOL ? HPF_LOGICAL_OR : HPF_SUM, NULL, element,
-                                &sum));
+    HPFI_PASS(hpfi_reducer_make(hpfi_type_is_logical(element.type) ? HPF_LOGICAL_OR : HPF_SUM, NULL,
+                                element, &sum));
     HPFI_PASS(hpfi_scratch_place(work, &a.operand, NULL, element, HPFI_READ, &a.operand));
     HPFI_PASS(spread_like(work, &a, ROWS, 1, &x));
     HPFI_PASS(spread_like(work, &a, COLUMNS, 1, &y));

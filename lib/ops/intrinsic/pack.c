@@ -119,8 +119,7 @@ static hpf_status select_from(hpfi_scratch *work, const hpfi_operand *operand,
                               hpfi_linear *chosen)
 {
     HPFI_PASS(hpfi_linear_open(work, operand, NULL, element, HPFI_READ, &self->all));
-    HPFI_PASS(
-        hpfi_linear_open(work, mask, &self->all, mask->array->element, HPFI_READ, &self->mask));
+    HPFI_PASS(hpfi_linear_open(work, mask, &self->all, HPFI_BOOLEAN, HPFI_READ, &self->mask));
     self->shares = hpfi_shares_of(self->all.mine.count);
     hpfi_run_thread_work(self->shares, count_share, self);
     for (int share = 0; share < self->shares; share++)
@@ -184,7 +183,7 @@ hpf_status hpfi_pack(const hpfi_operand *target, const hpfi_operand *source,
     hpfi_scratch work;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
-    HPFI_PASS(hpfi_operand_check_beside(mask, source, HPF_BOOL, "mask"));
+    HPFI_PASS(hpfi_operand_check_mask(mask, source, "mask"));
     hpfi_scratch_open(&work, target->array->group);
     return hpfi_scratch_close(&work, pack(&work, target, source, mask, count));
 }
@@ -217,7 +216,7 @@ hpf_status hpfi_unpack(const hpfi_operand *target, const hpfi_operand *source,
     hpfi_scratch work;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
-    HPFI_PASS(hpfi_operand_check_beside(mask, target, HPF_BOOL, "mask"));
+    HPFI_PASS(hpfi_operand_check_mask(mask, target, "mask"));
     hpfi_scratch_open(&work, target->array->group);
     return hpfi_scratch_close(&work, unpack(&work, target, source, mask));
 }

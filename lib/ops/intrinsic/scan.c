@@ -299,7 +299,7 @@ static hpf_status scan_flat(hpfi_scratch *work, scan *self, const hpfi_operand g
 static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hpf_array *source,
                             scan *self)
 {
-    const hpfi_element element = source->element;
+    const hpfi_element element = hpfi_element_to_reduce(op, source->element);
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the options"));
     *self = (scan){.reducer = {.element = element, .result = element, .size = element.size},
@@ -326,6 +326,10 @@ static hpf_status run(hpfi_scratch *work, scan *self, hpfi_operand given[HPFI_RO
     const hpf_array *target = given[HPFI_TARGET].array, *others[HPFI_TARGET];
     hpfi_intent use;
 
+    if (source->array->element.type != self->reducer.element.type)
+        HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_SOURCE]));
+    HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_SECOND]));
+    HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_MASK]));
     /* Each element is read before its own result is stored, so the target can be an operand. */
     for (int role = HPFI_SOURCE; role < HPFI_TARGET; role++)
         others[role] = given[role].array == target ? NULL : given[role].array;
@@ -347,8 +351,8 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
 
     HPFI_PASS(make_scan(op, options, source->array, &self));
     HPFI_PASS(hpfi_operand_check_dim(source, dim, true));
-    HPFI_PASS(hpfi_operand_check_beside(mask, source, HPF_BOOL, "mask"));
-    HPFI_PASS(hpfi_operand_check_beside(segment, source, HPF_BOOL, "segment"));
+    HPFI_PASS(hpfi_operand_check_mask(mask, source, "mask"));
+    HPFI_PASS(hpfi_operand_check_mask(segment, source, "segment"));
     HPFI_PASS(hpfi_operand_check_target(target, source, self.reducer.result));
     if (source->elements == 0)
         return HPF_SUCCESS;

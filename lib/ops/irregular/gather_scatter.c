@@ -19,10 +19,11 @@ static hpf_status take_subscripts(const hpf_indices *indices, const hpfi_operand
         const hpf_array *array = is_mask ? indices->mask : indices->index[s];
         HPFI_PASS(hpfi_operand_make(
             array, is_mask ? indices->mask_section : indices->index_section[s], &subscript[s]));
-        if (array)
-            HPFI_PASS(hpfi_operand_check_beside(&subscript[s], list,
-                                                is_mask ? HPF_BOOL : array->element.type,
-                                                is_mask ? "mask" : "index array"));
+        if (is_mask)
+            HPFI_PASS(hpfi_operand_check_mask(&subscript[s], list, "mask"));
+        else if (array)
+            HPFI_PASS(
+                hpfi_operand_check_beside(&subscript[s], list, array->element.type, "index array"));
     }
     return HPF_SUCCESS;
 }
@@ -52,7 +53,7 @@ static hpf_status as_ones_and_zeros(hpfi_scratch *work, hpfi_operand *list)
     hpfi_operand truths = *list;
     hpfi_iterator frame;
 
-    HPFI_PASS(hpfi_scratch_fetch(work, &truths, NULL));
+    HPFI_PASS(hpfi_scratch_place(work, &truths, NULL, HPFI_BOOLEAN, HPFI_READ, &truths));
     HPFI_PASS(hpfi_scratch_array(work, hpfi_operand_map(&truths, -1, 0),
                                  (hpfi_element){HPF_INT8, 1}, HPF_FIRST_FASTEST, list));
     hpfi_iterator_make((const hpfi_operand *[]){&truths, NULL, NULL, list}, &frame);
@@ -85,7 +86,8 @@ static hpf_status run_staged(hpfi_scratch *work, hpf_array *dst, const hpf_array
         HPFI_PASS(hpfi_gather(list.array, src, &whole));
         return hpfi_scratch_store(&given, &list);
     }
-    if (op == HPF_SUM && src->element.type == HPF_BOOL && hpfi_type_is_numeric(dst->element.type))
+    if (op == HPF_SUM && hpfi_type_is_logical(src->element.type) &&
+        hpfi_type_is_numeric(dst->element.type))
         HPFI_PASS(as_ones_and_zeros(work, &list));
     return hpfi_scatter(dst, list.array, &whole, op);
 }
@@ -95,7 +97,7 @@ hpf_status hpfi_access(hpf_array *dst, const hpf_array *src, const hpf_indices *
 {
     const hpfi_map *list = (scatters ? src : dst)->map;
     bool direct = !hpfi_indices_have_sections(indices) &&
-                  !(op == HPF_SUM && src->element.type == HPF_BOOL) &&
+                  !(op == HPF_SUM && hpfi_type_is_logical(src->element.type)) &&
                   (!indices->mask || hpfi_map_equal(indices->mask->map, list));
     hpfi_scratch work;
 

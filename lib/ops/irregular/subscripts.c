@@ -45,7 +45,7 @@ hpf_status hpfi_indexing_check(const hpfi_indexing *indexing)
     }
     if (!indices->mask)
         return HPF_SUCCESS;
-    if (indices->mask->element.type != HPF_BOOL)
+    if (!hpfi_type_is_logical(indices->mask->element.type))
         return HPFI_FAIL(HPF_ERR_ARG, "the mask %s is of %s, and must be of %s",
                          indices->mask->label, hpfi_type_name(indices->mask->element.type),
                          hpfi_type_name(HPF_BOOL));
@@ -106,7 +106,7 @@ static hpf_status choose_cells(const hpf_array *mask, hpf_index cells, hpfi_subs
         return HPF_SUCCESS;
     HPFI_TRY(HPFI_ALLOC(subscripts->cell, cells));
     HPFI_TRY(HPFI_ALLOC(wanted, cells));
-    HPFI_TRY(read_dense(mask, mask->element, wanted));
+    HPFI_TRY(read_dense(mask, HPFI_BOOLEAN, wanted));
     for (hpf_index cell = 0; cell < cells; cell++) {
         subscripts->cell[count] = cell;
         count += wanted[cell] != 0;

@@ -19,7 +19,7 @@ static hpf_status take_operands(const hpf_reduction *reduction, operands *given)
     HPFI_PASS(hpfi_operand_make(reduction->mask, reduction->mask_section, &given->mask));
     HPFI_PASS(hpfi_operand_check_beside(&given->second, &given->source,
                                         reduction->array->element.type, "second factor"));
-    return hpfi_operand_check_beside(&given->mask, &given->source, HPF_BOOL, "mask");
+    return hpfi_operand_check_mask(&given->mask, &given->source, "mask");
 }
 
 static hpf_status check(const hpf_reduction *reduction, hpfi_reducer *reducer, operands *given,
@@ -37,8 +37,11 @@ static hpf_status check(const hpf_reduction *reduction, hpfi_reducer *reducer, o
     return HPF_SUCCESS;
 }
 
-static hpf_status bring_together(hpfi_scratch *work, operands *given)
+static hpf_status bring_together(hpfi_scratch *work, const hpfi_reducer *reducer, operands *given)
 {
+    if (given->source.array->element.type != reducer->element.type)
+        HPFI_PASS(hpfi_scratch_booleans(work, &given->source));
+    HPFI_PASS(hpfi_scratch_booleans(work, &given->mask));
     HPFI_PASS(hpfi_scratch_fetch(work, &given->source, NULL));
     HPFI_PASS(hpfi_scratch_fetch(work, &given->second, &given->source));
     return hpfi_scratch_fetch(work, &given->mask, &given->source);
@@ -102,7 +105,7 @@ static hpf_status fold_locally(const hpfi_reducer *reducer, operands *given, voi
     if (hpfi_array_on_device(given->source.array) && hpfi_folds_on_device(reducer, roles))
         return hpfi_agree(given->source.array->group, hpfi_fold_on_device(reducer, roles, state));
     hpfi_scratch_open(&work, given->source.array->group);
-    const hpf_status status = bring_together(&work, given);
+    const hpf_status status = bring_together(&work, reducer, given);
     if (status == HPF_SUCCESS && given->source.array->view.primary) {
         hpfi_iterator_make(roles, &frame);
         if (reducer->kind != HPFI_LOCATING)
@@ -173,7 +176,7 @@ hpf_status hpfi_reduce(int count, const hpf_reduction reductions[])
 static hpf_status reduce_lines(hpfi_scratch *work, const hpfi_operand *target,
                                const hpfi_reducer *reducer, operands *given, int dim)
 {
-    HPFI_PASS(bring_together(work, given));
+    HPFI_PASS(bring_together(work, reducer, given));
     return hpfi_reduce_lines(
         work, target, reducer,
         (const hpfi_operand *[]){&given->source, &given->second, &given->mask, NULL}, dim);

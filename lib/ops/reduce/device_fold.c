@@ -8,6 +8,12 @@ _Static_assert((int)HPFI_SECOND == (int)HPFI_FOLD_FACTOR && (int)HPFI_MASK == (i
 bool hpfi_folds_on_device(const hpfi_reducer *reducer,
                           const hpfi_operand *const operand[HPFI_ROLES])
 {
+    const hpf_array *mask = operand[HPFI_MASK]->array;
+
+    /* The kernel reads masks, and what it counts, as bytes. */
+    if ((mask && mask->element.type != HPF_BOOL) ||
+        operand[HPFI_SOURCE]->array->element.type != reducer->element.type)
+        return false;
     for (int o = 0; o < HPFI_FOLD_OPERANDS; o++)
         if (operand[o]->array &&
             !(hpfi_array_on_device(operand[o]->array) && hpfi_operand_is_strided(operand[o]) &&

@@ -99,14 +99,15 @@ hpf_status hpfi_reducer_of(const hpf_reduction *reduction, hpfi_reducer *reducer
 {
     const hpf_array *array = reduction->array;
     const hpf_type type = array->element.type;
-    const hpf_op sum = type == HPF_BOOL ? HPF_LOGICAL_OR : HPF_SUM;
+    const hpf_op sum = hpfi_type_is_logical(type) ? HPF_LOGICAL_OR : HPF_SUM;
 
     if (reduction->locate || reduction->sought)
         return make_locator(reduction, reducer);
     if (reduction->dot && reduction->op != sum)
         return HPFI_FAIL(HPF_ERR_ARG, "a dot product of %s needs %s", hpfi_type_name(type),
                          hpfi_op_name(sum));
-    HPFI_PASS(hpfi_reducer_make(reduction->op, reduction->operation, array->element, reducer));
+    HPFI_PASS(hpfi_reducer_make(reduction->op, reduction->operation,
+                                hpfi_element_to_reduce(reduction->op, array->element), reducer));
     if (reduction->reproducible || array->group->settings.reproducible)
         hpfi_reducer_make_reproducible(reducer);
     return HPF_SUCCESS;
@@ -221,7 +222,7 @@ static bool fold_in_place(const hpfi_reducer *reducer, void *state, const hpfi_i
     const ptrdiff_t size = (ptrdiff_t)reducer->element.size, *step = row->loop.step;
     const char *x = row->at[HPFI_SOURCE], *y = row->at[HPFI_SECOND];
 
-    if (row->at[HPFI_MASK] || (y && (step[HPFI_SECOND] != size || type == HPF_BOOL)))
+    if (row->at[HPFI_MASK] || (y && (step[HPFI_SECOND] != size || hpfi_type_is_logical(type))))
         return false;
     if (!y && (reducer->kind == HPFI_PLAIN || reducer->kind == HPFI_EXTREME))
         fold_elements(reducer, state, x, step[HPFI_SOURCE], row->loop.count);

@@ -81,4 +81,10 @@ typedef struct {
 } hpfi_states;
 void hpfi_states_merge(void *earlier, const void *later, const void *states);
 
+/* Truths are counted as HPF_BOOL, to which hpfi_scratch_booleans() converts an operand. */
+static inline hpfi_element hpfi_element_to_reduce(hpf_op op, hpfi_element stored)
+{
+    return op == HPF_SUM && stored.type == HPF_LOGICAL ? HPFI_BOOLEAN : stored;
+}
+
 #endif
