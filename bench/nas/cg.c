@@ -36,10 +36,9 @@ static double multiply(const solver *cg, hpf_array *x)
 {
     double xy;
 
-    hpf_reflect(1, &x, NULL);
     hpf_loop_run(&(hpf_loop){.kernel = multiply_strips,
                              .argument = cg->matrix,
-                             .use = {HPF_WRITES(cg->product), HPF_READS_AT(x, "*")},
+                             .use = {HPF_WRITES(cg->product), HPF_READS_AT(x, "[:, :]")},
                              .reduction = {SUM_INTO(xy)},
                              .whole = {true}});
     return xy;
@@ -143,6 +142,7 @@ static hpf_array *make_vector(const hpf_map *map, const char *name, hpf_index sh
     hpf_array *vector;
 
     hpf_array_create(map, HPF_DOUBLE, &options, &vector);
+    hpf_array_promise_to_mark(vector);
     return vector;
 }
 

@@ -1,3 +1,4 @@
+/* Assembling rows of CG's matrix from its random vectors. */
 #include "nas/cg_rows.h"
 
 #include <math.h>

@@ -27,6 +27,9 @@ typedef struct {
     mg_work work;
 } multigrid;
 
+/* The fine rows that a coarse row is restricted from. */
+#define RESTRICTED "[:, 2*j : 2*j+2, 2*k : 2*k+2]"
+
 typedef struct {
     double rms, largest;
 } norms;
@@ -40,6 +43,7 @@ static hpf_array *periodic_field(const hpf_map *map, const char *name, hpf_index
     hpf_array *field;
 
     hpf_array_create(map, HPF_DOUBLE, &options, &field);
+    hpf_array_promise_to_mark(field);
     for (int dim = 1; dim < 3; dim++)
         hpf_array_set_boundary(field, dim, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_PERIODIC});
     return field;
@@ -103,19 +107,13 @@ static void place_charges(hpf_array *v, hpf_array *numbers)
     }
 }
 
-/* A loop cannot derive what it reads of another level. */
-static void reflect(hpf_array *field)
-{
-    hpf_reflect(1, &field, &(hpf_halo){.periodic = {false, true, true}});
-}
-
 /* The finest level's residual, restricted as it is made. Its norms are found if they are wanted. */
 static void find_residual(multigrid *mg, norms *wanted)
 {
     hpf_loop loop = {.kernel = mg_restrict_residual,
                      .argument = &mg->work,
-                     .use = {HPF_WRITES(mg->r[mg->finest - 1]), HPF_READS_AT(mg->v, "*"),
-                             HPF_READS_AT(mg->u, "*")},
+                     .use = {HPF_WRITES(mg->r[mg->finest - 1]), HPF_READS_AT(mg->v, RESTRICTED),
+                             HPF_READS_AT(mg->u, "[:, 2*j-1 : 2*j+3, 2*k-1 : 2*k+3]")},
                      .whole = {true}};
     double squares = 0;
 
@@ -125,24 +123,23 @@ static void find_residual(multigrid *mg, norms *wanted)
         loop.reduction[1] =
             (hpf_scalars){.data = &wanted->largest, .type = HPF_DOUBLE, .op = HPF_MAX};
     }
-    reflect(mg->u);
     hpf_loop_run(&loop);
     if (wanted)
         wanted->rms = sqrt(ldexp(squares, -3 * mg->finest));
 }
 
-/* z = y + S (r - A y), where y = u + P coarse. A NULL u is zero. */
+/* z = y + S (r - A y), where y = u + P coarse. A NULL u is zero. The two stencils read y up to
+ * two rows away. */
 static void correct(multigrid *mg, hpf_array *z, hpf_array *r, hpf_array *coarse, hpf_array *u)
 {
     hpf_loop loop = {
         .kernel = mg_correct,
         .argument = &mg->work,
-        .use = {HPF_WRITES(z), HPF_READS_AT(r, "(0, -1:1, -1:1)"), HPF_READS_AT(coarse, "*")},
+        .use = {HPF_WRITES(z), HPF_READS_AT(r, "(0, -1:1, -1:1)"), HPF_READS_AT(coarse, "[:, (j-3)/2 : (j+2)/2, (k-3)/2 : (k+2)/2]")},
         .whole = {true}};
 
     if (u)
         loop.use[3] = (hpf_use)HPF_READS_AT(u, "(0, -2:2, -2:2)");
-    reflect(coarse);
     hpf_loop_run(&loop);
 }
 
@@ -150,12 +147,10 @@ static void v_cycle(multigrid *mg)
 {
     hpf_array *const old_u = mg->u;
 
-    for (int l = mg->finest - 1; l > 1; l--) {
-        reflect(mg->r[l]);
+    for (int l = mg->finest - 1; l > 1; l--)
         hpf_loop_run(&(hpf_loop){.kernel = mg_restrict,
-                                 .use = {HPF_WRITES(mg->r[l - 1]), HPF_READS_AT(mg->r[l], "*")},
+                                 .use = {HPF_WRITES(mg->r[l - 1]), HPF_READS_AT(mg->r[l], RESTRICTED)},
                                  .whole = {true}});
-    }
     hpf_loop_run(
         &(hpf_loop){.kernel = mg_smooth,
                     .argument = &mg->work,
@@ -170,7 +165,6 @@ static void v_cycle(multigrid *mg)
 
 static void solve(multigrid *mg, int cycles, norms *first, norms *last)
 {
-    reflect(mg->v);
     find_residual(mg, first);
     for (int cycle = 1; cycle <= cycles; cycle++) {
         v_cycle(mg);

@@ -1,4 +1,4 @@
-/* Fields between the stages of a kernel are never stored whole. A kernel takes a band of rows
+/* MG's stencils. Fields between the stages of a kernel are never stored whole. A kernel takes a band of rows
  * through all its planes, and keeps the band's latest three planes of each stage in the cache. */
 #include "nas/mg_kernels.h"
 
@@ -54,7 +54,7 @@ static inline neighbours in_field(hpf_field_double f, hpf_index j, hpf_index k)
                         f.stride[1]};
 }
 
-/* The row that a sweep over rows `lo` to `hi` of each plane reaches shortly after (j, k). */
+/* The row that a pass over rows `lo` to `hi` of each plane reaches shortly after (j, k). */
 static inline const double *ahead(hpf_field_double f, hpf_index j, hpf_index k, hpf_index lo,
                                   hpf_index hi)
 {
