@@ -1,12 +1,13 @@
 /* A port of NASA's IS: rank integer keys. The keys are cut into shares, one for each thread of each
- * rank. A share's keys are tallied by value; the ranks are SUM_PREFIX(SUM(tally, DIM)). */
+ * rank. Each iteration counts them in buckets of values, deals out runs of buckets so that the loads
+ * are even, moves every key to the share that has its bucket, and ranks it there. */
 #include "nas/common.h"
 
 #include <hpfrt/kernel.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ITERATIONS = 10, PROBES = 5, UNFILLED = -1 };
+enum { ITERATIONS = 10, PROBES = 5, BUCKET_BITS = 10, BUCKETS = 1 << BUCKET_BITS, NO_KEY = -1 };
 
 /* In iteration t, the key at `index` has `base + slope * t + offset` keys below it. */
 typedef struct {
@@ -31,179 +32,325 @@ static const problem classes[NAS_CLASSES] = {
 /* clang-format on */
 
 typedef struct {
+    hpf_context *context;
     problem size;
-    int shares_per_rank;
-    hpf_array *key;   /* (keys) */
-    hpf_array *tally; /* (bound, shares): how many keys of the share have this value */
-    hpf_array *less;  /* (bound): how many keys are below this value */
-    uint8_t *digits;  /* `bound` for each share of this rank */
+    int shift; /* from a key to its bucket */
+    /* Key number n is key(n % length, n / length). */
+    hpf_index shares, length;
+    hpf_array *key;
+    hpf_array *count; /* (bucket, share) */
+    /* The deal: share s gets the buckets from cut[s] up to cut[s + 1]. */
+    hpf_index *cut;
+    int32_t below[BUCKETS + 1]; /* the keys in all lower buckets */
+    /* (slot, to, from): lists that end with NO_KEY, held by the senders and by the receivers. */
+    hpf_array *sent, *received;
+    /* (value - the share's least, share): how many keys are below this value. */
+    hpf_array *less;
+    hpf_index slots, values;
 } ranking;
+
+/* A loop takes one share at a time, so its kernel sees all of the other dimensions. */
+#define FOR_SHARES(box, s) for (hpf_index s = (box)->lo[1]; s <= (box)->hi[1]; s++)
+#define MINE "[:, j]"
+#define FROM_ME "[:, :, j]"
+#define TO_ME "[:, j, :]"
+
+static void run_on_shares(ranking *is, hpf_loop loop)
+{
+    loop.argument = is;
+    loop.home = hpf_array_map(is->count);
+    loop.whole[0] = true;
+    hpf_loop_run(&loop);
+}
+
+/* Its dimensions after the first have one index for each share. */
+static hpf_array *per_share(const ranking *is, const char *name, hpf_index extent, int ndims,
+                            const char *distribution)
+{
+    const hpf_bounds bounds[] = {{0, extent - 1}, {0, is->shares - 1}, {0, is->shares - 1}};
+    hpf_map *map;
+    hpf_array *array;
+
+    hpf_map_create(is->context, ndims, bounds, distribution, &map);
+    hpf_array_create(map, HPF_INT32, &(hpf_array_options){.name = name}, &array);
+    hpf_map_destroy(&map);
+    return array;
+}
+
+static hpf_index keys_of(const ranking *is, hpf_index share)
+{
+    const hpf_index left = is->size.keys - share * is->length;
+
+    return left < is->length ? left : is->length;
+}
 
 static void generate(const hpf_box *box)
 {
     enum { BATCH = 1024 };
     const ranking *is = box->argument;
     const double scale = (double)is->size.bound / 4;
-    uint64_t state = nas_jump(NAS_SEED, 4 * box->lo[0]);
     double r[4 * BATCH];
     HPF_FIELDS(box, int32_t, key);
 
-    for (hpf_index first = box->lo[0]; first <= box->hi[0]; first += BATCH) {
-        nas_random_fill(&state, 4 * BATCH, r);
-        for (hpf_index i = 0; i < BATCH && first + i <= box->hi[0]; i++)
-            HPF_AT(key, first + i) =
-                (int32_t)(scale * (r[4 * i] + r[4 * i + 1] + r[4 * i + 2] + r[4 * i + 3]));
-    }
-}
+    FOR_SHARES(box, s) {
+        uint64_t state = nas_jump(NAS_SEED, 4 * s * is->length);
 
-/* The indices of a share, out of the keys that this rank holds in the loop's second use. */
-static hpf_bounds share_of_keys(const hpf_box *box, hpf_index share)
-{
-    const ranking *is = box->argument;
-    const hpf_bounds mine = box->field[1].stored[0];
-    const hpf_index count = mine.hi - mine.lo + 1, parts = is->shares_per_rank, n = share % parts;
-
-    return (hpf_bounds){mine.lo + count * n / parts, mine.lo + count * (n + 1) / parts - 1};
-}
-
-/* Counting is a random walk through the table, so it is done in each count's lowest byte, where the
- * table takes a quarter of the cache. Only carries go to the tally. */
-static void count_keys(const hpf_box *box)
-{
-    const ranking *is = box->argument;
-    const hpf_index bound = is->size.bound;
-    HPF_FIELDS(box, int32_t, tally, key);
-
-    for (hpf_index share = box->lo[1]; share <= box->hi[1]; share++) {
-        const hpf_bounds keys = share_of_keys(box, share);
-        uint8_t *restrict digit = is->digits + share % is->shares_per_rank * bound;
-        int32_t *restrict count = &HPF_AT(tally, 0, share);
-
-        memset(count, 0, (size_t)bound * sizeof *count);
-        memset(digit, 0, (size_t)bound);
-#pragma GCC unroll 4
-        for (hpf_index i = keys.lo; i <= keys.hi; i++) {
-            const int32_t value = HPF_AT(key, i);
-            if (__builtin_expect(++digit[value] == 0, 0))
-                count[value] += UINT8_MAX + 1;
+        for (hpf_index first = 0; first < is->length; first += BATCH) {
+            nas_random_fill(&state, 4 * BATCH, r);
+            for (hpf_index i = 0; i < BATCH && first + i < is->length; i++)
+                HPF_AT(key, first + i, s) =
+                    (int32_t)(scale * (r[4 * i] + r[4 * i + 1] + r[4 * i + 2] + r[4 * i + 3]));
         }
-        for (hpf_index value = 0; value < bound; value++)
-            count[value] += digit[value];
     }
 }
 
-/* One iteration. `found` receives the ranks of the probed keys. */
-static void rank_keys(ranking *is, int t, int32_t found[PROBES])
+static void count_buckets(const hpf_box *box)
 {
-    const hpf_index high = t + ITERATIONS;
+    const ranking *is = box->argument;
+    const int shift = is->shift;
+    HPF_FIELDS(box, int32_t, count, key);
 
-    hpf_fill(is->key, &(hpf_range){t, t, 1}, &(int32_t){t});
-    hpf_fill(is->key, &(hpf_range){high, high, 1}, &(int32_t){(int32_t)is->size.bound - t});
-    hpf_loop_run(&(hpf_loop){.kernel = count_keys,
-                             .argument = is,
-                             .use = {HPF_WRITES(is->tally), HPF_READS_AT(is->key, "*")},
-                             .whole = {true}});
-    hpf_reduce_dim(is->less, NULL, &(hpf_reduction){.array = is->tally, .op = HPF_SUM}, 1);
-    hpf_scan(is->less, NULL, is->less, NULL, 0, HPF_SUM, &(hpf_scan_options){.exclusive = true});
-    for (int p = 0; p < PROBES; p++) {
-        const hpf_index index = is->size.probes[p].index;
-        int32_t value;
-        hpf_join(&value, HPF_EVERY_RANK, is->key, &(hpf_range){index, index, 1}, NULL);
-        hpf_join(&found[p], HPF_EVERY_RANK, is->less, &(hpf_range){value, value, 1}, NULL);
+    FOR_SHARES(box, s) {
+        int32_t *restrict in_bucket = memset(&HPF_AT(count, 0, s), 0, BUCKETS * sizeof(int32_t));
+
+#pragma GCC unroll 4
+        for (hpf_index i = 0, end = keys_of(is, s); i < end; i++)
+            in_bucket[HPF_AT(key, i, s) >> shift]++;
+        hpf_partial_add(box, 0, in_bucket, 1);
     }
 }
 
-static hpf_array *integers(const hpf_map *map, const char *name, hpf_index shadow_below)
+/* Every rank makes the same deal. Returns the most values that a share gets. */
+static hpf_index deal_buckets(ranking *is, const int32_t total[BUCKETS])
 {
-    const hpf_array_options options = {.name = name, .shadow = {{shadow_below, 0}}};
-    hpf_array *array;
+    hpf_index most = 0;
 
-    hpf_array_create(map, HPF_INT32, &options, &array);
-    return array;
+    for (int b = 0; b < BUCKETS; b++)
+        is->below[b + 1] = is->below[b] + total[b];
+    for (hpf_index s = 1, b = 0; s <= is->shares; s++) {
+        while (b < BUCKETS && (s == is->shares || is->below[b] < s * is->length))
+            b++;
+        is->cut[s] = b;
+        most = b - is->cut[s - 1] > most ? b - is->cut[s - 1] : most;
+    }
+    return most << is->shift;
 }
 
+static void measure_lists(const hpf_box *box)
+{
+    const ranking *is = box->argument;
+    HPF_FIELDS(box, int32_t, count);
+
+    FOR_SHARES(box, from)
+        for (hpf_index to = 0; to < is->shares; to++) {
+            int64_t slots = 1;
+
+            for (hpf_index b = is->cut[to]; b < is->cut[to + 1]; b++)
+                slots += HPF_AT(count, b, from);
+            hpf_partial_add(box, 0, &slots, 1);
+        }
+}
+
+/* The arrays grow with a little to spare, so that a slightly different deal still fits. */
+static void make_room(ranking *is, hpf_index slots, hpf_index values)
+{
+    if (slots > is->slots) {
+        is->slots = slots + slots / 64 + 64;
+        hpf_array_destroy(&is->sent);
+        hpf_array_destroy(&is->received);
+        is->sent = per_share(is, "sent", is->slots, 3, "(*, *, BLOCK)");
+        is->received = per_share(is, "received", is->slots, 3, "(*, BLOCK, *)");
+    }
+    if (values > is->values) {
+        is->values = values + (1 << is->shift);
+        hpf_array_destroy(&is->less);
+        is->less = per_share(is, "less", is->values, 2, "(*, BLOCK)");
+    }
+}
+
+/* A list is in the order of the buckets, so its receiver counts in a small table at a time. */
+static void fill_lists(const hpf_box *box)
+{
+    const ranking *is = box->argument;
+    const int shift = is->shift;
+    int32_t *next[BUCKETS];
+    HPF_FIELDS(box, int32_t, sent, count, key);
+
+    FOR_SHARES(box, from) {
+        for (hpf_index to = 0; to < is->shares; to++) {
+            int32_t *slot = &HPF_AT(sent, 0, to, from);
+
+            for (hpf_index b = is->cut[to]; b < is->cut[to + 1]; b++) {
+                next[b] = slot;
+                slot += HPF_AT(count, b, from);
+            }
+            *slot = NO_KEY;
+        }
+#pragma GCC unroll 4
+        for (hpf_index i = 0, end = keys_of(is, from); i < end; i++) {
+            const int32_t value = HPF_AT(key, i, from);
+            int32_t *slot = next[value >> shift]++;
+
+            __builtin_prefetch(slot + 16, 1); /* the processor cannot follow so many streams */
+            *slot = value;
+        }
+    }
+}
+
+static void rank_received(const hpf_box *box)
+{
+    const ranking *is = box->argument;
+    HPF_FIELDS(box, int32_t, less, received);
+
+    FOR_SHARES(box, s) {
+        const hpf_index least = is->cut[s] << is->shift, values = is->values;
+        int32_t *restrict table = memset(&HPF_AT(less, 0, s), 0, (size_t)values * sizeof(int32_t));
+        int32_t below = is->below[is->cut[s]];
+
+        for (hpf_index from = 0; from < is->shares; from++)
+            for (const int32_t *key = &HPF_AT(received, 0, s, from); *key != NO_KEY; key++)
+                table[*key - least]++;
+        for (hpf_index v = 0; v < values; v++) {
+            const int32_t equal = table[v];
+            table[v] = below;
+            below += equal;
+        }
+    }
+}
+
+static void set_key(ranking *is, hpf_index number, hpf_index value)
+{
+    hpf_put(is->key, (hpf_index[]){number % is->length, number / is->length},
+            &(int32_t){(int32_t)value});
+}
+
+static int32_t rank_of_key(const ranking *is, hpf_index number)
+{
+    int32_t value, rank;
+    hpf_index s = 0;
+
+    hpf_get(is->key, (hpf_index[]){number % is->length, number / is->length}, &value);
+    while (value >> is->shift >= is->cut[s + 1])
+        s++;
+    hpf_get(is->less, (hpf_index[]){value - (is->cut[s] << is->shift), s}, &rank);
+    return rank;
+}
+
+static void rank_keys(ranking *is, int t)
+{
+    int32_t total[BUCKETS];
+    int64_t slots;
+
+    set_key(is, t, t);
+    set_key(is, t + ITERATIONS, is->size.bound - t);
+    run_on_shares(is, (hpf_loop){.kernel = count_buckets,
+                                 .use = {HPF_WRITES(is->count), HPF_READS_AT(is->key, MINE)},
+                                 .reduction = {{total, BUCKETS, .type = HPF_INT32, .op = HPF_SUM}}});
+    const hpf_index values = deal_buckets(is, total);
+    run_on_shares(is, (hpf_loop){.kernel = measure_lists,
+                                 .use = {HPF_READS(is->count)},
+                                 .reduction = {{&slots, .type = HPF_INT64, .op = HPF_MAX}}});
+    make_room(is, slots, values);
+    run_on_shares(is, (hpf_loop){.kernel = fill_lists,
+                                 .use = {HPF_UPDATES_AT(is->sent, FROM_ME), HPF_READS(is->count),
+                                         HPF_READS_AT(is->key, MINE)}});
+    hpf_assign(is->received, NULL, is->sent, NULL); /* the all-to-all */
+    run_on_shares(is, (hpf_loop){.kernel = rank_received,
+                                 .use = {HPF_WRITES_AT(is->less, MINE),
+                                         HPF_READS_AT(is->received, TO_ME)}});
+}
+
+/* Slots without a key go to the spare place after the last. This uses up the ranks. */
 static void place_keys(const hpf_box *box)
 {
-    HPF_FIELDS(box, int32_t, vacant, key, place);
+    const ranking *is = box->argument;
+    HPF_FIELDS(box, int32_t, place, less, received);
 
-    for (hpf_index share = box->lo[1]; share <= box->hi[1]; share++) {
-        const hpf_bounds keys = share_of_keys(box, share);
-        for (hpf_index i = keys.lo; i <= keys.hi; i++)
-            HPF_AT(place, i) = HPF_AT(vacant, HPF_AT(key, i), share)++;
-    }
+    FOR_SHARES(box, s)
+        for (hpf_index from = 0; from < is->shares; from++) {
+            const hpf_index least = is->cut[s] << is->shift;
+            hpf_index slot = 0;
+
+            for (; HPF_AT(received, slot, s, from) != NO_KEY; slot++)
+                HPF_AT(place, slot, s, from) =
+                    HPF_AT(less, HPF_AT(received, slot, s, from) - least, s)++;
+            for (; slot < is->slots; slot++)
+                HPF_AT(place, slot, s, from) = (int32_t)is->size.keys;
+        }
 }
 
-static void count_faults(const hpf_box *box)
+static void sum_keys(const hpf_box *box)
+{
+    const ranking *is = box->argument;
+    int64_t sum = 0;
+    HPF_FIELDS(box, int32_t, key);
+
+    FOR_SHARES(box, s)
+        for (hpf_index i = 0; i < keys_of(is, s); i++)
+            sum += HPF_AT(key, i, s);
+    hpf_partial_add(box, 0, &sum, 1);
+}
+
+static void check_order(const hpf_box *box)
 {
     HPF_FIELDS(box, int32_t, sorted);
-    HPF_FOR_REDUCE(box, (i), ((SUM, int64_t, faults)), {
-        faults += (HPF_AT(sorted, i) == UNFILLED) | (HPF_AT(sorted, i) < HPF_AT(sorted, i - 1));
+    HPF_FOR_REDUCE(box, (i), ((SUM, int64_t, faults), (SUM, int64_t, sum)), {
+        faults += (HPF_AT(sorted, i) == NO_KEY) | (HPF_AT(sorted, i) < HPF_AT(sorted, i - 1));
+        sum += HPF_AT(sorted, i);
     });
 }
 
-/* Move each key to the place that the ranks give it. Every place must be filled, in order. */
+/* Move each key to the place that the ranks give it. Every place must be filled, in order, with keys
+ * that have the sum of those sent. */
 static bool ranks_sort_the_keys(ranking *is)
 {
-    hpf_array *vacant = integers(hpf_array_map(is->tally), "vacant", 0);
-    hpf_array *place = integers(hpf_array_map(is->key), "place", 0);
-    hpf_array *sorted = integers(hpf_array_map(is->key), "sorted", 1);
-    int64_t faults;
+    hpf_array *place = per_share(is, "place", is->slots, 3, "(*, BLOCK, *)"), *sorted;
+    hpf_map *line;
+    int64_t faults, sum_before, sum_after;
 
-    hpf_spread(vacant, is->less, 1);
-    hpf_scan(is->tally, NULL, is->tally, NULL, 1, HPF_SUM, &(hpf_scan_options){.exclusive = true});
-    hpf_accumulate(vacant, NULL, is->tally, NULL, HPF_SUM);
-    hpf_loop_run(&(hpf_loop){
-        .kernel = place_keys,
-        .argument = is,
-        .use = {HPF_UPDATES(vacant), HPF_READS_AT(is->key, "*"), HPF_UPDATES_AT(place, "*")},
-        .whole = {true}});
-    hpf_fill(sorted, NULL, &(int32_t){UNFILLED});
-    hpf_scatter(sorted, is->key, &(hpf_indices){.index = {place}}, HPF_COPY);
-    hpf_array_set_boundary(sorted, 0, HPF_LOWER_SIDE, &(hpf_boundary){.kind = HPF_EDGE});
-    hpf_loop_run(&(hpf_loop){.kernel = count_faults,
+    hpf_map_create(is->context, 1, &(hpf_bounds){0, is->size.keys}, "(BALANCED)", &line);
+    hpf_array_create(line, HPF_INT32, &(hpf_array_options){.shadow = {{.lo = 1}}}, &sorted);
+    hpf_fill(sorted, NULL, &(int32_t){NO_KEY});
+    run_on_shares(is, (hpf_loop){.kernel = sum_keys,
+                                 .use = {HPF_READS_AT(is->key, MINE)},
+                                 .reduction = {{&sum_before, .type = HPF_INT64, .op = HPF_SUM}}});
+    run_on_shares(is, (hpf_loop){.kernel = place_keys,
+                                 .use = {HPF_WRITES_AT(place, TO_ME), HPF_UPDATES_AT(is->less, MINE),
+                                         HPF_READS_AT(is->received, TO_ME)}});
+    hpf_scatter(sorted, is->received, &(hpf_indices){.index = {place}}, HPF_COPY);
+    hpf_loop_run(&(hpf_loop){.kernel = check_order,
+                             .section = &(hpf_range){0, is->size.keys - 1, 1},
                              .use = {HPF_READS_AT(sorted, "(-1:0)")},
-                             .reduction = {{.data = &faults, .type = HPF_INT64, .op = HPF_SUM}}});
-    return faults == 0;
-}
-
-static ranking ranking_create(hpf_context *context, problem size, int threads)
-{
-    ranking is = {.size = size, .shares_per_rank = threads};
-    const hpf_index shares = (hpf_index)is.shares_per_rank * hpf_context_size(context);
-    const hpf_bounds table[] = {{0, size.bound - 1}, {0, shares - 1}};
-    hpf_map *keys, *tallies, *values;
-
-    hpf_map_create(context, 1, &(hpf_bounds){0, size.keys - 1}, "(BALANCED)", &keys);
-    hpf_map_create(context, 2, table, "(*, BLOCK)", &tallies);
-    hpf_map_create(context, 1, table, "(BALANCED)", &values);
-    is.key = integers(keys, "key", 0);
-    is.tally = integers(tallies, "tally", 0);
-    is.less = integers(values, "less", 0);
-    is.digits = nas_allocate((size_t)is.shares_per_rank, (size_t)size.bound);
-    return is;
+                             .reduction = {{&faults, .type = HPF_INT64, .op = HPF_SUM},
+                                           {&sum_after, .type = HPF_INT64, .op = HPF_SUM}}});
+    return faults == 0 && sum_after == sum_before;
 }
 
 int main(int argc, char **argv)
 {
     nas_run run = nas_start(argc, argv, "is", "A port of NASA's IS: ranking integer keys.");
-    ranking is = ranking_create(run.context, classes[run.problem], run.threads);
-    int32_t found[PROBES];
+    ranking is = {.context = run.context,
+                  .size = classes[run.problem],
+                  .shares = (hpf_index)run.threads * hpf_context_size(run.context)};
 
-    hpf_loop_run(&(hpf_loop){.kernel = generate, .argument = &is, .use = {HPF_WRITES(is.key)}});
-    rank_keys(&is, 1, found);
+    is.shift = __builtin_ctzll((unsigned long long)is.size.bound) - BUCKET_BITS;
+    is.length = (is.size.keys + is.shares - 1) / is.shares;
+    is.cut = nas_allocate((size_t)is.shares + 1, sizeof *is.cut);
+    is.key = per_share(&is, "key", is.length, 2, "(*, BLOCK)");
+    is.count = per_share(&is, "count", BUCKETS, 2, "(*, BLOCK)");
+    run_on_shares(&is, (hpf_loop){.kernel = generate, .use = {HPF_WRITES_AT(is.key, MINE)}});
+    rank_keys(&is, 1); /* the benchmark's warm-up */
 
     nas_clock_start(&run);
     for (int t = 1; t <= ITERATIONS; t++) {
-        rank_keys(&is, t, found);
-        for (int p = 0; p < PROBES; p++) {
-            const probe official = is.size.probes[p];
+        rank_keys(&is, t);
+        for (const probe *p = is.size.probes; p < is.size.probes + PROBES; p++)
             nas_verify_that(&run, "the rank of a probed key",
-                            found[p] == official.base + official.slope * t + official.offset);
-        }
+                            rank_of_key(&is, p->index) == p->base + p->slope * t + p->offset);
     }
     nas_clock_stop(&run);
 
     nas_verify_that(&run, "the order of the sorted keys", ranks_sort_the_keys(&is));
-    free(is.digits);
+    free(is.cut);
     return nas_finish(&run, ITERATIONS * (double)is.size.keys);
 }
