@@ -1,7 +1,11 @@
-noinst_PROGRAMS += bench/nas/cg
-bench_nas_cg_SOURCES = bench/nas/cg.c bench/nas/lanes.h
-bench_nas_cg_SOURCES += bench/nas/cg_matrix.c bench/nas/cg_matrix.h
-bench_nas_cg_SOURCES += bench/nas/cg_rows.c bench/nas/cg_rows.h
-# Vectors pass only between inlined functions, so their calling convention is of no concern.
-bench_nas_cg_CFLAGS = $(NAS_CFLAGS) -Wno-psabi
-bench_nas_cg_LDADD = $(NAS_LDADD)
+noinst_PROGRAMS += bench/nas/cg bench/nas/serial/cg
+noinst_LTLIBRARIES += bench/nas/libcg.la
+bench_nas_libcg_la_SOURCES = bench/nas/cg.c bench/nas/lanes.h
+bench_nas_libcg_la_SOURCES += bench/nas/cg_matrix.c bench/nas/cg_matrix.h
+bench_nas_libcg_la_SOURCES += bench/nas/cg_rows.c bench/nas/cg_rows.h
+bench_nas_libcg_la_CFLAGS = $(NAS_LANES_CFLAGS)
+bench_nas_libcg_la_LDFLAGS =
+bench_nas_cg_SOURCES =
+bench_nas_cg_LDADD = bench/nas/libcg.la $(NAS_LDADD)
+bench_nas_serial_cg_SOURCES =
+bench_nas_serial_cg_LDADD = bench/nas/libcg.la $(NAS_SERIAL_LDADD)

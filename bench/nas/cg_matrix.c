@@ -1,3 +1,4 @@
+/* Laying out CG's matrix in strips and panels, and multiplying by it. */
 #include "nas/cg_matrix.h"
 
 #include "nas/cg_rows.h"
@@ -8,7 +9,7 @@
 
 enum {
     WIDEST_PANEL = 2400, /* its part of x stays in the first-level cache */
-    AHEAD = 64,          /* the distance of prefetches, in entries of a slice */
+    AHEAD = 512 / LANES, /* the distance of prefetches, in entries of a slice */
     SLICES_PER_STRIP = CG_STRIP / LANES
 };
 
@@ -119,8 +120,7 @@ HPF_FUNCTION void add_slice(const cg_matrix *matrix, const slice *rows, const do
         const uint16_t *c = matrix->column[e];
         lanes_prefetch(&matrix->value[e], AHEAD * sizeof *matrix->value, 1);
         lanes_prefetch(c, AHEAD * sizeof *matrix->column, 1);
-        sum += matrix->value[e] *
-               (lanes){x[c[0]], x[c[1]], x[c[2]], x[c[3]], x[c[4]], x[c[5]], x[c[6]], x[c[7]]};
+        sum += matrix->value[e] * lanes_gather(x, c);
     }
     for (int l = 0; l < LANES; l++)
         y[rows->row[l]] += sum[l];

@@ -1,7 +1,7 @@
 /* CG's sparse matrix: the rows that one rank owns, laid out for vectors and the first-level cache.
  *
  * The rows come in strips and the columns in panels. Where a strip meets a panel, its rows are
- * sorted by length and stored in slices of eight, one row to a lane, padded with zeros. */
+ * sorted by length and stored in slices, one row to each lane of a vector, padded with zeros. */
 #ifndef BENCH_NAS_CG_MATRIX_H
 #define BENCH_NAS_CG_MATRIX_H
 

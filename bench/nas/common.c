@@ -1,3 +1,4 @@
+/* Start-up, the clock, verification and random numbers, for every port. */
 #include "nas/common.h"
 
 #include "common/cli.h"

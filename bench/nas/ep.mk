@@ -1,4 +1,9 @@
-noinst_PROGRAMS += bench/nas/ep
-bench_nas_ep_SOURCES = bench/nas/ep.c
-bench_nas_ep_CFLAGS = $(NAS_CFLAGS)
-bench_nas_ep_LDADD = $(NAS_LDADD)
+noinst_PROGRAMS += bench/nas/ep bench/nas/serial/ep
+noinst_LTLIBRARIES += bench/nas/libep.la
+bench_nas_libep_la_SOURCES = bench/nas/ep.c
+bench_nas_libep_la_CFLAGS = $(NAS_CFLAGS)
+bench_nas_libep_la_LDFLAGS =
+bench_nas_ep_SOURCES =
+bench_nas_ep_LDADD = bench/nas/libep.la $(NAS_LDADD)
+bench_nas_serial_ep_SOURCES =
+bench_nas_serial_ep_LDADD = bench/nas/libep.la $(NAS_SERIAL_LDADD)

@@ -1,6 +1,6 @@
 /* A port of NASA's IS: rank integer keys. The keys are cut into shares, one for each thread of each
- * rank. Each iteration counts them in buckets of values, deals out runs of buckets so that the loads
- * are even, moves every key to the share that has its bucket, and ranks it there. */
+ * rank. Each iteration counts them in buckets of values, deals out runs of buckets so that the
+ * loads are even, moves every key to the share that has its bucket, and ranks it there. */
 #include "nas/common.h"
 
 #include <hpfrt/kernel.h>
@@ -243,9 +243,10 @@ static void rank_keys(ranking *is, int t)
 
     set_key(is, t, t);
     set_key(is, t + ITERATIONS, is->size.bound - t);
-    run_on_shares(is, (hpf_loop){.kernel = count_buckets,
-                                 .use = {HPF_WRITES(is->count), HPF_READS_AT(is->key, MINE)},
-                                 .reduction = {{total, BUCKETS, .type = HPF_INT32, .op = HPF_SUM}}});
+    run_on_shares(is,
+                  (hpf_loop){.kernel = count_buckets,
+                             .use = {HPF_WRITES(is->count), HPF_READS_AT(is->key, MINE)},
+                             .reduction = {{total, BUCKETS, .type = HPF_INT32, .op = HPF_SUM}}});
     const hpf_index values = deal_buckets(is, total);
     run_on_shares(is, (hpf_loop){.kernel = measure_lists,
                                  .use = {HPF_READS(is->count)},
@@ -255,9 +256,9 @@ static void rank_keys(ranking *is, int t)
                                  .use = {HPF_UPDATES_AT(is->sent, FROM_ME), HPF_READS(is->count),
                                          HPF_READS_AT(is->key, MINE)}});
     hpf_assign(is->received, NULL, is->sent, NULL); /* the all-to-all */
-    run_on_shares(is, (hpf_loop){.kernel = rank_received,
-                                 .use = {HPF_WRITES_AT(is->less, MINE),
-                                         HPF_READS_AT(is->received, TO_ME)}});
+    run_on_shares(
+        is, (hpf_loop){.kernel = rank_received,
+                       .use = {HPF_WRITES_AT(is->less, MINE), HPF_READS_AT(is->received, TO_ME)}});
 }
 
 /* Slots without a key go to the spare place after the last. This uses up the ranks. */
@@ -300,8 +301,8 @@ static void check_order(const hpf_box *box)
     });
 }
 
-/* Move each key to the place that the ranks give it. Every place must be filled, in order, with keys
- * that have the sum of those sent. */
+/* Move each key to the place that the ranks give it. Every place must be filled, in order, with
+ * keys that have the sum of those sent. */
 static bool ranks_sort_the_keys(ranking *is)
 {
     hpf_array *place = per_share(is, "place", is->slots, 3, "(*, BLOCK, *)"), *sorted;
@@ -314,9 +315,10 @@ static bool ranks_sort_the_keys(ranking *is)
     run_on_shares(is, (hpf_loop){.kernel = sum_keys,
                                  .use = {HPF_READS_AT(is->key, MINE)},
                                  .reduction = {{&sum_before, .type = HPF_INT64, .op = HPF_SUM}}});
-    run_on_shares(is, (hpf_loop){.kernel = place_keys,
-                                 .use = {HPF_WRITES_AT(place, TO_ME), HPF_UPDATES_AT(is->less, MINE),
-                                         HPF_READS_AT(is->received, TO_ME)}});
+    run_on_shares(is,
+                  (hpf_loop){.kernel = place_keys,
+                             .use = {HPF_WRITES_AT(place, TO_ME), HPF_UPDATES_AT(is->less, MINE),
+                                     HPF_READS_AT(is->received, TO_ME)}});
     hpf_scatter(sorted, is->received, &(hpf_indices){.index = {place}}, HPF_COPY);
     hpf_loop_run(&(hpf_loop){.kernel = check_order,
                              .section = &(hpf_range){0, is->size.keys - 1, 1},

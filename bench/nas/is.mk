@@ -1,4 +1,9 @@
-noinst_PROGRAMS += bench/nas/is
-bench_nas_is_SOURCES = bench/nas/is.c
-bench_nas_is_CFLAGS = $(NAS_CFLAGS)
-bench_nas_is_LDADD = $(NAS_LDADD)
+noinst_PROGRAMS += bench/nas/is bench/nas/serial/is
+noinst_LTLIBRARIES += bench/nas/libis.la
+bench_nas_libis_la_SOURCES = bench/nas/is.c
+bench_nas_libis_la_CFLAGS = $(NAS_CFLAGS)
+bench_nas_libis_la_LDFLAGS =
+bench_nas_is_SOURCES =
+bench_nas_is_LDADD = bench/nas/libis.la $(NAS_LDADD)
+bench_nas_serial_is_SOURCES =
+bench_nas_serial_is_LDADD = bench/nas/libis.la $(NAS_SERIAL_LDADD)

@@ -132,11 +132,11 @@ static void find_residual(multigrid *mg, norms *wanted)
  * two rows away. */
 static void correct(multigrid *mg, hpf_array *z, hpf_array *r, hpf_array *coarse, hpf_array *u)
 {
-    hpf_loop loop = {
-        .kernel = mg_correct,
-        .argument = &mg->work,
-        .use = {HPF_WRITES(z), HPF_READS_AT(r, "(0, -1:1, -1:1)"), HPF_READS_AT(coarse, "[:, (j-3)/2 : (j+2)/2, (k-3)/2 : (k+2)/2]")},
-        .whole = {true}};
+    hpf_loop loop = {.kernel = mg_correct,
+                     .argument = &mg->work,
+                     .use = {HPF_WRITES(z), HPF_READS_AT(r, "(0, -1:1, -1:1)"),
+                             HPF_READS_AT(coarse, "[:, (j-3)/2 : (j+2)/2, (k-3)/2 : (k+2)/2]")},
+                     .whole = {true}};
 
     if (u)
         loop.use[3] = (hpf_use)HPF_READS_AT(u, "(0, -2:2, -2:2)");
@@ -148,9 +148,10 @@ static void v_cycle(multigrid *mg)
     hpf_array *const old_u = mg->u;
 
     for (int l = mg->finest - 1; l > 1; l--)
-        hpf_loop_run(&(hpf_loop){.kernel = mg_restrict,
-                                 .use = {HPF_WRITES(mg->r[l - 1]), HPF_READS_AT(mg->r[l], RESTRICTED)},
-                                 .whole = {true}});
+        hpf_loop_run(
+            &(hpf_loop){.kernel = mg_restrict,
+                        .use = {HPF_WRITES(mg->r[l - 1]), HPF_READS_AT(mg->r[l], RESTRICTED)},
+                        .whole = {true}});
     hpf_loop_run(
         &(hpf_loop){.kernel = mg_smooth,
                     .argument = &mg->work,

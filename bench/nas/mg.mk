@@ -1,5 +1,9 @@
-noinst_PROGRAMS += bench/nas/mg
-bench_nas_mg_SOURCES = bench/nas/mg.c
-bench_nas_mg_SOURCES += bench/nas/mg_kernels.c bench/nas/mg_kernels.h
-bench_nas_mg_CFLAGS = $(NAS_CFLAGS)
-bench_nas_mg_LDADD = $(NAS_LDADD)
+noinst_PROGRAMS += bench/nas/mg bench/nas/serial/mg
+noinst_LTLIBRARIES += bench/nas/libmg.la
+bench_nas_libmg_la_SOURCES = bench/nas/mg.c bench/nas/mg_kernels.c bench/nas/mg_kernels.h
+bench_nas_libmg_la_CFLAGS = $(NAS_CFLAGS)
+bench_nas_libmg_la_LDFLAGS =
+bench_nas_mg_SOURCES =
+bench_nas_mg_LDADD = bench/nas/libmg.la $(NAS_LDADD)
+bench_nas_serial_mg_SOURCES =
+bench_nas_serial_mg_LDADD = bench/nas/libmg.la $(NAS_SERIAL_LDADD)

@@ -1,5 +1,6 @@
-/* MG's stencils. Fields between the stages of a kernel are never stored whole. A kernel takes a band of rows
- * through all its planes, and keeps the band's latest three planes of each stage in the cache. */
+/* MG's stencils. Fields between the stages of a kernel are never stored whole. A kernel takes a
+ * band of rows through all its planes, and keeps the band's latest three planes of each stage in
+ * the cache. */
 #include "nas/mg_kernels.h"
 
 #include "nas/common.h"

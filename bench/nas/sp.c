@@ -2,51 +2,41 @@
  * solves scalar pentadiagonal systems along each axis in turn. */
 #include "nas/sp.h"
 
-#include <stdio.h>
-
-typedef struct {
-    hpf_index n;
-    int steps;
-    double dt;
-    double residual[COMPONENTS], error[COMPONENTS]; /* NASA's norms */
-} sp_class;
-
-static const sp_class classes[NAS_CLASSES] = {
+static const flow_class classes[NAS_CLASSES] = {
     [NAS_S] = {12,
                100,
                0.015,
-               {2.7470315451339479e-2, 1.0360746705285417e-2, 1.6235745065095532e-2,
-                1.5840557224455615e-2, 3.4849040609362460e-2},
-               {2.7289258557377227e-5, 1.0364446640837285e-5, 1.6154798287166471e-5,
-                1.5750704994480102e-5, 3.4177666183390531e-5}},
+               {{2.7470315451339479e-2, 1.0360746705285417e-2, 1.6235745065095532e-2,
+                 1.5840557224455615e-2, 3.4849040609362460e-2},
+                {2.7289258557377227e-5, 1.0364446640837285e-5, 1.6154798287166471e-5,
+                 1.5750704994480102e-5, 3.4177666183390531e-5}}},
     [NAS_W] = {36,
                400,
                0.0015,
-               {0.1893253733584e-2, 0.1717075447775e-3, 0.2778153350936e-3, 0.2887475409984e-3,
-                0.3143611161242e-2},
-               {0.7542088599534e-4, 0.6512852253086e-5, 0.1049092285688e-4, 0.1128838671535e-4,
-                0.1212845639773e-3}},
+               {{0.1893253733584e-2, 0.1717075447775e-3, 0.2778153350936e-3, 0.2887475409984e-3,
+                 0.3143611161242e-2},
+                {0.7542088599534e-4, 0.6512852253086e-5, 0.1049092285688e-4, 0.1128838671535e-4,
+                 0.1212845639773e-3}}},
     [NAS_A] = {64,
                400,
                0.0015,
-               {2.4799822399300195e+0, 1.1276337964368832e+0, 1.5028977888770491e+0,
-                1.4217816211695179e+0, 2.1292113035138280e+0},
-               {1.0900140297820550e-4, 3.7343951769282091e-5, 5.0092785406541633e-5,
-                4.7671093939528255e-5, 1.3621613399213001e-4}},
+               {{2.4799822399300195e+0, 1.1276337964368832e+0, 1.5028977888770491e+0,
+                 1.4217816211695179e+0, 2.1292113035138280e+0},
+                {1.0900140297820550e-4, 3.7343951769282091e-5, 5.0092785406541633e-5,
+                 4.7671093939528255e-5, 1.3621613399213001e-4}}},
     [NAS_B] = {102,
                400,
                0.001,
-               {0.6903293579998e+2, 0.3095134488084e+2, 0.4103336647017e+2, 0.3864769009604e+2,
-                0.5643482272596e+2},
-               {0.9810006190188e-2, 0.1022827905670e-2, 0.1720597911692e-2, 0.1694479428231e-2,
-                0.1847456263981e-1}}};
+               {{0.6903293579998e+2, 0.3095134488084e+2, 0.4103336647017e+2, 0.3864769009604e+2,
+                 0.5643482272596e+2},
+                {0.9810006190188e-2, 0.1022827905670e-2, 0.1720597911692e-2, 0.1694479428231e-2,
+                 0.1847456263981e-1}}}};
 
 typedef struct {
     sp_grid grid;
     /* A step turns `spare` into the next state, so both hold the boundary values. */
-    hpf_array *u, *spare, *forcing;
+    hpf_array *u, *spare, *forcing, *equations;
     sp_planes *planes;
-    sp_pipeline *pipeline;
 } solver;
 
 static hpf_array *make_field(const hpf_map *map, const char *name, hpf_index shadow)
@@ -56,10 +46,11 @@ static hpf_array *make_field(const hpf_map *map, const char *name, hpf_index sha
     hpf_array *field;
 
     hpf_array_create(map, HPF_OPAQUE, &options, &field);
+    hpf_array_promise_to_mark(field);
     return field;
 }
 
-static void set_up(solver *sp, hpf_context *context, const sp_class *problem)
+static void set_up(solver *sp, hpf_context *context, const flow_class *problem)
 {
     const hpf_index last = problem->n - 1;
     hpf_map *map;
@@ -71,7 +62,7 @@ static void set_up(solver *sp, hpf_context *context, const sp_class *problem)
     sp->spare = make_field(map, "spare", 2);
     sp->forcing = make_field(map, "forcing", 0);
     sp->planes = sp_planes_create(&sp->grid);
-    sp->pipeline = sp_pipeline_create(context, &sp->grid, map);
+    sp->equations = sp_equations_create(map);
     hpf_map_destroy(&map);
 
     sp_set_exact(&sp->grid, sp->spare);
@@ -83,27 +74,17 @@ static void step(solver *sp)
     hpf_array *next = sp->spare;
 
     sp_planes_solve(sp->planes, next, sp->u, sp->forcing);
-    sp_pipeline_solve(sp->pipeline, next, sp->u);
+    sp_columns_solve(&sp->grid, next, sp->u, sp->equations);
     sp->spare = sp->u;
     sp->u = next;
-}
-
-static void verify(nas_run *run, const char *norm, const double values[], const double official[])
-{
-    for (int m = 0; m < COMPONENTS; m++) {
-        char name[32];
-
-        snprintf(name, sizeof name, "%s_%d", norm, m + 1);
-        nas_verify(run, name, values[m], official[m], 1e-8);
-    }
 }
 
 int main(int argc, char **argv)
 {
     nas_run run = nas_start(argc, argv, "sp", "A port of the NAS scalar pentadiagonal benchmark.");
-    const sp_class *problem = &classes[run.problem];
+    const flow_class *problem = &classes[run.problem];
     const double n = (double)problem->n;
-    double norms[COMPONENTS];
+    flow_norms squares;
     solver sp;
 
     set_up(&sp, run.context, problem);
@@ -116,12 +97,10 @@ int main(int argc, char **argv)
         step(&sp);
     nas_clock_stop(&run);
 
-    sp_residual_norms(&sp.grid, sp.u, sp.forcing, norms);
-    verify(&run, "residual", norms, problem->residual);
-    sp_error_norms(&sp.grid, sp.u, norms);
-    verify(&run, "error", norms, problem->error);
+    sp_square_residual(&sp.grid, sp.u, sp.forcing, squares.residual);
+    sp_square_error(&sp.grid, sp.u, squares.error);
+    flow_verify(&run, problem, &squares);
     sp_planes_destroy(sp.planes);
-    sp_pipeline_destroy(sp.pipeline);
     return nas_finish(&run,
                       problem->steps * (((881.174 * n - 4683.91) * n + 11484.5) * n - 19272.4));
 }

@@ -1,16 +1,15 @@
 /* The parts of the SP port.
  *
  * A field is an array of (block, j, k), distributed along k. An element is a cell: the five
- * components of eight points that follow each other along x. A row's last block is padded with
- * copies of its boundary point, so every lane holds a valid state. */
+ * components of a vector of points that follow each other along x. A row's last block is padded
+ * with copies of its boundary point, so every lane holds a valid state. */
 #ifndef BENCH_NAS_SP_H
 #define BENCH_NAS_SP_H
 
-#include "nas/common.h"
+#include "nas/flow.h"
 #include "nas/lanes.h"
 
-enum { X, Y, Z, AXES };
-enum { COMPONENTS = 5, MOST_BLOCKS = 13, MOST_POINTS = MOST_BLOCKS * LANES };
+enum { MOST_POINTS = 104, MOST_BLOCKS = MOST_POINTS / LANES };
 
 typedef struct {
     lanes m[COMPONENTS];
@@ -40,9 +39,10 @@ void sp_set_exact(sp_grid *grid, hpf_array *u);
 void sp_set_initial(sp_grid *grid, hpf_array *u);
 /* Set a forcing of zeros to that which makes `exact` steady. */
 void sp_set_forcing(sp_grid *grid, hpf_array *forcing, hpf_array *exact);
-/* Root mean squares over the interior, per component. */
-void sp_error_norms(sp_grid *grid, hpf_array *u, double norms[COMPONENTS]);
-void sp_residual_norms(sp_grid *grid, hpf_array *u, hpf_array *forcing, double norms[COMPONENTS]);
+/* Sums of squares over the interior, per component. */
+void sp_square_error(sp_grid *grid, hpf_array *u, double squares[COMPONENTS]);
+void sp_square_residual(sp_grid *grid, hpf_array *u, hpf_array *forcing,
+                        double squares[COMPONENTS]);
 
 /* Run a loop over the interior rows, in whole planes. */
 void sp_over_planes(const sp_grid *grid, hpf_loop loop);
@@ -56,10 +56,9 @@ sp_planes *sp_planes_create(const sp_grid *grid);
 void sp_planes_solve(sp_planes *planes, hpf_array *w, hpf_array *u, hpf_array *forcing);
 void sp_planes_destroy(sp_planes *planes);
 
-/* sp_pipeline.c: solve `w` along z, and replace its interior by the state that follows `u`. */
-typedef struct sp_pipeline sp_pipeline;
-sp_pipeline *sp_pipeline_create(hpf_context *context, const sp_grid *grid, const hpf_map *map);
-void sp_pipeline_solve(sp_pipeline *pipeline, hpf_array *w, hpf_array *u);
-void sp_pipeline_destroy(sp_pipeline *pipeline);
+/* sp_columns.c: solve `w` along z, and replace its interior by the state that follows `u`.
+ * `equations` is scratch space on the same map, which sp_equations_create() makes. */
+hpf_array *sp_equations_create(const hpf_map *map);
+void sp_columns_solve(sp_grid *grid, hpf_array *w, hpf_array *u, hpf_array *equations);
 
 #endif

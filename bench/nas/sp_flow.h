@@ -4,10 +4,6 @@
 
 #include "nas/sp.h"
 
-#define VISCOSITY 0.1
-#define CONDUCTION 1.96
-#define FOURTH_ORDER 0.25
-#define SECOND_ORDER(axis) ((axis) == Z ? 1.0 : 0.75)
 #define ROOT_HALF 0.70710678118654752440
 
 /* What follows from the conserved variables. Whatever a caller leaves unused costs nothing. */

@@ -1,4 +1,4 @@
-/* SP's pentadiagonal systems, eight lines at a time and one row at a time.
+/* SP's pentadiagonal systems, a vector of lines at a time and one row at a time.
  *
  * The first three components share a matrix, and the other two have one each. The equations before
  * a line's first and the unknowns after its last are zeros, so that its ends need no special code.

@@ -1,6 +1,6 @@
 /* All of a step that stays within a plane, in one pass over it.
  *
- * The plane goes by in bands of eight rows. A band gets its right-hand side, is transposed so that
+ * The plane goes by in bands of LANES rows. A band gets its right-hand side, is transposed so that
  * each lane holds a line along x, is solved, is transposed back, and is eliminated along y. */
 #include "nas/sp_lines.h"
 #include "nas/sp_residual.h"
@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 enum { DIFFUSION = COMPONENTS, FLOW, SOUND, QUANTITIES };
-enum { WAVE_ROWS = 16 }; /* holds a band and the rows on either side */
+enum { WAVE_ROWS = 2 * LANES }; /* holds a band and the rows on either side */
 
-/* One block of a band: eight rows of eight points, or the transpose. */
+/* One block of a band: LANES rows of LANES points, or the transpose. */
 typedef struct {
     lanes of[QUANTITIES][LANES];
 } tile;

@@ -1,16 +1,7 @@
-/* All of SP that is not timed: the grid, the exact solution, the start, the forcing, the norms. */
+/* All of SP that is not timed: the grid, the start, the forcing, the norms. */
 #include "nas/sp_residual.h"
 
 #include <stdlib.h>
-
-/* Each component of the exact solution is a constant plus a quartic in each coordinate. */
-static const double constant[COMPONENTS] = {2, 1, 2, 2, 5};
-static const double quartic[COMPONENTS][AXES][4] = {
-    {{0, 5, 0.02, 0.5}, {0, 3, 0.01, 0.4}, {4, 0.5, 0.03, 0.3}},
-    {{0, 1, 0.01, 0.4}, {0, 2, 0.03, 0.3}, {0, 3, 0.02, 0.5}},
-    {{2, 0, 0.04, 0.3}, {0, 2, 0.03, 0.5}, {0, 3, 0.05, 0.4}},
-    {{2, 0, 0.03, 0.2}, {0, 2, 0.05, 0.1}, {0, 3, 0.04, 0.3}},
-    {{4, 0.1, 0.05, 0.1}, {3, 0.4, 0.04, 0.3}, {2, 0.3, 0.03, 0.2}}};
 
 static bool is_interior(const sp_grid *grid, hpf_index index)
 {
@@ -54,45 +45,13 @@ void sp_over_planes(const sp_grid *grid, hpf_loop loop)
     hpf_loop_run(&loop);
 }
 
-/* Component m of a state, at a point. */
-typedef double state(const sp_grid *grid, int m, const hpf_index point[AXES]);
-
-static double exact_at(const sp_grid *grid, int m, const hpf_index point[AXES])
-{
-    double value = constant[m];
-
-    for (int axis = 0; axis < AXES; axis++) {
-        const double x = (double)point[axis] / (double)(grid->n - 1), *c = quartic[m][axis];
-        value += x * (c[0] + x * (c[1] + x * (c[2] + x * c[3])));
-    }
-    return value;
-}
-
-static double initial_at(const sp_grid *grid, int m, const hpf_index point[AXES])
-{
-    double value = 0;
-
-    for (int axis = 0; axis < AXES; axis++) {
-        const double x = (double)point[axis] / (double)(grid->n - 1);
-        hpf_index low[] = {point[X], point[Y], point[Z]}, high[] = {point[X], point[Y], point[Z]};
-
-        if (!is_interior(grid, point[axis]))
-            return exact_at(grid, m, point);
-        low[axis] = 0;
-        high[axis] = grid->n - 1;
-        const double between = (1 - x) * exact_at(grid, m, low) + x * exact_at(grid, m, high);
-        value += between - value * between;
-    }
-    return value;
-}
-
-static cell sample(const sp_grid *grid, state *at, hpf_index b, hpf_index j, hpf_index k)
+static cell sample(const sp_grid *grid, flow_state *at, hpf_index b, hpf_index j, hpf_index k)
 {
     cell u;
 
     for (int m = 0; m < COMPONENTS; m++)
         for (int l = 0; l < LANES; l++)
-            u.m[m][l] = at(grid, m, (hpf_index[]){clamped(b * LANES + l, grid->n), j, k});
+            u.m[m][l] = at(grid->n, m, (hpf_index[]){clamped(b * LANES + l, grid->n), j, k});
     return u;
 }
 
@@ -100,14 +59,14 @@ static void store_exact(const hpf_box *box)
 {
     const sp_grid *grid = box->argument;
     HPF_FIELDS(box, cell, u);
-    HPF_FOR(box, (b, j, k), { HPF_AT(u, b, j, k) = sample(grid, exact_at, b, j, k); });
+    HPF_FOR(box, (b, j, k), { HPF_AT(u, b, j, k) = sample(grid, flow_exact, b, j, k); });
 }
 
 static void store_initial(const hpf_box *box)
 {
     const sp_grid *grid = box->argument;
     HPF_FIELDS(box, cell, u);
-    HPF_FOR(box, (b, j, k), { HPF_AT(u, b, j, k) = sample(grid, initial_at, b, j, k); });
+    HPF_FOR(box, (b, j, k), { HPF_AT(u, b, j, k) = sample(grid, flow_initial, b, j, k); });
 }
 
 void sp_set_exact(sp_grid *grid, hpf_array *u)
@@ -183,32 +142,30 @@ static void square_errors(const hpf_box *box)
     for (hpf_index k = box->lo[Z]; k <= box->hi[Z]; k++)
         for (hpf_index j = box->lo[Y]; j <= box->hi[Y]; j++)
             for (hpf_index b = 0; b < grid->blocks; b++) {
-                cell error = sample(grid, exact_at, b, j, k);
+                cell error = sample(grid, flow_exact, b, j, k);
                 for (int m = 0; m < COMPONENTS; m++)
                     error.m[m] = (HPF_AT(u, b, j, k).m[m] - error.m[m]) * grid->interior[b];
                 add_squares(box, NULL, &error);
             }
 }
 
-static void root_mean_squares(sp_grid *grid, hpf_loop loop, double norms[COMPONENTS])
+static void sum_squares(sp_grid *grid, hpf_loop loop, double squares[COMPONENTS])
 {
     loop.argument = grid;
     loop.reduction[0] =
-        (hpf_scalars){.data = norms, .count = COMPONENTS, .type = HPF_DOUBLE, .op = HPF_SUM};
+        (hpf_scalars){.data = squares, .count = COMPONENTS, .type = HPF_DOUBLE, .op = HPF_SUM};
     sp_over_planes(grid, loop);
-    for (int m = 0; m < COMPONENTS; m++)
-        norms[m] = sqrt(norms[m] / pow((double)(grid->n - 2), 3));
 }
 
-void sp_error_norms(sp_grid *grid, hpf_array *u, double norms[COMPONENTS])
+void sp_square_error(sp_grid *grid, hpf_array *u, double squares[COMPONENTS])
 {
-    root_mean_squares(grid, (hpf_loop){.kernel = square_errors, .use = {HPF_READS(u)}}, norms);
+    sum_squares(grid, (hpf_loop){.kernel = square_errors, .use = {HPF_READS(u)}}, squares);
 }
 
-void sp_residual_norms(sp_grid *grid, hpf_array *u, hpf_array *forcing, double norms[COMPONENTS])
+void sp_square_residual(sp_grid *grid, hpf_array *u, hpf_array *forcing, double squares[COMPONENTS])
 {
-    root_mean_squares(grid,
-                      (hpf_loop){.kernel = square_residuals,
-                                 .use = {HPF_READS(forcing), HPF_READS_AT(u, SP_REACH)}},
-                      norms);
+    sum_squares(grid,
+                (hpf_loop){.kernel = square_residuals,
+                           .use = {HPF_READS(forcing), HPF_READS_AT(u, SP_REACH)}},
+                squares);
 }

@@ -98,9 +98,9 @@ HPF_FUNCTION void add_along_x(cell *sum, const sp_grid *grid, const stencil *s, 
     const cell *u = s->u;
     const gas *g = s->gas_y[1];
 
-    add_scaled(sum, damping[0], &CELL_FROM(u[before], u[b], 6));
-    add_neighbour(sum, grid, X, -1, damping[1], &CELL_FROM(u[before], u[b], 7),
-                  &GAS_FROM(g[before], g[b], 7));
+    add_scaled(sum, damping[0], &CELL_FROM(u[before], u[b], LANES - 2));
+    add_neighbour(sum, grid, X, -1, damping[1], &CELL_FROM(u[before], u[b], LANES - 1),
+                  &GAS_FROM(g[before], g[b], LANES - 1));
     add_neighbour(sum, grid, X, 1, damping[3], &CELL_FROM(u[b], u[after], 1),
                   &GAS_FROM(g[b], g[after], 1));
     add_scaled(sum, damping[4], &CELL_FROM(u[b], u[after], 2));

@@ -1,12 +1,13 @@
 #!/bin/bash
-# Each NAS port meets NASA's values for class S, on one rank and on a number that divides no extent.
+# Each NAS port meets NASA's values for class S: on one rank, on a number that divides no extent,
+# and without the library.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 
 # verifies PORT CHECKS: and it makes that many comparisons.
 verifies() {
-    for ranks in 1 3; do
-        run $ranks "bench/nas/$1" --class S
+    for launch in "1 serial/$1" "1 $1" "3 $1"; do
+        run "${launch% *}" "bench/nas/${launch#* }" --class S
         expect checks "$2"
         expect verified yes
     done
@@ -19,9 +20,14 @@ expect q5 17
 verifies is 51
 verifies cg 1
 verifies sp 10
+verifies bt 10
+verifies lu 11
 verifies mg 1
 expect first_norm 0.02470529422007 1e-12
 if [ -e bench/nas/ft ]; then # it needs FFTW
     verifies ft 6
 fi
+OMP_NUM_THREADS=2 run 2 bench/nas/is # four shares of keys
+expect verified yes
+refused "run it on one rank" 2 bench/nas/serial/ep
 refused "--class C: not one of S, W, A, B" 2 bench/nas/ep --class C

@@ -1,0 +1,9 @@
+noinst_PROGRAMS += bench/nas/bt bench/nas/serial/bt
+noinst_LTLIBRARIES += bench/nas/libbt.la
+bench_nas_libbt_la_SOURCES = bench/nas/bt.c
+bench_nas_libbt_la_CFLAGS = $(NAS_FLOW_CFLAGS)
+bench_nas_libbt_la_LDFLAGS =
+bench_nas_bt_SOURCES =
+bench_nas_bt_LDADD = bench/nas/libbt.la bench/nas/libfields.la $(NAS_LDADD)
+bench_nas_serial_bt_SOURCES =
+bench_nas_serial_bt_LDADD = bench/nas/libbt.la bench/nas/libfields.la $(NAS_SERIAL_LDADD)

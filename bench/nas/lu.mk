@@ -1,0 +1,9 @@
+noinst_PROGRAMS += bench/nas/lu bench/nas/serial/lu
+noinst_LTLIBRARIES += bench/nas/liblu.la
+bench_nas_liblu_la_SOURCES = bench/nas/lu.c
+bench_nas_liblu_la_CFLAGS = $(NAS_FLOW_CFLAGS)
+bench_nas_liblu_la_LDFLAGS =
+bench_nas_lu_SOURCES =
+bench_nas_lu_LDADD = bench/nas/liblu.la bench/nas/libfields.la $(NAS_LDADD)
+bench_nas_serial_lu_SOURCES =
+bench_nas_serial_lu_LDADD = bench/nas/liblu.la bench/nas/libfields.la $(NAS_SERIAL_LDADD)
