@@ -35,13 +35,13 @@ static const hpf_buffer_options doubles = {.type = HPF_DOUBLE};
 static void draw_matrix(generator *random, int n, matrix *m)
 {
     static const char *const distributions[] = {"(BLOCK, *)", "(*, BLOCK)", "(CYCLIC(2), *)"};
-    static const hpf_index lengths[] = {2, 3, 4, 7, 16, 33, 300};
+    static const hpf_index lengths[] = {2, 3, 4, 7, 16, 33, 300, 520};
     static const hpf_type types[] = {HPF_DOUBLE, HPF_FLOAT, HPF_INT32, HPF_DOUBLE, HPF_INT16};
     const hpf_order order = draw(random, 0, 1) ? HPF_FIRST_FASTEST : HPF_LAST_FASTEST;
 
     m->dim = (int)draw(random, 0, 1);
-    m->length = m->extent[m->dim] = lengths[n % 7];
-    m->lines = m->extent[!m->dim] = n % 9 == 8 ? MOST / m->length : draw(random, 50, 150);
+    m->length = m->extent[m->dim] = lengths[n % 8];
+    m->lines = m->extent[!m->dim] = n % 9 == 8 ? MOST / m->length : draw(random, 50, 130);
     m->type = types[n % 5];
     m->map = map_on(job.size, 2, (hpf_bounds[]){{1, m->extent[0]}, {1, m->extent[1]}},
                     distributions[draw(random, 0, 2)]);
@@ -146,5 +146,43 @@ START_TEST(reproducible_sums_have_the_bits_of_single_lines)
 }
 END_TEST
 
-TEST_SUITE("many_lines", sums_and_locations_match_serial_loops,
+/* Each element's place follows from how many precede it. */
+static bool is_sorted(const matrix *m, double sign, const double sorted[], const double grade[])
+{
+    bool right = true;
+
+    for (hpf_index line = 0; line < m->lines; line += 1 + line / 40)
+        for (hpf_index k = 0; k < m->length; k++) {
+            const double x = m->value[cell(m, line, k)];
+            hpf_index place = 0;
+            for (hpf_index other = 0; other < m->length; other++) {
+                const double gap = sign * (x - m->value[cell(m, line, other)]);
+                place += gap > 0 || (gap == 0 && other < k);
+            }
+            right &=
+                sorted[cell(m, line, place)] == x && grade[cell(m, line, place)] == (double)(k + 1);
+        }
+    return right;
+}
+
+START_TEST(sorts_and_grades_match_counting)
+{
+    static matrix m;
+    static double sorted[MOST], grade[MOST];
+    generator random = {1413};
+
+    for (int n = 0; n < (job.size > 3 ? 8 : 24); n++) {
+        const hpf_sort_options options = {.descending = draw(&random, 0, 1)};
+        draw_matrix(&random, n, &m);
+        hpf_array *places = array_of(m.map, n % 2 ? HPF_INT16 : HPF_INT64, HPF_FIRST_FASTEST);
+        ASSERT_OK(hpf_grade(places, NULL, m.array, NULL, m.dim, &options));
+        ASSERT_OK(hpf_sort(m.array, NULL, m.array, NULL, m.dim, &options));
+        ASSERT_OK(hpf_join(grade, HPF_EVERY_RANK, places, NULL, &doubles));
+        ASSERT_OK(hpf_join(sorted, HPF_EVERY_RANK, m.array, NULL, &doubles));
+        ASSERT_ALL(is_sorted(&m, options.descending ? -1 : 1, sorted, grade), "case %d", n);
+    }
+}
+END_TEST
+
+TEST_SUITE("many_lines", sorts_and_grades_match_counting, sums_and_locations_match_serial_loops,
            reproducible_sums_have_the_bits_of_single_lines)

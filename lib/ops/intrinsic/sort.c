@@ -1,11 +1,13 @@
 /* SORT and GRADE. Each element becomes one word: the number of its line, then its key, then for a
- * grade its position. One sort of all words then leaves the lines in turn, each in stable order. */
+ * grade its position. One sort of all words then leaves the lines in turn, each in stable order.
+ * Lines that no two ranks share go to sort_lines.c instead. */
 #include "base/threads.h"
 #include "kernel/combine.h"
 #include "kernel/fold.h"
 #include "kernel/keys.h"
 #include "kernel/line.h"
 #include "ops/intrinsic/intrinsic.h"
+#include "ops/intrinsic/sort_lines.h"
 #include "ops/intrinsic/sort_words.h"
 #include "ops/iterator.h"
 
@@ -386,5 +388,9 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
     if (dim != HPF_NO_DIM && source->span[dim].count == source->elements)
         self.dim = HPF_NO_DIM;
     hpfi_scratch_open(&work, source->array->group);
+    if (self.dim != HPF_NO_DIM && source->array->map->dim[dim].parts == 1 &&
+        hpfi_operand_has_map(source))
+        return hpfi_scratch_close(
+            &work, hpfi_sort_lines(&work, target, source, dim, self.descending, grades));
     return hpfi_scratch_close(&work, sort(&work, &self, target));
 }

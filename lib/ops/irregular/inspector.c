@@ -33,7 +33,7 @@ typedef struct {
     const hpf_index *member;
 } share;
 
-static bool ranks_follow_element_order(const hpfi_map *map)
+bool hpfi_ranks_follow_element_order(const hpfi_map *map)
 {
     const hpfi_rank_list *members = &map->root->members;
     bool follow = map->copies == 1 && !members->table && members->step > 0 &&
@@ -251,7 +251,7 @@ static hpf_status begin(inspection *in, int rank)
     HPFI_PASS(hpfi_schedule_create(map[HPFI_TO], map[HPFI_FROM], rank, &in->schedule));
     in->schedule->one_way = indexing->list->copies > 1 || indexing->indexed->copies > 1;
     in->sends_order = !indexing->move && (indexing->scatters || !in->schedule->one_way) &&
-                      !ranks_follow_element_order(indexing->list);
+                      !hpfi_ranks_follow_element_order(indexing->list);
     return hpfi_subscripts_read(indexing, rank, &in->subscripts);
 }
 

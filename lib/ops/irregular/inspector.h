@@ -10,6 +10,9 @@
 hpf_status hpfi_inspect(hpfi_runtime *runtime, hpf_status local, const hpfi_indexing *indexing,
                         hpfi_schedule **schedule);
 
+/* Whether taking the ranks in turn, and each one's elements in turn, gives element order. */
+bool hpfi_ranks_follow_element_order(const hpfi_map *map);
+
 /* Whether the ranks must ask one another for a movement's schedule, as a table is distributed. */
 static inline bool hpfi_needs_inspection(const hpfi_ends *ends, const hpfi_movement *movement)
 {
