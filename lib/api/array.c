@@ -48,16 +48,14 @@ static hpf_status make_section(hpf_array *array, const hpf_range section[],
 {
     hpf_array *made = NULL;
     hpf_map *map = NULL;
+    /* The handle comes first, so that nothing can fail once the ranks have agreed. */
+    hpf_status status = hpfi_map_handle(array->context, HPFI_NOT_NULL(view), NULL, &map);
 
-    HPFI_PASS(hpfi_view_create(array, HPFI_NOT_NULL(view), section, options, &made));
-    const hpf_status status =
-        hpfi_agree(array->group,
-                   hpfi_map_handle(array->context, HPF_SUCCESS, hpfi_map_retain(made->map), &map));
-    if (status == HPF_SUCCESS && view) {
+    status = hpfi_view_create(array, status, section, options, &made);
+    if (made && map && view) {
+        map->map = hpfi_map_retain(made->map);
         hpfi_array_publish(made, map);
         *view = made;
-    } else {
-        hpfi_array_destroy(&made);
     }
     hpfi_map_handle_release(&map);
     return status;

@@ -28,14 +28,17 @@ static void label_by_number(hpf_array *array)
 
     for (int64_t rest = array->number; rest > 0; rest /= 10)
         end++;
+    *end = '\0';
     for (int64_t rest = array->number; rest > 0; rest /= 10)
         *--end = (char)('0' + rest % 10);
 }
 
-static hpf_status take_name(hpf_array *array, const char *name)
+hpf_status hpfi_array_rename(hpf_array *array, const char *name)
 {
     char *kept = NULL;
 
+    free((char *)array->options.name);
+    array->options.name = NULL;
     if (!name || !*name) {
         label_by_number(array);
         return HPF_SUCCESS;
@@ -69,7 +72,7 @@ static hpf_status take_options(hpf_array *array, hpf_type type, const hpf_array_
     array->options = *options;
     array->options.name = NULL;
     array->options.irregular_halo = NULL;
-    HPFI_PASS(take_name(array, options->name));
+    HPFI_PASS(hpfi_array_rename(array, options->name));
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the array's options"));
     HPFI_PASS(hpfi_element_make(type, options->element_size, &array->element));
     array->options.element_size = array->element.size;
@@ -304,6 +307,7 @@ void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b)
 
 void hpfi_array_make_idle(hpf_array *array)
 {
+    hpfi_views_destroy_idle(array);
     hpfi_list_remove(&array->link);
     hpfi_array_drop_programs_dependents(array);
     hpfi_fresh_clear(array);
@@ -333,6 +337,7 @@ void hpfi_array_destroy(hpf_array **array)
     *array = NULL;
     hpfi_list_remove(&gone->link);
     hpfi_array_drop_dependents(gone);
+    hpfi_views_destroy_idle(gone);
     if (gone->parent)
         hpfi_view_detach(gone);
     if (gone->spare)

@@ -108,6 +108,8 @@ hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked);
 void hpfi_arrays_trade_storage(hpf_array *a, hpf_array *b);
 /* Forget all that the program has done with an array, but keep its storage and its cached plans. */
 void hpfi_array_make_idle(hpf_array *array);
+/* NULL or an empty name gives it its number for a label. Local. */
+hpf_status hpfi_array_rename(hpf_array *array, const char *name);
 /* Tell its dependents, and free it. All ranks call it; none waits. Accepts NULL, leaves NULL. */
 void hpfi_array_destroy(hpf_array **array);
 

@@ -1,7 +1,7 @@
 /* Keeping freed arrays, and making new ones from them. */
 #include "array/spares.h"
 
-#include "array/layout.h"
+#include "array/view.h"
 #include "base/threads.h"
 #include "comm/collective.h"
 
@@ -159,6 +159,11 @@ void hpfi_spares_return(hpfi_spares *spares, hpf_array **array)
 
     if (!freed)
         return;
+    if (freed->parent) {
+        hpfi_view_retire(freed);
+        *array = NULL;
+        return;
+    }
     /* A task may still have the storage, on ranks that alone know of it. */
     int64_t lent = freed->borrower != NULL;
     if (freed->spare && freed->context && freed->group->arrays_may_alias)

@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+enum { IDLE_VIEWS = 16 }; /* for each parent */
+
 static const hpfi_view_axis *axis_of(const hpf_array *view, int dim)
 {
     const hpfi_view_axis *axis = view->section->axis;
@@ -207,26 +209,72 @@ void hpfi_views_follow(hpf_array *array)
     follow(view->array);
 }
 
-/* The local part of making a view: its axes in the parent, and its map. */
-static hpf_status place(const hpf_array *array, const hpf_range section[],
-                        const hpf_section_options *options, hpfi_view **made, hpfi_map **map)
-{
-    const hpf_array *parent = hpfi_storage_owner(array);
-    hpfi_view_axis inner[HPF_MAX_DIMS] = {{0}};
+/* A view as it was asked for. */
+typedef struct {
+    hpfi_view view;
+    int ndims;
     hpf_bounds bounds[HPF_MAX_DIMS];
-    int ndims = 0;
+} request;
 
-    HPFI_PASS(HPFI_ALLOC(*made, 1));
-    hpfi_view_axis *axis = (*made)->axis;
-    HPFI_PASS(take_section(array, section, options, array->parent ? inner : axis, bounds, &ndims));
+static hpf_status take_request(const hpf_array *array, const hpf_range section[],
+                               const hpf_section_options *options, request *asked)
+{
+    hpfi_view_axis inner[HPF_MAX_DIMS] = {{0}}, *axis = asked->view.axis;
+
+    HPFI_PASS(take_section(array, section, options, array->parent ? inner : axis, asked->bounds,
+                           &asked->ndims));
     if (array->parent)
         compose(array, inner, axis);
-    for (int d = 0; d < parent->map->ndims; d++) {
+    for (int d = 0; d < hpfi_storage_owner(array)->map->ndims; d++) {
         const int64_t words[] = {axis[d].dim, axis[d].lo, axis[d].indices.first,
                                  axis[d].indices.count, axis[d].indices.step};
-        (*made)->fingerprint = hpfi_hash_bytes((*made)->fingerprint, words, sizeof words);
+        asked->view.fingerprint = hpfi_hash_bytes(asked->view.fingerprint, words, sizeof words);
     }
-    return make_map(parent->map, axis, ndims, bounds, map);
+    return HPF_SUCCESS;
+}
+
+static hpfi_view *find_idle(const hpf_array *parent, uint64_t fingerprint)
+{
+    HPFI_FOR_VIEWS(view, parent)
+    if (view->idle && view->fingerprint == fingerprint)
+        return view;
+    return NULL;
+}
+
+static hpf_status make_view(hpf_array *parent, const request *asked, const char *name,
+                            hpf_array **view)
+{
+    const hpf_array_options like = {.name = name,
+                                    .order = parent->options.order,
+                                    .memory = parent->options.memory,
+                                    .element_size = parent->element.size};
+    hpfi_view *section = NULL;
+    hpfi_map *map = NULL;
+    hpf_status status = HPFI_ALLOC(section, 1);
+
+    if (status == HPF_SUCCESS)
+        status = make_map(parent->map, asked->view.axis, asked->ndims, asked->bounds, &map);
+    status =
+        hpfi_array_describe(parent->group, status, map, parent->element.type, &like, NULL, view);
+    hpfi_map_release(&map);
+    if (status != HPF_SUCCESS || !section) {
+        free(section);
+        return status;
+    }
+    *section = asked->view;
+    section->array = *view;
+    hpfi_list_push_front(&parent->views, &section->link);
+    hpfi_tracking_stop(*view);
+    (*view)->wrapped = true;
+    (*view)->parent = parent;
+    (*view)->section = section;
+    follow(*view);
+    status = hpfi_agree(parent->group, check_evenly_spaced(*view));
+    if (status == HPF_SUCCESS)
+        parent->group->arrays_made++;
+    else
+        hpfi_array_destroy(view);
+    return status;
 }
 
 hpf_status hpfi_view_create(hpf_array *array, hpf_status local, const hpf_range section[],
@@ -234,35 +282,48 @@ hpf_status hpfi_view_create(hpf_array *array, hpf_status local, const hpf_range 
 {
     hpf_array *parent = hpfi_storage_owner(array);
     const hpf_section_options chosen = options ? *options : (hpf_section_options){0};
-    const hpf_array_options like = {.name = chosen.name,
-                                    .order = parent->options.order,
-                                    .memory = parent->options.memory,
-                                    .element_size = parent->element.size};
-    hpfi_view *made = NULL;
-    hpfi_map *map = NULL;
-    hpf_status status = local == HPF_SUCCESS ? place(array, section, &chosen, &made, &map) : local;
+    request asked = {0};
+    hpf_status status =
+        local == HPF_SUCCESS ? take_request(array, section, &chosen, &asked) : local;
+    hpfi_view *idle = status == HPF_SUCCESS ? find_idle(parent, asked.view.fingerprint) : NULL;
 
     *view = NULL;
-    HPFI_TRY(
-        hpfi_array_describe(parent->group, status, map, parent->element.type, &like, NULL, view));
-    hpfi_tracking_stop(*view);
-    (*view)->wrapped = true;
-    (*view)->parent = parent;
-    (*view)->section = made;
-    made->array = *view;
-    hpfi_list_push_front(&parent->views, &made->link);
-    made = NULL;
-    follow(*view);
-    HPFI_TRY(hpfi_agree_on(parent->group, check_evenly_spaced(*view),
-                           hpfi_hash_word((*view)->section->fingerprint, (uint64_t)parent->serial),
-                           "arrays or sections"));
-    parent->group->arrays_made++;
-done:
-    if (status != HPF_SUCCESS)
-        hpfi_array_destroy(view);
-    free(made);
-    hpfi_map_release(&map);
-    return status;
+    if (idle)
+        status = hpfi_array_rename(idle->array, chosen.name);
+    HPFI_PASS(hpfi_agree_on(parent->group, status,
+                            hpfi_hash_word(asked.view.fingerprint, (uint64_t)parent->serial),
+                            "arrays or sections"));
+    if (!idle)
+        return make_view(parent, &asked, chosen.name, view);
+    idle->idle = false;
+    *view = idle->array;
+    return HPF_SUCCESS;
+}
+
+/* Destroy the idle views but for the latest `kept`. */
+static void trim_idle(hpf_array *array, int kept)
+{
+    for (hpfi_link *link = array->views.next; link != &array->views;) {
+        const hpfi_view *view = HPFI_MEMBER(link, hpfi_view, link);
+        link = link->next;
+        if (view->idle && kept-- <= 0)
+            hpfi_array_destroy(&(hpf_array *){view->array});
+    }
+}
+
+void hpfi_view_retire(hpf_array *view)
+{
+    hpfi_list_remove(&view->link);
+    hpfi_array_drop_programs_dependents(view);
+    view->section->idle = true;
+    hpfi_list_remove(&view->section->link);
+    hpfi_list_push_front(&view->parent->views, &view->section->link);
+    trim_idle(view->parent, IDLE_VIEWS);
+}
+
+void hpfi_views_destroy_idle(hpf_array *array)
+{
+    trim_idle(array, 0);
 }
 
 void hpfi_view_detach(hpf_array *view)
@@ -313,10 +374,11 @@ hpf_status hpfi_refuse_view(const hpf_array *array, const char *action)
 
 hpf_status hpfi_refuse_viewed(const hpf_array *array, const char *action)
 {
-    if (!hpfi_list_is_empty(&array->views))
-        return HPFI_FAIL(
-            HPF_ERR_STATE, "%s cannot be %s while %s is a view of it; destroy that first",
-            array->label, action, HPFI_MEMBER(array->views.next, hpfi_view, link)->array->label);
+    HPFI_FOR_VIEWS(view, array)
+    if (!view->idle)
+        return HPFI_FAIL(HPF_ERR_STATE,
+                         "%s cannot be %s while %s is a view of it; destroy that first",
+                         array->label, action, view->array->label);
     return HPF_SUCCESS;
 }
 

@@ -22,11 +22,16 @@ typedef struct hpfi_view {
     hpf_array *array;
     hpfi_view_axis axis[HPF_MAX_DIMS];
     uint64_t fingerprint; /* of the axes */
+    bool idle;            /* the program has freed it */
 } hpfi_view;
 
 /* hpf_array_section(). Collective; `local` is the caller's status so far. */
 hpf_status hpfi_view_create(hpf_array *array, hpf_status local, const hpf_range section[],
                             const hpf_section_options *options, hpf_array **view);
+/* The program frees a view. The latest few stay with their parent, and with their cached plans and
+ * loops, in case the same section is asked for again. All ranks call these; none waits. */
+void hpfi_view_retire(hpf_array *view);
+void hpfi_views_destroy_idle(hpf_array *array);
 /* Take a view that is being destroyed from its parent. */
 void hpfi_view_detach(hpf_array *view);
 /* The array's address, shadow or boundary rules have changed. Local. */

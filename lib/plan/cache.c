@@ -19,11 +19,12 @@ typedef struct {
     hpf_array *array;
 } watch;
 
-/* Buffers that stand for the caller's memory do not count, as they come in any number of shapes. */
+/* Views, and buffers that stand for the caller's memory, come in any number and do not count. */
 static size_t bytes_of(const hpf_array *array)
 {
     const hpfi_footprint footprint = hpfi_array_footprint(array);
-    return array->wrapped && !array->context ? 0 : footprint.end - footprint.begin;
+    return array->parent || (array->wrapped && !array->context) ? 0
+                                                                : footprint.end - footprint.begin;
 }
 
 static void destroy_entry(hpfi_lru_entry *lru)
@@ -81,7 +82,7 @@ hpf_status hpfi_cache_depend_on(hpfi_cached *entry, hpf_array *array)
         array->cached.bytes = bytes_of(array);
         entry->runtime->bytes_of_cached_arrays += array->cached.bytes;
     }
-    return HPF_SUCCESS;
+    return array->parent ? hpfi_cache_depend_on(entry, array->parent) : HPF_SUCCESS;
 }
 
 static void keep_larger(void *earlier, const void *later, const void *argument)

@@ -55,6 +55,30 @@ START_TEST(a_view_shares_its_parents_valid_shadows)
 }
 END_TEST
 
+START_TEST(a_view_that_is_made_again_builds_nothing)
+{
+    const hpf_map *map = ring_map();
+    hpf_array *u = ring_on(map, NULL), *v = like(u);
+    int64_t built = 0;
+
+    for (int round = 1; round <= 3; round++) {
+        hpf_array *from = view_of(u, (hpf_range){1, 40, 1}),
+                  *to = view_of(v, (hpf_range){1, 40, 1});
+        const hpf_loop loop = ring_step(to, from);
+        ring_number(u, round);
+        built = job_stats().plans_built;
+        ASSERT_OK(hpf_loop_run(&loop));
+        built = job_stats().plans_built - built;
+        ASSERT_ALL(element(v, 24) == round * (23 + 2 * 25), "round %d", round);
+        ASSERT_OK(hpf_array_destroy(&from));
+        ASSERT_OK(hpf_array_destroy(&to));
+    }
+    ASSERT_ALL(built == 0, "a plan was built again");
+    ASSERT_OK(hpf_realign(u, map_on(1, 1, &(hpf_bounds){0, RING - 1}, "(BLOCK)"), NULL));
+    ASSERT_ALL(element(view_of(u, (hpf_range){1, 40, 1}), 40) == 3 * 40, "after a remap");
+}
+END_TEST
+
 START_TEST(a_view_follows_a_rebind)
 {
     double memory[2][RING + 2] = {{0}};
@@ -178,6 +202,6 @@ START_TEST(growing_keeps_the_cells_beyond_the_bounds)
 }
 END_TEST
 
-TEST_SUITE("view_cases", a_view_shares_its_parents_valid_shadows, a_view_follows_a_rebind,
-           what_a_view_cannot_do, a_shadow_grows_under_plans_and_sequences,
-           growing_keeps_the_cells_beyond_the_bounds)
+TEST_SUITE("view_cases", a_view_shares_its_parents_valid_shadows,
+           a_view_that_is_made_again_builds_nothing, a_view_follows_a_rebind, what_a_view_cannot_do,
+           a_shadow_grows_under_plans_and_sequences, growing_keeps_the_cells_beyond_the_bounds)

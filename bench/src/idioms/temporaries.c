@@ -1,4 +1,5 @@
-/* Arrays that come and go: a temporary in each time step, and REDISTRIBUTE there and back. */
+/* Arrays that come and go: a temporary or a view in each time step, and REDISTRIBUTE there and
+ * back. */
 #include "hpfrt/kernel.h"
 #include "src/idioms/idiom.h"
 
@@ -10,8 +11,8 @@ typedef struct {
     const idiom *it;
     hpf_index n, columns; /* the latter on each rank */
     hpf_map *by_columns, *by_rows;
-    hpf_array *u;
-    double *plain, *transposed, *sent, *received;
+    hpf_array *u, *next;
+    double *plain, *plain_next, *transposed, *sent, *received;
 } square;
 
 static const hpf_array_options ghosts = {.shadow = {{0, 0}, {1, 1}}};
@@ -76,7 +77,8 @@ static void step_with_temporary(void *state)
     hpf_array_destroy(&t);
 }
 
-static void plain_average(const square *s, double *restrict to, double *restrict from)
+/* All but `margin` columns at each end of the matrix. */
+static void plain_average(const square *s, double *restrict to, double *restrict from, int margin)
 {
     const hpf_index n = s->n, last = s->columns * n;
     const int me = s->it->rank;
@@ -90,7 +92,9 @@ static void plain_average(const square *s, double *restrict to, double *restrict
     MPI_Isend(from + last, (int)n, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &request[2]);
     MPI_Isend(from + n, (int)n, MPI_DOUBLE, below, 1, MPI_COMM_WORLD, &request[3]);
     MPI_Waitall(4, request, status);
-    for (hpf_index at = n; at < last + n; at++)
+    const hpf_index begin = n + (below == MPI_PROC_NULL ? margin * n : 0);
+    const hpf_index end = last + n - (above == MPI_PROC_NULL ? margin * n : 0);
+    for (hpf_index at = begin; at < end; at++)
         to[at] = 0.5 * (from[at - n] + from[at + n]) + 1;
 }
 
@@ -105,8 +109,8 @@ static void plain_step_with_temporary(void *state)
         abort();
     memset(t, 0, column);
     memset(t + (s->columns + 1) * s->n, 0, column);
-    plain_average(s, t, s->plain);
-    plain_average(s, s->plain, t);
+    plain_average(s, t, s->plain, 0);
+    plain_average(s, s->plain, t, 0);
     free(t);
 }
 
@@ -185,4 +189,46 @@ IDIOM(redistribute_there_and_back_256)
 IDIOM(redistribute_there_and_back_2048)
 {
     compare_redistributions(it, 2048);
+}
+
+/* As when a routine is passed the section u(:, 1:n-2) in each step. */
+static void step_on_section(void *state)
+{
+    const square *s = state;
+    const hpf_range inner[] = {HPF_ALL, {1, s->n - 2, 1}};
+    hpf_array *from = NULL, *to = NULL;
+
+    hpf_array_section(s->u, inner, NULL, &from);
+    hpf_array_section(s->next, inner, NULL, &to);
+    hpf_loop_run(
+        &(hpf_loop){.kernel = average, .use = {HPF_WRITES(to), HPF_READS_AT(from, "(0, -1:1)")}});
+    hpf_loop_run(
+        &(hpf_loop){.kernel = average, .use = {HPF_WRITES(from), HPF_READS_AT(to, "(0, -1:1)")}});
+    hpf_array_destroy(&to);
+    hpf_array_destroy(&from);
+}
+
+static void plain_step_on_section(void *state)
+{
+    const square *s = state;
+
+    plain_average(s, s->plain_next, s->plain, 1);
+    plain_average(s, s->plain, s->plain_next, 1);
+}
+
+IDIOM(views_each_step_256)
+{
+    square s = make_square(it, 256, &ghosts);
+
+    hpf_array_create(s.by_columns, HPF_DOUBLE, &ghosts, &s.next);
+    s.plain_next = calloc((size_t)(s.n * (s.columns + 2)), sizeof(double));
+    bench_check(s.plain_next != NULL, "out of memory");
+    for (int step = 0; step < 3; step++) {
+        step_on_section(&s);
+        plain_step_on_section(&s);
+    }
+    check_equal(&s);
+    idiom_compare(it, step_on_section, plain_step_on_section, &s);
+    free(s.plain_next);
+    free(s.plain);
 }

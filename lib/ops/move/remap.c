@@ -132,6 +132,7 @@ hpf_status hpfi_remap(hpfi_group *group, hpf_status local, size_t count,
         HPFI_TRY(cap > 0 ? move_within(&r, remappings, cap) : hpfi_assign((int)count, r.copy));
     HPFI_TRY(store_boundary_values(&r));
     for (size_t a = 0; a < count; a++) {
+        hpfi_views_destroy_idle(remappings[a].array);
         hpfi_array_drop_programs_dependents(remappings[a].array);
         hpfi_arrays_trade_storage(remappings[a].array, r.copy[a].dst);
     }
