@@ -45,7 +45,10 @@ typedef struct {
     /** For the kernel. What it points to may change between loops. */
     void *argument;
     hpf_index depth;
-    int64_t reserved[8];
+    /** NULL, or the components that get the rule: a section of the array that is HPF_ALL but in the
+     * dimension that holds them. The others keep their rules. Not for HPF_PERIODIC. */
+    const hpf_range *section;
+    int64_t reserved[7];
 } hpf_boundary;
 
 /** Give one side, or both, of a dimension or of HPF_EVERY_DIM a rule. No cell changes yet.

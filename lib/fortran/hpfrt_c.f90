@@ -219,10 +219,11 @@ module hpfrt_c
     type(c_funptr) :: kernel
     type(c_ptr) :: argument
     integer(hpf_index) :: depth
-    integer(c_int64_t) :: reserved(8)
+    type(c_ptr) :: section
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_boundary), parameter :: hpf_boundary_zero = hpf_boundary(0, .false., &
-      c_null_ptr, c_null_funptr, c_null_ptr, 0, 0)
+      c_null_ptr, c_null_funptr, c_null_ptr, 0, c_null_ptr, 0)
 
   type, bind(C) :: hpf_context_options
     integer(c_int) :: errors

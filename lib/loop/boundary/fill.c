@@ -14,7 +14,7 @@ enum { CELLS_WORTH_THREADS = 8192 };
 typedef struct {
     hpf_array *array;
     const hpfi_cells *stored;
-    int dim;
+    int dim, component;
     hpfi_vector sources; /* what takes the place of this dimension's ghosts */
     hpfi_vector *fills;
 } resolver;
@@ -33,8 +33,10 @@ static hpfi_span beyond(const hpfi_dim *dim, int side, hpfi_span span)
 static hpf_status resolve_computed(resolver *r, hpfi_cells ghosts, int side)
 {
     const hpfi_dim *dim = &r->array->map->dim[r->dim];
-    const hpf_index depth = hpfi_min(r->array->rules->rule[r->dim][side].depth, dim->extent);
-    const hpfi_fill fill = {r->array, ghosts, r->dim, {.kind = HPF_COMPUTED, .side = side}};
+    const hpf_index depth =
+        hpfi_min(hpfi_rule_of(r->array, r->dim, side, r->component)->depth, dim->extent);
+    const hpfi_fill fill = {
+        r->array, ghosts, r->dim, {.kind = HPF_COMPUTED, .side = side, .component = r->component}};
 
     ghosts.span[r->dim] = (hpfi_span){side ? dim->lo + dim->extent - depth : dim->lo, depth, 1};
     if (depth > 0 && !hpfi_span_inside(ghosts.span[r->dim], r->stored->span[r->dim]))
@@ -49,7 +51,8 @@ static hpf_status resolve_computed(resolver *r, hpfi_cells ghosts, int side)
 static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
 {
     ghosts.span[r->dim] = hpfi_span_between(index, index);
-    hpfi_fill fill = {r->array, ghosts, r->dim, hpfi_layer_at(r->array, r->dim, index)};
+    hpfi_fill fill = {r->array, ghosts, r->dim,
+                      hpfi_layer_at(r->array, r->dim, r->component, index)};
 
     if (fill.layer.kind == HPF_NO_BOUNDARY || fill.layer.kind == HPF_COMPUTED)
         return HPFI_FAIL(HPF_ERR_SHAPE,
@@ -68,20 +71,25 @@ static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
 static hpf_status resolve_side(resolver *r, int side, hpfi_vector *region)
 {
     const hpfi_dim *dim = &r->array->map->dim[r->dim];
+    const hpf_boundary_kind kind = hpfi_rule_of(r->array, r->dim, side, r->component)->kind;
     hpfi_cells slab;
 
+    for (int d = 0; d < HPF_MAX_DIMS; d++)
+        slab.span[d] = hpfi_span_everything();
+    if (kind == HPF_NO_BOUNDARY || !hpfi_clip_to_component(r->array, r->dim, r->component, &slab))
+        return HPF_SUCCESS;
     HPFI_FOR_CELLS(box, region) {
         const hpfi_span span = beyond(dim, side, box->span[r->dim]);
         hpfi_cells ghosts = *box;
         ghosts.span[r->dim] = span;
-        if (span.count > 0 && hpfi_rule_kind(r->array, r->dim, side) == HPF_COMPUTED)
+        if (!hpfi_clip_to_component(r->array, r->dim, r->component, &ghosts))
+            continue;
+        if (span.count > 0 && kind == HPF_COMPUTED)
             HPFI_PASS(resolve_computed(r, ghosts, side));
         else
             for (hpf_index n = 0; n < span.count; n++)
                 HPFI_PASS(resolve_layer(r, ghosts, span.first + n * span.step));
     }
-    for (int d = 0; d < HPF_MAX_DIMS; d++)
-        slab.span[d] = hpfi_span_everything();
     slab.span[r->dim] = beyond(dim, side, slab.span[r->dim]);
     return hpfi_cells_subtract(region, r->array->map->ndims, &slab);
 }
@@ -91,7 +99,7 @@ hpf_status hpfi_fills_resolve(hpf_array *array, const hpfi_cells *stored, hpfi_v
 {
     const int ndims = array->map->ndims;
     hpfi_vector backwards = {0};
-    resolver r = {array, stored, ndims, {0}, &backwards};
+    resolver r = {array, stored, ndims, 0, {0}, &backwards};
     hpf_status status;
 
     HPFI_TRY(hpfi_cells_make_disjoint(region, ndims));
@@ -99,9 +107,10 @@ hpf_status hpfi_fills_resolve(hpf_array *array, const hpfi_cells *stored, hpfi_v
         if (!(array->walls >> r.dim & 1))
             continue;
         r.sources.count = 0;
-        for (int side = 0; side < 2; side++)
-            if (hpfi_is_physical_boundary(array, r.dim, side))
-                HPFI_TRY(resolve_side(&r, side, region));
+        for (r.component = 0; r.component < hpfi_component_count(array, r.dim); r.component++)
+            for (int side = 0; side < 2; side++)
+                if (hpfi_is_physical_boundary(array, r.dim, side))
+                    HPFI_TRY(resolve_side(&r, side, region));
         HPFI_TRY(hpfi_region_add_all(region, &r.sources));
         HPFI_TRY(hpfi_cells_make_disjoint(region, ndims));
     }
@@ -118,9 +127,11 @@ bool hpfi_ghosts_are_volatile(const hpf_array *array, const hpfi_cells *stored)
     for (int d = 0; d < array->map->ndims; d++)
         for (int side = 0; side < 2; side++) {
             const hpfi_span ghosts = beyond(&array->map->dim[d], side, stored->span[d]);
-            for (hpf_index n = 0; hpfi_is_physical_boundary(array, d, side) && n < ghosts.count;
-                 n++) {
-                const hpfi_layer layer = hpfi_layer_at(array, d, ghosts.first + n);
+            const int components = hpfi_component_count(array, d);
+            for (hpf_index n = 0;
+                 hpfi_is_physical_boundary(array, d, side) && n < ghosts.count * components; n++) {
+                const hpfi_layer layer =
+                    hpfi_layer_at(array, d, (int)(n % components), ghosts.first + n / components);
                 if (layer.kind == HPF_COMPUTED ||
                     (layer.kind == HPF_EDGE && !is_stored(stored, d, layer.source)))
                     return true;
@@ -197,7 +208,7 @@ static void fill_row(char *row, ptrdiff_t step, hpf_index count, void *argument)
 static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index step, int thread)
 {
     const hpfi_map *map = fill->array->map;
-    const hpf_boundary *rule = &fill->array->rules->rule[fill->dim][fill->layer.side];
+    const hpf_boundary *rule = hpfi_fill_rule(fill);
     hpfi_span bounds[HPF_MAX_DIMS];
     hpf_field field = {0};
     hpfi_kernel_caller sweep = {.kernel = rule->kernel,
@@ -233,7 +244,7 @@ void hpfi_fill_run(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index ste
         return;
     }
     if (fill->layer.kind == HPF_CONSTANT)
-        filler.value = array->rules->rule[fill->dim][fill->layer.side].value;
+        filler.value = hpfi_fill_rule(fill)->value;
     else
         filler.to_source = (fill->layer.source - cells->span[fill->dim].first) *
                            array->view.stride[fill->dim] * (ptrdiff_t)array->element.size;

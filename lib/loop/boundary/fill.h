@@ -12,6 +12,12 @@ typedef struct {
     hpfi_layer layer; /* a copy whose source is the layer itself only negates what has arrived */
 } hpfi_fill;
 
+/* The rule that gives a fill its constant or its kernel. */
+static inline const hpf_boundary *hpfi_fill_rule(const hpfi_fill *fill)
+{
+    return hpfi_rule_of(fill->array, fill->dim, fill->layer.side, fill->layer.component);
+}
+
 /* Replace the ghosts in a region by their sources, leaving disjoint boxes, and append the fills in
  * the order in which they must run. Ghosts whose source is outside `stored` stay in the region, to
  * be fetched from the source's owner. */

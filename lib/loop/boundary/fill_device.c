@@ -68,8 +68,8 @@ static size_t value_bytes(const hpfi_device_fills *all)
 static hpf_status place_constant(hpfi_device_fills *all, const hpfi_fill *fill, ptrdiff_t *at)
 {
     const constant *known = all->constants.items;
-    const constant made = {fill->array->rules->rule[fill->dim][fill->layer.side].value,
-                           value_bytes(all), fill->array->element.size};
+    const constant made = {hpfi_fill_rule(fill)->value, value_bytes(all),
+                           fill->array->element.size};
 
     for (size_t c = 0; c < all->constants.count; c++)
         if (known[c].value == made.value) {

@@ -1,4 +1,5 @@
-lib_libcore_la_SOURCES += lib/loop/boundary/explicit_fill.c lib/loop/boundary/explicit_fill.h \
+lib_libcore_la_SOURCES += lib/loop/boundary/components.c lib/loop/boundary/components.h \
+	lib/loop/boundary/explicit_fill.c lib/loop/boundary/explicit_fill.h \
 	lib/loop/boundary/fill.c lib/loop/boundary/fill.h lib/loop/boundary/fill_by_slabs.c \
 	lib/loop/boundary/fill_by_slabs.h lib/loop/boundary/fill_device.c \
 	lib/loop/boundary/fill_device.h lib/loop/boundary/reduce_shadow.c \

@@ -43,14 +43,17 @@ static hpfi_cells grown(const hpfi_map *map, int rank, const hpf_width width[])
 static hpf_status drop_sourceless(const hpf_array *array, int d, hpfi_span layers,
                                   hpfi_vector *region)
 {
-    hpfi_cells layer;
-
-    for (int e = 0; e < HPF_MAX_DIMS; e++)
-        layer.span[e] = hpfi_span_everything();
-    for (hpf_index index = layers.first; index < layers.first + layers.count; index++) {
-        layer.span[d] = hpfi_span_between(index, index);
-        if (hpfi_layer_at(array, d, index).kind != HPF_EDGE)
-            HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &layer));
+    for (int component = 0; component < hpfi_component_count(array, d); component++) {
+        hpfi_cells layer;
+        for (int e = 0; e < HPF_MAX_DIMS; e++)
+            layer.span[e] = hpfi_span_everything();
+        if (!hpfi_clip_to_component(array, d, component, &layer))
+            continue;
+        for (hpf_index index = layers.first; index < layers.first + layers.count; index++) {
+            layer.span[d] = hpfi_span_between(index, index);
+            if (hpfi_layer_at(array, d, component, index).kind != HPF_EDGE)
+                HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &layer));
+        }
     }
     return HPF_SUCCESS;
 }

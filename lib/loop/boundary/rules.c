@@ -1,8 +1,10 @@
 #include "loop/boundary/rules.h"
 
 #include "array/view.h"
+#include "base/fatal.h"
 #include "base/key.h"
 #include "comm/collective.h"
+#include "loop/boundary/components.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -53,49 +55,78 @@ static hpf_status check_place(const hpf_array *array, int dim, hpf_side side, bo
     return HPF_SUCCESS;
 }
 
-static hpf_status prepare(hpf_array *array, int dim, hpf_side side, const hpf_boundary *rule)
+static hpf_status prepare(hpf_array *array, int dim, hpf_side side, const hpf_boundary *rule,
+                          hpfi_components *chosen)
 {
     if (!rule)
         return HPFI_FAIL(HPF_ERR_ARG, "rule is NULL");
     HPFI_PASS(hpfi_refuse_view(array, "given a boundary rule"));
     HPFI_PASS(check_rule(array, rule));
     HPFI_PASS(check_place(array, dim, side, rule->kind == HPF_PERIODIC));
+    HPFI_PASS(hpfi_components_find(array, dim, rule, chosen));
     if (!array->rules)
         array->rules =
             hpfi_calloc(1, sizeof *array->rules + 2 * (size_t)HPF_MAX_DIMS * array->element.size);
     return array->rules ? HPF_SUCCESS : HPF_ERR_NOMEM;
 }
 
-static void store(hpf_array *array, int dim, int side, const hpf_boundary *rule)
+void hpfi_rule_store(hpf_array *array, hpf_boundary *kept, char *value, const hpf_boundary *rule)
 {
     const size_t size = array->element.size;
-    hpf_boundary *kept = &array->rules->rule[dim][side];
-    char *value = array->rules->values + (size_t)(2 * dim + side) * size;
 
     /* Prepared loops look up values and kernels as they run, and rely on the rest. */
     if (kept->kind != rule->kind || kept->negate != rule->negate || kept->depth != rule->depth)
         array->generation++;
     *kept = *rule;
     kept->value = rule->value ? memcpy(value, rule->value, size) : memset(value, 0, size);
+    kept->section = NULL;
+}
+
+static void store(hpf_array *array, int dim, int side, const hpfi_components *chosen,
+                  const hpf_boundary *rule)
+{
+    hpfi_rules *rules = array->rules;
+
+    if (chosen->dim >= 0) {
+        if (dim != chosen->dim)
+            hpfi_components_store(array, dim, side, chosen, rule);
+        return;
+    }
+    array->generation += rules->differs[dim][side];
+    rules->differs[dim][side] = false;
+    hpfi_rule_store(array, &rules->rule[dim][side],
+                    rules->values + (size_t)(2 * dim + side) * array->element.size, rule);
 }
 
 hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_boundary *rule)
 {
-    const hpf_status status = prepare(array, dim, side, rule);
+    hpfi_components chosen = {0};
+    const hpf_status status = prepare(array, dim, side, rule, &chosen);
     uint64_t fingerprint = 0;
 
     if (status == HPF_SUCCESS) {
-        const int64_t words[] = {array->serial, dim, side, rule->kind, rule->negate, rule->depth};
+        const int64_t words[] = {array->serial,
+                                 dim,
+                                 side,
+                                 rule->kind,
+                                 rule->negate,
+                                 rule->depth,
+                                 chosen.dim,
+                                 chosen.indices.first,
+                                 chosen.indices.count,
+                                 chosen.indices.step};
         fingerprint = hpfi_hash_bytes(0, words, sizeof words);
     }
     HPFI_PASS(hpfi_agree_on(array->group, status, fingerprint, "arrays, sides or boundary rules"));
     HPFI_PASS(status);
     const int64_t generation = array->generation;
+    if (chosen.dim >= 0)
+        HPFI_PASS(hpfi_fatal_if_no_memory(hpfi_components_reserve(array, chosen.dim)));
     array->walls = array->periodic = 0;
     for (int d = 0; d < array->map->ndims; d++)
         for (int s = 0; s < 2; s++) {
             if ((dim == d || dim == HPF_EVERY_DIM) && side != (s ? HPF_LOWER_SIDE : HPF_UPPER_SIDE))
-                store(array, d, s, rule);
+                store(array, d, s, &chosen, rule);
             array->walls |= (unsigned)hpfi_is_physical_boundary(array, d, s) << d;
             array->periodic |= (unsigned)hpfi_is_periodic(array, d) << d;
         }
@@ -116,20 +147,21 @@ bool hpfi_has_computed_rule(const hpf_array *array)
     return false;
 }
 
-hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, hpf_index index)
+hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, int component, hpf_index index)
 {
     const hpf_index lo = array->map->dim[dim].lo, hi = lo + array->map->dim[dim].extent - 1;
-    hpfi_layer layer = {.kind = HPF_EDGE, .source = index};
+    hpfi_layer layer = {.kind = HPF_EDGE, .component = component, .source = index};
 
     while (layer.source < lo || layer.source > hi) {
         layer.side = layer.source > hi;
-        const hpf_boundary_kind kind = hpfi_rule_kind(array, dim, layer.side);
+        const hpf_boundary *rule = hpfi_rule_of(array, dim, layer.side, component);
+        const hpf_boundary_kind kind = rule->kind;
         const hpf_index bound = layer.side ? hi : lo, outward = layer.side ? 1 : -1;
         if (kind != HPF_EDGE && !is_mirror(kind)) {
             layer.kind = kind;
             break;
         }
-        layer.negate ^= array->rules->rule[dim][layer.side].negate;
+        layer.negate ^= rule->negate;
         /* A lone element is its own image in a mirror through it. */
         if (kind == HPF_EDGE || (kind == HPF_MIRROR_NODE && lo == hi))
             layer.source = bound;

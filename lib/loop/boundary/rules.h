@@ -6,10 +6,17 @@
 #include "array/region.h"
 #include "hpfrt/boundary.h"
 
+#include <stdalign.h>
+
 /* One allocation: the values follow. Side 0 is the lower. */
 typedef struct hpfi_rules {
     hpf_boundary rule[HPF_MAX_DIMS][2];
-    char values[];
+    /* Where the components have rules of their own, `rule` has the kind that asks most of a loop,
+     * the greatest depth, and `negate` if any has. */
+    bool differs[HPF_MAX_DIMS][2];
+    int component_dim, components; /* the latter is 0 until some rule is for components */
+    hpf_boundary *of_component;
+    alignas(max_align_t) char values[];
 } hpfi_rules;
 
 /* Collective, with hpf_array_set_boundary()'s checks. */
@@ -32,15 +39,25 @@ static inline bool hpfi_is_periodic(const hpf_array *array, int dim)
 
 bool hpfi_has_computed_rule(const hpf_array *array);
 
+/* Components are numbered from 0. Along a dimension whose rules are the same for all, there is one,
+ * which is the whole array. */
+int hpfi_component_count(const hpf_array *array, int dim);
+/* Cut a box of the array's cells down to one. False if nothing is left. */
+bool hpfi_clip_to_component(const hpf_array *array, int dim, int component, hpfi_cells *box);
+/* The array must have rules. */
+const hpf_boundary *hpfi_rule_of(const hpf_array *array, int dim, int side, int component);
+/* Of the kinds of the components' own rules. */
+uint64_t hpfi_components_hash(const hpf_array *array);
+
 /* Where one layer of ghosts gets its values, after all reflections. */
 typedef struct {
     /* HPF_EDGE stands for any copy. Otherwise it is the kind of the rule on `side`. */
     hpf_boundary_kind kind;
-    int side;
+    int side, component;
     hpf_index source; /* of a copy: an index within the bounds */
     bool negate;
 } hpfi_layer;
 
-hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, hpf_index index);
+hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, int component, hpf_index index);
 
 #endif

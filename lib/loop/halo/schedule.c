@@ -55,6 +55,18 @@ static hpf_status take(pairing *p, hpfi_cells box, int d, hpf_bounds among, hpf_
     return box.span[d].count > 0 ? split(p, &box, d - 1) : HPF_SUCCESS;
 }
 
+/* The same for one layer beyond a physical boundary. */
+static hpf_status take_layer(pairing *p, const hpfi_cells *box, int d, hpf_index index)
+{
+    for (int component = 0; component < hpfi_component_count(p->array, d); component++) {
+        hpfi_cells cells = *box;
+        if (hpfi_clip_to_component(p->array, d, component, &cells))
+            HPFI_PASS(take(p, cells, d, (hpf_bounds){index, index},
+                           hpfi_layer_at(p->array, d, component, index).source - index));
+    }
+    return HPF_SUCCESS;
+}
+
 static hpf_status split(pairing *p, const hpfi_cells *box, int d)
 {
     if (d < 0)
@@ -75,8 +87,7 @@ static hpf_status split(pairing *p, const hpfi_cells *box, int d)
         const hpf_index last = side ? all.hi : hpfi_min(all.hi, dim->lo - 1);
         for (hpf_index ghost = first; hpfi_is_physical_boundary(p->array, d, side) && ghost <= last;
              ghost++)
-            HPFI_PASS(take(p, *box, d, (hpf_bounds){ghost, ghost},
-                           hpfi_layer_at(p->array, d, ghost).source - ghost));
+            HPFI_PASS(take_layer(p, box, d, ghost));
     }
     return take(p, *box, d, all, 0);
 }
@@ -132,6 +143,7 @@ static void add_to_key(const fetch *f, hpfi_key *key)
     for (int d = 0; d < ndims; d++)
         for (int side = 0; side < 2; side++)
             hpfi_key_add(key, hpfi_rule_kind(f->array, d, side));
+    hpfi_key_add(key, (int64_t)hpfi_components_hash(f->array));
     hpfi_key_add(key, f->wanted->ranks);
     for (int i = 0; i < f->wanted->ranks; i++) {
         hpfi_key_add(key, f->wanted->rank[i]);
