@@ -3,19 +3,36 @@
 #include "comm/collective.h"
 #include "comm/profile/record.h"
 #include "plan/device/device.h"
-#include "plan/host/tuning.h"
+#include "plan/host/host.h"
 
-/* The peers look at a channel only once the commit has succeeded everywhere. */
-static void free_exchange(hpfi_exchange *exchange, bool connected)
+static void unbind(hpfi_exchange *exchange)
+{
+    exchange->executor->unbind(exchange);
+    for (int side = 0; side < 2; side++)
+        for (size_t p = 0; p < exchange->parts[side]; p++) {
+            hpfi_copy_destroy(&exchange->part[side][p].copy);
+            hpfi_copy_destroy(&exchange->part[side][p].combine);
+        }
+    hpfi_arena_free(&exchange->bound);
+    exchange->is_bound = false;
+}
+
+static hpf_status bind(hpfi_exchange *exchange)
+{
+    unbind(exchange);
+    HPFI_PASS(exchange->executor->bind(exchange));
+    exchange->is_bound = true;
+    return HPF_SUCCESS;
+}
+
+static void free_exchange(hpfi_exchange *exchange, bool committed)
 {
     if (!exchange)
         return;
-    hpfi_exchange_unbind(exchange);
-    if (exchange->on_device)
-        hpfi_device_exchange_disconnect(exchange);
-    for (size_t p = 0; p < exchange->peers; p++)
-        (connected ? hpfi_channel_close : hpfi_channel_discard)(exchange->group,
-                                                                &exchange->peer[p].channel);
+    if (exchange->state) {
+        unbind(exchange);
+        exchange->executor->disconnect(exchange, committed);
+    }
     for (size_t e = 0; e < exchange->entries; e++)
         hpfi_schedule_release(&exchange->entry[e].schedule);
     hpfi_arena_free(&exchange->arena);
@@ -32,21 +49,8 @@ void hpfi_plan_uncommit(hpf_plan *plan)
 size_t hpfi_plan_bytes(const hpf_plan *plan)
 {
     const hpfi_exchange *exchange = plan->exchange;
-    size_t bytes = 0;
 
-    if (!exchange)
-        return bytes;
-    for (size_t p = 0; p < exchange->peers; p++) {
-        const hpfi_plan_message *received = &exchange->peer[p].message[HPFI_TO];
-        bytes +=
-            received->route == HPFI_MAILBOX || received->has_both_routes ? 2 * received->bytes : 0;
-    }
-    if (exchange->on_device) {
-        bytes += exchange->on_device->pinned.bytes + exchange->on_device->staged.bytes;
-        for (int phase = 0; phase < HPFI_PHASES; phase++)
-            bytes += exchange->on_device->phase[phase].memory.bytes;
-    }
-    return bytes + exchange->buffers.bytes + exchange->arena.bytes;
+    return exchange ? exchange->executor->bytes(exchange) + exchange->arena.bytes : 0;
 }
 
 static hpf_status prepare(const hpf_plan *plan, hpfi_exchange **made)
@@ -60,8 +64,12 @@ static hpf_status prepare(const hpf_plan *plan, hpfi_exchange **made)
     HPFI_PASS(hpfi_exchange_coalesce(exchange, plan));
     exchange->hazards = hpfi_exchange_hazards(exchange);
     HPFI_PASS(hpfi_exchange_lay_out(exchange));
-    HPFI_PASS(hpfi_device_exchange_prepare(exchange));
-    return hpfi_exchange_prepare_handshake(exchange);
+    exchange->seldom_overlaps = plan->seldom_overlaps;
+    exchange->executor = &hpfi_host_executor;
+    for (size_t u = 0; u < exchange->usages; u++)
+        if (hpfi_array_on_device(exchange->usage[u]->array))
+            exchange->executor = &hpfi_device_executor;
+    return exchange->executor->prepare(exchange);
 }
 
 static void note_addresses(const hpfi_exchange *exchange)
@@ -83,10 +91,8 @@ hpf_status hpfi_plan_commit(hpf_plan *plan, hpf_status local)
     status = hpfi_agree_on(group, status, plan->fingerprint, "arrays, sections or widths");
     if (status != HPF_SUCCESS || !exchange)
         goto done;
-    HPFI_TRY(hpfi_trial_prepare(exchange));
-    status = exchange->on_device ? hpfi_device_exchange_connect(exchange)
-                                 : hpfi_exchange_connect(exchange);
-    HPFI_TRY(hpfi_agree(group, status == HPF_SUCCESS ? hpfi_exchange_bind(exchange) : status));
+    status = exchange->executor->connect(exchange);
+    HPFI_TRY(hpfi_agree(group, status == HPF_SUCCESS ? bind(exchange) : status));
     note_addresses(exchange);
     plan->exchange = exchange;
     plan->state = HPFI_PLAN_READY;
@@ -121,7 +127,7 @@ hpf_status hpfi_plan_follow_rebinds(hpf_plan *plan)
     if (now.ordered != was.ordered || now.reads_writes != was.reads_writes || !exchange->is_bound ||
         (moved_on_device && now.ordered && exchange->usages > 1)) {
         exchange->hazards = now;
-        HPFI_PASS(hpfi_fatal_if_no_memory(hpfi_exchange_bind(exchange)));
+        HPFI_PASS(hpfi_fatal_if_no_memory(bind(exchange)));
     }
     note_addresses(exchange);
     return HPF_SUCCESS;

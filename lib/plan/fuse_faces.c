@@ -1,3 +1,4 @@
+/* Recognising the two pieces at the ends of the same rows. */
 #include "plan/fuse_faces.h"
 
 /* A box has one plain line per dimension, in order and alike on both sides. */

@@ -1,4 +1,5 @@
-/* Which of a plan's stores may meet a load or another store. A doubt costs speed, never results. */
+/* Which of a plan's stores may meet a load or another store. An overlap that cannot be ruled out
+ * only forces the slower, ordered path. */
 #include "plan/exchange.h"
 
 static bool may_meet(const hpfi_entry *a, hpfi_endpoint side_a, const hpfi_entry *b,

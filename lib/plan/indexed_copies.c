@@ -1,6 +1,5 @@
+/* The lists of offsets that pack, unpack or directly copy a piece made of points. */
 #include "plan/indexed_copies.h"
-
-#include "plan/copies.h"
 
 /* Which of a piece's pairs one copy takes, and what it does with them. */
 typedef struct {
@@ -49,24 +48,24 @@ static hpf_index list_offsets(const hpfi_points *points, const hpfi_placement *p
     return count;
 }
 
-static hpf_status make_copy(const hpfi_message_part *segment,
-                            const hpfi_placement *const placement[2], const selection *chosen,
+static hpf_status make_copy(const hpfi_message_part *part, const hpfi_placement *const placement[2],
+                            const hpfi_launch_place *launch, const selection *chosen,
                             hpfi_copy **copy)
 {
-    hpf_array *const *array = segment->entry->array;
-    hpfi_copy_shape shape = {.to = array[HPFI_TO]->element,
-                             .from = array[placement[HPFI_FROM] ? HPFI_FROM : HPFI_TO]->element,
-                             .op = chosen->op,
-                             .repeats_targets = chosen->repeats_targets,
-                             .loops = 1};
-    hpfi_copy_loop *loop = shape.loop;
+    hpf_array *const *array = part->entry->array;
+    hpfi_copy_shape nest = {.to = array[HPFI_TO]->element,
+                            .from = array[placement[HPFI_FROM] ? HPFI_FROM : HPFI_TO]->element,
+                            .op = chosen->op,
+                            .repeats_targets = chosen->repeats_targets,
+                            .loops = 1};
+    hpfi_copy_loop *loop = nest.loop;
     hpf_index *offsets[2] = {NULL, NULL};
     hpf_status status;
 
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_points *points =
-            segment->piece->points[placement[side] ? side : hpfi_other_endpoint(side)];
-        const ptrdiff_t size = (ptrdiff_t)(side == HPFI_TO ? shape.to : shape.from).size;
+            part->piece->points[placement[side] ? side : hpfi_other_endpoint(side)];
+        const ptrdiff_t size = (ptrdiff_t)(side == HPFI_TO ? nest.to : nest.from).size;
         const int ndims = array[side]->map->ndims;
         hpfi_copy_side *listed = side == HPFI_TO ? &loop->to : &loop->from;
         *listed = (hpfi_copy_side){size, size, placement[side] ? points->cell : points->slot};
@@ -78,7 +77,7 @@ static hpf_status make_copy(const hpfi_message_part *segment,
             list_offsets(points, placement[side], ndims, chosen, offsets[side]);
         listed->starts = offsets[side];
     }
-    status = hpfi_message_part_make_copy(segment, &shape, copy);
+    status = hpfi_message_part_make_copy(part, &nest, launch, copy);
 done:
     free(offsets[HPFI_TO]);
     free(offsets[HPFI_FROM]);
@@ -86,36 +85,38 @@ done:
 }
 
 /* The first value for each slot is stored there, and the others are combined with it. */
-static hpf_status bind_combining_pack(hpfi_message_part *segment,
-                                      const hpfi_placement *const placement[2])
+static hpf_status bind_combining_pack(hpfi_message_part *part,
+                                      const hpfi_placement *const placement[2],
+                                      const hpfi_launch_place *launch)
 {
-    const hpfi_points *points = segment->piece->points[HPFI_FROM];
+    const hpfi_points *points = part->piece->points[HPFI_FROM];
     bool *filled = NULL, *later = NULL;
     hpf_status status;
 
-    HPFI_TRY(HPFI_ALLOC(filled, segment->piece->elements));
+    HPFI_TRY(HPFI_ALLOC(filled, part->piece->elements));
     HPFI_TRY(HPFI_ALLOC(later, points->count));
     for (hpf_index k = 0; k < points->count; k++) {
         later[k] = filled[points->slot[k]];
         filled[points->slot[k]] = true;
     }
-    HPFI_TRY(make_copy(segment, placement, &(selection){.flag = later}, &segment->copy));
-    status = make_copy(segment, placement, &(selection){later, true, segment->entry->op, true},
-                       &segment->combine);
+    HPFI_TRY(make_copy(part, placement, launch, &(selection){.flag = later}, &part->copy));
+    status = make_copy(part, placement, launch, &(selection){later, true, part->entry->op, true},
+                       &part->combine);
 done:
     free(filled);
     free(later);
     return status;
 }
 
-hpf_status hpfi_message_part_bind_points(hpfi_message_part *segment,
-                                         const hpfi_placement *const placement[2])
+hpf_status hpfi_message_part_bind_points(hpfi_message_part *part,
+                                         const hpfi_placement *const placement[2],
+                                         const hpfi_launch_place *launch)
 {
-    const hpfi_entry *entry = segment->entry;
-    const hpfi_piece *piece = segment->piece;
+    const hpfi_entry *entry = part->entry;
+    const hpfi_piece *piece = part->piece;
     selection chosen = {0};
 
-    segment->offset[HPFI_TO] = segment->offset[HPFI_FROM] = 0;
+    part->offset[HPFI_TO] = part->offset[HPFI_FROM] = 0;
     if (placement[HPFI_TO]) {
         chosen.flag = entry->op == HPF_COPY ? piece->points[HPFI_TO]->overwritten : NULL;
         chosen.op = entry->op;
@@ -123,7 +124,7 @@ hpf_status hpfi_message_part_bind_points(hpfi_message_part *segment,
     } else {
         chosen.repeats_targets = piece->points[HPFI_FROM]->count > piece->elements;
         if (chosen.repeats_targets && entry->op != HPF_COPY)
-            return bind_combining_pack(segment, placement);
+            return bind_combining_pack(part, placement, launch);
     }
-    return make_copy(segment, placement, &chosen, &segment->copy);
+    return make_copy(part, placement, launch, &chosen, &part->copy);
 }

@@ -3,6 +3,8 @@
 #include "plan/exchange.h"
 #include "plan/fuse_faces.h"
 
+#include <string.h>
+
 static bool takes_part(const hpfi_entry *entry, const hpfi_piece *piece)
 {
     const hpfi_endpoint shadowed = entry->schedule->side[HPFI_TO].in_shadow ? HPFI_TO : HPFI_FROM;
@@ -34,69 +36,88 @@ static hpf_status list_entry(hpfi_exchange *exchange, hpfi_endpoint side, const 
             continue;
         if (p + 1 < count && entry->schedule->side[HPFI_TO].in_shadow)
             HPFI_PASS(hpfi_pair_pieces(entry, &pieces[p], &pieces[p + 1], &exchange->arena, &pair));
-        const size_t number = exchange->segments[side]++;
-        exchange->segment[side][number] = (hpfi_message_part){
+        const size_t number = exchange->parts[side]++;
+        exchange->part[side][number] = (hpfi_message_part){
             .entry = entry, .piece = pair ? pair : &pieces[p], .number = number};
         p += pair != NULL;
     }
     return HPF_SUCCESS;
 }
 
-static hpf_status list_segments(hpfi_exchange *exchange, hpfi_endpoint side)
+static hpf_status list_parts(hpfi_exchange *exchange, hpfi_endpoint side)
 {
     const hpfi_entry *end = exchange->entry + exchange->entries;
     size_t most = 0;
 
     for (const hpfi_entry *entry = exchange->entry; entry < end; entry++)
         most += entry->schedule->side[side].pieces.count;
-    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->segment[side], most));
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->part[side], most));
     for (const hpfi_entry *entry = exchange->entry; entry < end; entry++)
         HPFI_PASS(list_entry(exchange, side, entry));
-    qsort(exchange->segment[side], exchange->segments[side], sizeof(hpfi_message_part), by_peer);
+    qsort(exchange->part[side], exchange->parts[side], sizeof(hpfi_message_part), by_peer);
     return HPF_SUCCESS;
 }
 
 static int peer_at(const hpfi_exchange *exchange, hpfi_endpoint side, size_t at)
 {
-    return at < exchange->segments[side] ? exchange->segment[side][at].piece->peer
-                                         : exchange->group->size;
+    return at < exchange->parts[side] ? exchange->part[side][at].piece->peer
+                                      : exchange->group->size;
 }
 
-/* Take the segments of one rank from `*at` on. */
+void hpfi_message_place_parts(hpfi_plan_message *message)
+{
+    message->bytes = 0;
+    for (hpfi_message_part *part = message->part; part < message->part + message->parts; part++) {
+        part->at = (size_t)hpfi_round_up((hpf_index)message->bytes, HPFI_LARGEST_SCALAR);
+        message->bytes = part->at + part->bytes;
+    }
+}
+
+/* Take the parts of one rank from `*at` on. */
 static void fill_message(hpfi_exchange *exchange, hpfi_endpoint side, int rank, size_t *at,
                          hpfi_plan_message *message)
 {
-    *message = (hpfi_plan_message){.route = HPFI_MPI, .segment = &exchange->segment[side][*at]};
+    *message = (hpfi_plan_message){.route = HPFI_MPI, .part = &exchange->part[side][*at]};
     for (; peer_at(exchange, side, *at) == rank; ++*at) {
-        hpfi_message_part *segment = &message->segment[message->segments++];
-        segment->message = message;
-        segment->bytes = hpfi_packed_bytes(segment);
-        segment->at = (size_t)hpfi_round_up((hpf_index)message->bytes, HPFI_LARGEST_SCALAR);
-        message->bytes = segment->at + segment->bytes;
-        message->payload += segment->bytes;
+        hpfi_message_part *part = &message->part[message->parts++];
+        part->message = message;
+        part->bytes = hpfi_packed_bytes(part);
+        message->payload += part->bytes;
     }
+    hpfi_message_place_parts(message);
 }
 
 static size_t count_peers(const hpfi_exchange *exchange, hpfi_endpoint side)
 {
     size_t peers = 0;
 
-    for (size_t at = 0; at < exchange->segments[side]; at++)
+    for (size_t at = 0; at < exchange->parts[side]; at++)
         peers += peer_at(exchange, side, at) != peer_at(exchange, side, at + 1);
     return peers;
+}
+
+static hpf_status note_placements(hpfi_exchange *exchange)
+{
+    HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->placement, exchange->usages));
+    for (size_t u = 0; u < exchange->usages; u++) {
+        const hpf_view *view = &exchange->usage[u]->array->view;
+        memcpy(exchange->placement[u].stride, view->stride, sizeof exchange->placement->stride);
+        memcpy(exchange->placement[u].count, view->count, sizeof exchange->placement->count);
+    }
+    return HPF_SUCCESS;
 }
 
 hpf_status hpfi_exchange_lay_out(hpfi_exchange *exchange)
 {
     size_t at[2] = {0, 0};
 
-    HPFI_PASS(list_segments(exchange, HPFI_TO));
-    HPFI_PASS(list_segments(exchange, HPFI_FROM));
+    HPFI_PASS(note_placements(exchange));
+    HPFI_PASS(list_parts(exchange, HPFI_TO));
+    HPFI_PASS(list_parts(exchange, HPFI_FROM));
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->peer,
                                count_peers(exchange, HPFI_TO) + count_peers(exchange, HPFI_FROM)));
     exchange->self.rank = exchange->group->rank;
-    while (at[HPFI_TO] < exchange->segments[HPFI_TO] ||
-           at[HPFI_FROM] < exchange->segments[HPFI_FROM]) {
+    while (at[HPFI_TO] < exchange->parts[HPFI_TO] || at[HPFI_FROM] < exchange->parts[HPFI_FROM]) {
         const int rank = (int)hpfi_min(peer_at(exchange, HPFI_TO, at[HPFI_TO]),
                                        peer_at(exchange, HPFI_FROM, at[HPFI_FROM]));
         hpfi_peer *peer =
@@ -106,19 +127,10 @@ hpf_status hpfi_exchange_lay_out(hpfi_exchange *exchange)
             fill_message(exchange, side, rank, &at[side], &peer->message[side]);
     }
 
-    const size_t stores = exchange->segments[HPFI_TO];
+    const size_t stores = exchange->parts[HPFI_TO];
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, exchange->store_order, stores));
     for (size_t s = 0; s < stores; s++)
-        exchange->store_order[s] = &exchange->segment[HPFI_TO][s];
+        exchange->store_order[s] = &exchange->part[HPFI_TO][s];
     qsort(exchange->store_order, stores, sizeof *exchange->store_order, by_entry);
     return HPF_SUCCESS;
-}
-
-size_t hpfi_exchange_usage_of(const hpfi_exchange *exchange, const hpf_array *array)
-{
-    size_t u = 0;
-
-    while (exchange->usage[u]->array != array)
-        u++;
-    return u;
 }

@@ -33,8 +33,9 @@ struct hpf_plan {
     hpfi_link link;       /* in the context's plans */
     hpfi_runtime *runtime;
     hpfi_plan_state state;
-    hpfi_vector entries;            /* hpfi_entry */
-    hpfi_vector usages;             /* hpfi_usage *, one per array */
+    bool seldom_overlaps; /* a hint for the commit: it will mostly begin and end in one call */
+    hpfi_vector entries;  /* hpfi_entry */
+    hpfi_vector usages;   /* hpfi_usage *, one per array */
     struct hpfi_exchange *exchange; /* made by the commit */
     uint64_t fingerprint;           /* of the entries, so the same on all ranks */
     char lost[2 * HPFI_LABEL_SIZE]; /* what a dead plan misses */

@@ -1,3 +1,4 @@
+/* Telling copying from waiting in a run, and noticing reflects that could share a message. */
 #include "plan/profiled_run.h"
 
 #include "comm/profile/profile.h"
@@ -30,7 +31,7 @@ hpf_status hpfi_recorded_start(hpfi_exchange *exchange)
     hpfi_profile *profile = exchange->group->recorder->profile;
     HPFI_SPEND(exchange->group, HPFI_TIME_COPYING);
 
-    HPFI_PASS(hpfi_exchange_start(exchange));
+    HPFI_PASS(exchange->executor->start(exchange));
     profile->meter[HPFI_COUNT_BYTES_LOCAL] += (int64_t)exchange->self.message[HPFI_TO].payload;
 
     /* A second reflect of one array may be passing on the corners that the first brought. */
@@ -42,33 +43,22 @@ hpf_status hpfi_recorded_start(hpfi_exchange *exchange)
     return HPF_SUCCESS;
 }
 
-/* Grows whenever a look at the peers finds something to do. */
-static size_t progress_of(const hpfi_exchange *exchange)
-{
-    size_t progress = exchange->finished;
-
-    for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++)
-        for (const hpfi_plan_message *m = peer->message; m < peer->message + 2; m++)
-            progress += m->done + m->batches_done + m->shares_copied;
-    return progress;
-}
-
 /* Only afterwards is it known whether a look was copying or waiting. */
 hpf_status hpfi_recorded_finish(hpfi_exchange *exchange)
 {
     hpfi_recorder *recorder = exchange->group->recorder;
-    size_t progress = progress_of(exchange);
+    size_t progress = exchange->progress;
     hpfi_wait wait = {0};
     HPFI_SPEND(exchange->group, HPFI_TIME_COPYING);
 
-    HPFI_PASS(hpfi_exchange_advance(exchange, &wait));
+    HPFI_PASS(exchange->executor->advance(exchange, &wait));
     while (!exchange->finished) {
         const size_t before = progress;
-        if ((progress = progress_of(exchange)) != before)
+        if ((progress = exchange->progress) != before)
             hpfi_recorder_charge(recorder, HPFI_TIME_COPYING);
         hpfi_idle(exchange->group, &wait);
         hpfi_recorder_charge(recorder, HPFI_TIME_WAITING);
-        HPFI_PASS(hpfi_exchange_advance(exchange, &wait));
+        HPFI_PASS(exchange->executor->advance(exchange, &wait));
     }
     recorder->profile->reflect.call = recorder->profile->calls_opened;
     recorder->profile->reflect.arrays = arrays_reflected(exchange);

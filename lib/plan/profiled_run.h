@@ -5,7 +5,7 @@
 #include "comm/profile/record.h"
 #include "plan/exchange.h"
 
-/* As hpfi_exchange_start(). */
+/* As the executor's start. */
 hpf_status hpfi_recorded_start(hpfi_exchange *exchange);
 /* Advance until the exchange is over. */
 hpf_status hpfi_recorded_finish(hpfi_exchange *exchange);

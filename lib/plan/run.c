@@ -1,7 +1,6 @@
 /* Begin, test and end: a plan's states, around the transfer itself. */
 #include "comm/collective.h"
 #include "comm/wait.h"
-#include "plan/host/tuning.h"
 #include "plan/profiled_run.h"
 
 static hpf_status check_can_begin(const hpf_plan *plan)
@@ -37,14 +36,38 @@ static void count_traffic(const hpfi_exchange *exchange)
 
     for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
         const hpfi_plan_message *sent = &peer->message[HPFI_FROM];
-        if (sent->segments > 0)
+        if (sent->parts > 0)
             hpfi_count_message(group, peer->rank, sent->route, sent->payload);
     }
     group->stats.bytes_to_device += exchange->bytes_to_device;
     group->stats.bytes_from_device += exchange->bytes_from_device;
 }
 
-hpf_status hpfi_plan_begin(hpf_plan *plan)
+/* A borrowed array may be in an exchange of its other context. */
+static bool has_arrays_to_itself(const hpfi_exchange *exchange)
+{
+    for (size_t u = 0; u < exchange->usages; u++)
+        if (exchange->usage[u]->array->lender || exchange->usage[u]->array->borrower)
+            return false;
+    return exchange->group->history.in_flight == 0;
+}
+
+static hpf_status start(hpfi_exchange *exchange, uint64_t fingerprint, bool ends_at_once)
+{
+    hpfi_group *group = exchange->group;
+
+    hpfi_history_add(&group->history, fingerprint);
+    exchange->runs++;
+    exchange->signature = group->history.signature;
+    exchange->step = group->history.step;
+    exchange->exclusive = ends_at_once && has_arrays_to_itself(exchange);
+    exchange->finished = false;
+    exchange->polling = (hpfi_wait){.polls = true};
+    return HPFI_RECORDS(group) ? hpfi_recorded_start(exchange)
+                               : exchange->executor->start(exchange);
+}
+
+static hpf_status begin(hpf_plan *plan, bool ends_at_once)
 {
     hpfi_group *group = &plan->runtime->group;
     const hpf_status status = check_can_begin(plan);
@@ -53,17 +76,8 @@ hpf_status hpfi_plan_begin(hpf_plan *plan)
                                     : status);
     HPFI_PASS(plan->exchange ? hpfi_plan_follow_rebinds(plan)
                              : hpfi_plan_commit(plan, HPF_SUCCESS));
-    /* After the commit, which another rank may have made in a call of its own. */
-    hpfi_history_add(&group->history, plan->fingerprint);
-    plan->exchange->signature = group->history.signature;
-    plan->exchange->step = group->history.step;
-    plan->exchange->polling = (hpfi_wait){.polls = true};
-    if (plan->exchange->trial)
-        HPFI_PASS(hpfi_trial_begin(plan->exchange));
-    HPFI_PASS(HPFI_RECORDS(group) ? hpfi_recorded_start(plan->exchange)
-                                  : hpfi_exchange_start(plan->exchange));
-    if (plan->exchange->trial)
-        hpfi_trial_pause(plan->exchange->trial);
+    /* Its step comes after the commit, which another rank may have made in a call of its own. */
+    HPFI_PASS(start(plan->exchange, plan->fingerprint, ends_at_once));
     count_in_flight(plan, 1);
     for (size_t u = 0; u < plan->exchange->usages; u++)
         plan->exchange->usage[u]->writes = plan->exchange->usage[u]->array->writes;
@@ -71,17 +85,19 @@ hpf_status hpfi_plan_begin(hpf_plan *plan)
     return HPF_SUCCESS;
 }
 
+hpf_status hpfi_plan_begin(hpf_plan *plan)
+{
+    return begin(plan, false);
+}
+
 hpf_status hpfi_plan_test(hpf_plan *plan, bool *done)
 {
     hpfi_exchange *exchange = plan->exchange;
 
     HPFI_PASS(check_in_flight(plan));
-    if (exchange->trial)
-        hpfi_trial_resume(exchange->trial);
-    HPFI_PASS(hpfi_exchange_advance(exchange, &exchange->polling));
+    if (!exchange->finished)
+        HPFI_PASS(exchange->executor->advance(exchange, &exchange->polling));
     *done = exchange->finished;
-    if (exchange->trial)
-        HPFI_PASS(hpfi_trial_test(exchange, done));
     if (!*done)
         hpfi_idle(exchange->group, &exchange->polling);
     return HPF_SUCCESS;
@@ -101,7 +117,8 @@ static hpf_status finish(hpfi_exchange *exchange)
     hpf_status status;
     hpfi_wait wait = {0};
 
-    while ((status = hpfi_exchange_advance(exchange, &wait)) == HPF_SUCCESS && !exchange->finished)
+    while ((status = exchange->executor->advance(exchange, &wait)) == HPF_SUCCESS &&
+           !exchange->finished)
         hpfi_idle(exchange->group, &wait);
     return status;
 }
@@ -111,12 +128,9 @@ hpf_status hpfi_plan_end(hpf_plan *plan)
     hpfi_exchange *exchange = plan->exchange;
 
     HPFI_PASS(check_in_flight(plan));
-    if (exchange->trial)
-        hpfi_trial_resume(exchange->trial);
-    hpf_status status =
-        HPFI_RECORDS(exchange->group) ? hpfi_recorded_finish(exchange) : finish(exchange);
-    if (exchange->trial && status == HPF_SUCCESS)
-        status = hpfi_trial_end(exchange);
+    hpf_status status = HPF_SUCCESS;
+    if (!exchange->finished)
+        status = HPFI_RECORDS(exchange->group) ? hpfi_recorded_finish(exchange) : finish(exchange);
     count_in_flight(plan, -1);
     note_shadows(exchange);
     for (size_t u = 0; u < exchange->usages; u++) {
@@ -132,6 +146,7 @@ hpf_status hpfi_plan_end(hpf_plan *plan)
 
 hpf_status hpfi_plan_run(hpf_plan *plan)
 {
-    HPFI_PASS(hpfi_plan_begin(plan));
+    plan->seldom_overlaps = true;
+    HPFI_PASS(begin(plan, true));
     return hpfi_plan_end(plan);
 }

@@ -110,8 +110,7 @@ static void pending(void)
     hpf_pending *reduction = NULL;
     double result = 0;
 
-    hpf_reduce_begin(1,
-                     &(hpf_reduction){.result = &result, .array = u, .op = odd ? HPF_MAX : HPF_SUM},
+    hpf_reduce_begin(1, &(hpf_reduction){.result = &result, .array = odd ? v : u, .op = HPF_SUM},
                      &reduction);
     hpf_reduce_end(&reduction);
 }

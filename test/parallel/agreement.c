@@ -31,6 +31,7 @@ START_TEST(differences_are_errors_on_all_ranks)
 
     if (job.size == 1)
         return;
+    ASSERT_FAILS(reduce(odd ? b : a, HPF_SUM, &result), HPF_ERR_MISMATCH, "in hpf_reduce of 'b'");
     ASSERT_FAILS(reduce(a, odd ? HPF_MAX : HPF_SUM, &result), HPF_ERR_MISMATCH, "arguments differ");
     ASSERT_FAILS(odd ? hpf_barrier(job.context) : reduce(a, HPF_SUM, &result), HPF_ERR_MISMATCH,
                  "their collective calls differ");

@@ -227,6 +227,8 @@ START_TEST(a_store_while_a_reflect_is_in_flight)
     hpf_schedule *schedule = NULL;
     hpf_plan *plan = NULL;
 
+    if (getenv("TEST_STRICT_MPI")) /* which forbids a store to cells that are sent in place */
+        return;
     ASSERT_OK(hpf_array_promise_to_mark(u));
     ASSERT_OK(hpf_schedule_reflect(
         map, &(hpf_halo){.width = &(hpf_width){1, 1}, .periodic = {true}}, &schedule));

@@ -2,7 +2,7 @@
  */
 #include "api/handles.h"
 #include "parallel/scene.h"
-#include "plan/exchange.h"
+#include "plan/host/host.h"
 #include "tune/tuner.h"
 
 #include <stdlib.h>
@@ -92,13 +92,13 @@ static void rig(hpfi_plan_search *contest, int winner)
 
 static bool has_choice(const hpf_plan *plan, const hpfi_choice *choice)
 {
-    const hpfi_exchange *exchange = plan->exchange;
-    bool has = !exchange->trial && memcmp(&exchange->self.choice, choice, sizeof *choice) == 0;
+    const hpfi_host_exchange *host = hpfi_host_of(plan->exchange);
+    bool has = !host->trial && memcmp(&host->choice, choice, sizeof *choice) == 0;
 
-    for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
+    for (const hpfi_host_peer *peer = host->peer; peer < host->end; peer++) {
         const int route = choice->knob[HPFI_KNOB_ROUTE];
         has &= memcmp(&peer->choice, choice, sizeof *choice) == 0;
-        has &= !route || !peer->channel || (int)peer->message[HPFI_FROM].route == route;
+        has &= !route || !peer->channel || (int)peer->message[HPFI_FROM].common->route == route;
     }
     return has;
 }
@@ -125,8 +125,8 @@ START_TEST(all_ranks_come_to_the_winner_of_the_slowest)
         if (contest)
             rig(contest, winner);
         /* Ranks hear of the winner in different runs. */
-        for (int run = 0;
-             run < 100 && job_sum(two[0].plan->exchange->trial || two[1].plan->exchange->trial) > 0;
+        for (int run = 0; run < 100 && job_sum(hpfi_host_of(two[0].plan->exchange)->trial ||
+                                               hpfi_host_of(two[1].plan->exchange)->trial) > 0;
              run++) {
             usleep(run % job.size == job.rank ? 300 : 0);
             right &= run_both(two);
@@ -165,7 +165,7 @@ START_TEST(random_plans_match_the_model_under_every_candidate)
         }
         hpf_plan *plan = model_plan(TRANSFERS, transfer);
         ASSERT_OK(hpf_plan_commit(plan));
-        hpfi_plan_search *contest = plan->exchange->trial ? tuner->contests : NULL;
+        hpfi_plan_search *contest = hpfi_host_of(plan->exchange)->trial ? tuner->contests : NULL;
         for (int turn = 0; contest && turn < 2 * contest->first[HPFI_KNOBS]; turn++) {
             contest->begun = turn * contest->runs_per_turn;
             right &= hpf_plan_run(plan) == HPF_SUCCESS;

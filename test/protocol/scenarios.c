@@ -1,6 +1,6 @@
 /* What the ranks do. The protocol is the library's: transfer.c, channel.c and allgather.c run as
  * they are, over stand-ins for the heap and the copy kernels. */
-#include "plan/exchange.h"
+#include "plan/host/host.h"
 #include "protocol/model.h"
 
 #include <string.h>
@@ -86,8 +86,10 @@ static struct pair {
     struct {
         int cells[2][SHARES]; /* by side */
         void *data[2];
-        hpfi_message_part segment[2], *store_order;
-        hpfi_peer peer;
+        hpfi_message_part part[2], *store_order;
+        hpfi_plan_message message[2];
+        hpfi_host_peer peer;
+        hpfi_host_exchange host;
         hpfi_exchange exchange;
     } rank[2];
 } pair;
@@ -96,19 +98,20 @@ static void describe_message(int rank, hpfi_endpoint side)
 {
     const int receiver = side == HPFI_TO ? rank : 1 - rank;
     const bool empty = receiver == 0 && pair.variant & NOTHING_TO_0;
-    hpfi_message_part *segment = &pair.rank[rank].segment[side];
+    hpfi_message_part *part = &pair.rank[rank].part[side];
 
     pair.rank[rank].data[side] = pair.rank[rank].cells[side];
-    *segment =
-        (hpfi_message_part){.message = &pair.rank[rank].peer.message[side],
-                            .origin = {[HPFI_TO] = &pair.rank[receiver].data[HPFI_TO],
-                                       [HPFI_FROM] = &pair.rank[1 - receiver].data[HPFI_FROM]}};
-    *segment->message = (hpfi_plan_message){
+    *part = (hpfi_message_part){.message = &pair.rank[rank].message[side],
+                                .copy = (hpfi_copy *)part, /* the stand-ins never look at it */
+                                .origin = {[HPFI_TO] = &pair.rank[receiver].data[HPFI_TO],
+                                           [HPFI_FROM] = &pair.rank[1 - receiver].data[HPFI_FROM]}};
+    *part->message = (hpfi_plan_message){
         .route = pair.variant & DIRECT_TO_0 << receiver ? HPFI_DIRECT : HPFI_MAILBOX,
-        .segment = segment,
-        .segments = !empty,
-        .bytes = empty ? 0 : SHARES * sizeof(int),
-        .shares = SHARES};
+        .part = part,
+        .parts = !empty,
+        .bytes = empty ? 0 : SHARES * sizeof(int)};
+    pair.rank[rank].peer.message[side] =
+        (hpfi_host_message){.common = part->message, .shares = SHARES};
 }
 
 static void prepare_pair(int variant)
@@ -116,22 +119,22 @@ static void prepare_pair(int variant)
     pair = (struct pair){.variant = variant};
     heap_used = 0;
     for (int rank = 0; rank < 2; rank++) {
-        hpfi_peer *peer = &pair.rank[rank].peer;
+        hpfi_host_peer *peer = &pair.rank[rank].peer;
+        const hpfi_plan_message *in = &pair.rank[rank].message[HPFI_TO];
         if (groups[rank].retired.next)
             hpfi_channels_abandon(&groups[rank]);
         hpfi_list_init(&groups[rank].retired);
         describe_message(rank, HPFI_TO);
         describe_message(rank, HPFI_FROM);
-        peer->channel =
-            hpfi_channel_open(&groups[rank], peer->message[HPFI_TO].bytes, &(int64_t){0});
-        pair.rank[rank].store_order = &pair.rank[rank].segment[HPFI_TO];
-        pair.rank[rank].exchange =
-            (hpfi_exchange){.group = &groups[rank],
-                            .peer = peer,
-                            .peers = 1,
-                            .hazards.ordered = variant & ORDERED,
-                            .segments[HPFI_TO] = peer->message[HPFI_TO].segments,
-                            .store_order = &pair.rank[rank].store_order};
+        peer->channel = hpfi_channel_open(&groups[rank], in->bytes, &(int64_t){0});
+        pair.rank[rank].store_order = &pair.rank[rank].part[HPFI_TO];
+        pair.rank[rank].host =
+            (hpfi_host_exchange){.peer = peer, .end = peer + 1, .stores_late = variant & ORDERED};
+        pair.rank[rank].exchange = (hpfi_exchange){.group = &groups[rank],
+                                                   .state = &pair.rank[rank].host,
+                                                   .hazards.ordered = variant & ORDERED,
+                                                   .parts[HPFI_TO] = in->parts,
+                                                   .store_order = &pair.rank[rank].store_order};
     }
     for (int rank = 0; rank < 2; rank++)
         pair.rank[rank].peer.channel->theirs = pair.rank[1 - rank].peer.channel->mine;
@@ -143,13 +146,13 @@ static void run_exchange(int rank, int round)
     const bool blocked = pair.variant & BLOCKED;
     hpfi_wait wait = {0};
 
-    exchange->signature = 100 + (uint64_t)round;
-    hpfi_exchange_start(exchange);
+    exchange->runs++;
+    hpfi_transfer_start(exchange);
     while (blocked && rank == 1 &&
            model_load(&pair.ended_by_0, MODEL_RELAXED, "") < (uint64_t)round)
         model_yield();
-    for (hpfi_exchange_advance(exchange, &wait); !exchange->finished;
-         hpfi_exchange_advance(exchange, &wait))
+    for (hpfi_transfer_advance(exchange, &wait); !pair.rank[rank].host.transferred;
+         hpfi_transfer_advance(exchange, &wait))
         model_yield();
     if (blocked && rank == 0)
         model_store(&pair.ended_by_0, (uint64_t)round, MODEL_RELAXED, "");
@@ -164,7 +167,7 @@ static void run_pair(int rank)
         hpfi_copy_run(NULL, cells[HPFI_TO], (const int[SHARES]){0});
         run_exchange(rank, round);
         hpfi_copy_run(NULL, found, cells[HPFI_TO]);
-        if (pair.rank[rank].peer.message[HPFI_TO].segments > 0)
+        if (pair.rank[rank].message[HPFI_TO].parts > 0)
             model_require(found[0] == round && found[1] == -round);
     }
     hpfi_channel_close(&groups[rank], &pair.rank[rank].peer.channel);

@@ -3,7 +3,7 @@
 #define BENCH_TUNE_JUDGE_H
 
 #include "api/handles.h"
-#include "plan/exchange.h"
+#include "plan/host/host.h"
 #include "tune/tuner.h"
 
 #include "common/harness.h"

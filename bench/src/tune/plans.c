@@ -52,19 +52,19 @@ static void tune(plan_case *subject)
         step(&learner);
         MPI_Barrier(MPI_COMM_WORLD);
         run(&learner);
-        trying = plan->exchange->trial != NULL;
+        trying = hpfi_host_of(plan->exchange)->trial != NULL;
         MPI_Allreduce(MPI_IN_PLACE, &trying, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
     }
     hpf_plan_destroy(&plan);
 }
 
-static uint64_t outcome_of(const hpfi_exchange *bound)
+static uint64_t outcome_of(const hpfi_host_exchange *bound)
 {
-    uint64_t hash = (uint64_t)bound->self.choice.knob[HPFI_KNOB_THREADS];
+    uint64_t hash = (uint64_t)bound->choice.knob[HPFI_KNOB_THREADS];
 
-    for (const hpfi_peer *peer = bound->peer; peer < bound->peer + bound->peers; peer++) {
-        const hpfi_plan_message *in = &peer->message[HPFI_TO];
-        hash = hpfi_hash_word(hash, in->route);
+    for (const hpfi_host_peer *peer = bound->peer; peer < bound->end; peer++) {
+        const hpfi_host_message *in = &peer->message[HPFI_TO];
+        hash = hpfi_hash_word(hash, in->common->route);
         for (size_t b = 0; b < in->batches; b++)
             hash = hpfi_hash_word(hpfi_hash_word(hash, in->batch[b].bytes),
                                   (uint64_t)in->batch[b].requests);
@@ -105,7 +105,7 @@ static void judge_plan(verdicts *all, const char *label, plan_case *subject)
         for (int k = 0, rest = c; k < HPFI_KNOBS; rest /= values[k++])
             result->choice.knob[k] = rest % values[k];
         hpf_plan *plan = make_plan(subject);
-        entrants[count] = (entrant){outcome_of(plan->exchange), "", plan, subject, 1};
+        entrants[count] = (entrant){outcome_of(hpfi_host_of(plan->exchange)), "", plan, subject, 1};
         name_choice(result->choice.knob, &entrants[count]);
         const int position = admit(entrants, &count);
         tuned = memcmp(&result->choice, &winner, sizeof winner) == 0 ? position : tuned;

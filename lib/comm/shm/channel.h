@@ -5,8 +5,9 @@
  * That makes the peer's mail visible. It also shows that the peer has finished end(n - 1), so the
  * slot that begin(n + 1) will fill has been read: begin never waits.
  *
- * Before it announces n, a rank stores the signature of its calls (history.h) in word n mod 2. An
- * announcement with another signature does not count, so no data passes between ranks that differ.
+ * An announcement of n is one word, in place n mod 2, which the same argument keeps from being
+ * overwritten unread. It holds the signature of the rank's calls (history.h). One with another
+ * signature does not count, so no data passes between ranks that differ.
  *
  * A direct transfer may start once both have announced n, which hands over the source and the
  * target cells. It is cut into shares. Either rank takes a share by compare-and-swap, copies it,
@@ -30,9 +31,8 @@
 enum { HPFI_FLAG_SPACING = 2 * HPFI_CACHE_LINE };
 
 typedef struct {
-    alignas(HPFI_FLAG_SPACING) _Atomic uint64_t announced; /* by the peer */
-    _Atomic uint64_t signature[2];                         /* by the peer */
-    _Atomic uint64_t closed;                               /* by the peer */
+    alignas(HPFI_FLAG_SPACING) _Atomic uint64_t announced[2]; /* by the peer */
+    _Atomic uint64_t closed;                                  /* by the peer */
     /* Shares of the direct transfers to this inbox's owner, over all exchanges. */
     alignas(HPFI_FLAG_SPACING) _Atomic uint64_t taken;
     _Atomic uint64_t copied;
@@ -76,21 +76,24 @@ static inline char *hpfi_inbox_slot(hpfi_inbox *inbox, size_t mail_bytes, uint64
     return inbox->mail + exchange % 2 * hpfi_slot_bytes(mail_bytes);
 }
 
+/* Never 0, and never the word of two exchanges before. */
+static inline uint64_t hpfi_announcement(uint64_t exchange, uint64_t signature)
+{
+    return signature << 2 | (exchange & 2) | 1;
+}
+
 static inline void hpfi_channel_announce(hpfi_channel *channel, uint64_t exchange,
                                          uint64_t signature)
 {
-    atomic_store_explicit(&channel->theirs->signature[exchange % 2], signature,
-                          memory_order_relaxed);
-    atomic_store_explicit(&channel->theirs->announced, exchange, memory_order_release);
+    atomic_store_explicit(&channel->theirs->announced[exchange % 2],
+                          hpfi_announcement(exchange, signature), memory_order_release);
 }
 
 static inline bool hpfi_channel_peer_has_begun(hpfi_channel *channel, uint64_t exchange,
                                                uint64_t signature)
 {
-    hpfi_inbox *inbox = channel->mine;
-
-    return atomic_load_explicit(&inbox->announced, memory_order_acquire) >= exchange &&
-           atomic_load_explicit(&inbox->signature[exchange % 2], memory_order_relaxed) == signature;
+    return atomic_load_explicit(&channel->mine->announced[exchange % 2], memory_order_acquire) ==
+           hpfi_announcement(exchange, signature);
 }
 
 /* The number of a share that is now this rank's to copy, or -1 if all are taken. Direct

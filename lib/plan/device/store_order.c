@@ -1,6 +1,9 @@
+/* Sorting the stores of an exchange into waves, by the boxes that they may touch. */
 #include "plan/device/store_order.h"
 
-/* Bounds on the local indices that a segment stores to. */
+#include "plan/device/device.h"
+
+/* Bounds on the local indices that a part stores to. */
 typedef struct {
     hpf_bounds along[HPF_MAX_DIMS];
 } target_hull;
@@ -20,7 +23,9 @@ static target_hull hull_of(const hpfi_piece *piece)
             hull.along[side->dim] = anywhere;
         } else if (side->step != 0) {
             hpf_bounds *along = &hull.along[side->dim];
-            *(side->step > 0 ? &along->hi : &along->lo) += (piece->line[l].count - 1) * side->step;
+            const hpf_index reach = (piece->line[l].count - 1) * side->step;
+            along->lo += hpfi_min(reach, 0);
+            along->hi += hpfi_max(reach, 0);
         }
     }
     return hull;
@@ -39,17 +44,19 @@ hpf_status hpfi_exchange_order_stores(hpfi_exchange *exchange)
     hpfi_message_part *const *store = exchange->store_order;
     target_hull *hull = NULL;
 
-    HPFI_PASS(HPFI_ALLOC(hull, exchange->segments[HPFI_TO]));
-    for (size_t s = 0; s < exchange->segments[HPFI_TO]; s++) {
+    HPFI_PASS(HPFI_ALLOC(hull, exchange->parts[HPFI_TO]));
+    for (size_t s = 0; s < exchange->parts[HPFI_TO]; s++) {
         const hpf_array *target = store[s]->entry->array[HPFI_TO];
         hull[s] = hull_of(store[s]->piece);
-        store[s]->wave = 0;
+        int *wave = &hpfi_device_part_of(exchange, store[s], HPFI_TO)->wave;
+        *wave = 0;
         for (size_t e = s; exchange->hazards.ordered && e-- > 0;) {
             const hpf_array *other = store[e]->entry->array[HPFI_TO];
-            if (store[e]->wave >= store[s]->wave &&
+            const int earlier = hpfi_device_part_of(exchange, store[e], HPFI_TO)->wave;
+            if (earlier >= *wave &&
                 (other == target ? hulls_meet(&hull[e], &hull[s], target->map->ndims)
                                  : hpfi_arrays_overlap(other, target)))
-                store[s]->wave = store[e]->wave + 1;
+                *wave = earlier + 1;
         }
     }
     free(hull);

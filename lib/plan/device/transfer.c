@@ -4,13 +4,13 @@
 
 static hpf_status launch(const hpfi_exchange *exchange, hpfi_phase phase)
 {
-    const hpfi_device_exchange *part = exchange->on_device;
-    return hpfi_launch_run(part->device, &part->phase[phase], exchange->runs % 2);
+    const hpfi_device_exchange *self = hpfi_device_exchange_of(exchange);
+    return hpfi_launch_run(self->device, &self->phase[phase], exchange->runs % 2);
 }
 
 static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_endpoint side)
 {
-    hpfi_device_exchange *part = exchange->on_device;
+    hpfi_device_exchange *self = hpfi_device_exchange_of(exchange);
     const hpfi_plan_message *message = &peer->message[side];
     const bool signals = message->route == HPFI_MAILBOX;
     char *data = signals ? NULL : message->buffer;
@@ -18,7 +18,7 @@ static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_endp
 
     if (!signals && bytes == 0)
         return HPF_SUCCESS;
-    hpfi_request *request = &part->request[part->requests++];
+    hpfi_request *request = &self->request[self->requests++];
     if (side == HPFI_FROM)
         return hpfi_send(exchange->group, HPFI_TAG_PLAN, peer->rank, data, bytes, request);
     return hpfi_receive(exchange->group, HPFI_TAG_PLAN, peer->rank, data, bytes, request);
@@ -26,19 +26,17 @@ static hpf_status post(hpfi_exchange *exchange, const hpfi_peer *peer, hpfi_endp
 
 hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
 {
-    hpfi_device_exchange *part = exchange->on_device;
+    hpfi_device_exchange *self = hpfi_device_exchange_of(exchange);
 
     HPFI_PASS(hpfi_device_exchange_aim(exchange));
-    exchange->runs++;
-    exchange->finished = false;
-    part->requests = 0;
+    self->requests = 0;
     HPFI_PASS(launch(exchange, HPFI_PACKS));
     /* This also ends the last run's unpacking, which frees the buffers. */
-    if (exchange->peers > 0 || part->pinned.memory)
-        HPFI_PASS(hpfi_device_wait(part->device));
-    for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_FROM]; s++)
-        if (!hpfi_message_part_on_device(&exchange->segment[HPFI_FROM][s], HPFI_FROM))
-            hpfi_message_pack(&exchange->segment[HPFI_FROM][s], 1);
+    if (exchange->peers > 0 || self->pinned.memory)
+        HPFI_PASS(hpfi_device_wait(self->device));
+    for (size_t s = 0; self->pinned.memory && s < exchange->parts[HPFI_FROM]; s++)
+        if (!hpfi_message_part_on_device(&exchange->part[HPFI_FROM][s], HPFI_FROM))
+            hpfi_message_pack(&exchange->part[HPFI_FROM][s], 1);
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
         for (size_t p = 0; p < exchange->peers; p++)
             HPFI_PASS(post(exchange, &exchange->peer[p], side));
@@ -47,15 +45,16 @@ hpf_status hpfi_device_exchange_start(hpfi_exchange *exchange)
 
 hpf_status hpfi_device_exchange_advance(hpfi_exchange *exchange, hpfi_wait *wait)
 {
-    const hpfi_device_exchange *part = exchange->on_device;
+    const hpfi_device_exchange *self = hpfi_device_exchange_of(exchange);
     bool arrived = true;
 
-    HPFI_PASS(hpfi_requests_test(exchange->group, wait, part->requests, part->request, &arrived));
+    HPFI_PASS(hpfi_requests_test(exchange->group, wait, self->requests, self->request, &arrived));
     if (!arrived)
         return HPF_SUCCESS;
     exchange->finished = true;
+    exchange->progress++;
     HPFI_PASS(launch(exchange, HPFI_LATE_STORES));
-    for (size_t s = 0; part->pinned.memory && s < exchange->segments[HPFI_TO]; s++)
+    for (size_t s = 0; self->pinned.memory && s < exchange->parts[HPFI_TO]; s++)
         if (!hpfi_message_part_on_device(exchange->store_order[s], HPFI_TO))
             hpfi_message_unpack(exchange->store_order[s], 1);
     return HPF_SUCCESS;

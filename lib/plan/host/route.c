@@ -1,3 +1,4 @@
+/* The sizes and layouts at which each route, and each way of cutting a message, is the faster. */
 #include "plan/host/route.h"
 
 #include "comm/shm/cache_probe.h"
@@ -9,8 +10,8 @@ enum {
     CACHED_MESSAGE = 1 << 20,
     SHARE_BYTES = 4 << 20,
     MOST_SHARES = 16,
-    /* A segment this large leaves as soon as it is packed, or goes in place. */
-    LONE_SEGMENT = 16 << 10,
+    /* A part this large leaves as soon as it is packed, or goes in place. */
+    LONE_PART = 16 << 10,
     /* A few pieces within MPI's eager limit arrive sooner than one that needs a rendezvous. That
      * limit is about 8 KiB, which in MPICH 5 includes a header. */
     EAGER_BYTES = 8000,
@@ -18,10 +19,10 @@ enum {
     LARGEST_TUNED_CUT = 1 << 20
 };
 
-/* The bytes that a segment reads in one run. */
-static size_t row_bytes(const hpfi_message_part *segment, const hpfi_placement *source)
+/* The bytes that a part reads in one run. */
+static size_t row_bytes(const hpfi_message_part *part, const hpfi_placement *source)
 {
-    const hpfi_piece *piece = segment->piece;
+    const hpfi_piece *piece = part->piece;
     hpf_index run = 1;
 
     for (bool grew = true; grew;) {
@@ -37,30 +38,30 @@ static size_t row_bytes(const hpfi_message_part *segment, const hpfi_placement *
             }
         }
     }
-    return (size_t)run * segment->entry->array[HPFI_FROM]->element.size;
+    return (size_t)run * part->entry->array[HPFI_FROM]->element.size;
 }
 
-static const hpfi_placement *placement_at(const hpfi_exchange *exchange, const hpfi_peer *peer,
+static const hpfi_placement *placement_at(const hpfi_exchange *exchange, const hpfi_host_peer *peer,
                                           const hpf_array *array)
 {
-    return &peer->greeting->placement[hpfi_exchange_usage_of(exchange, array)];
+    return &peer->handshake->array[hpfi_exchange_usage_of(exchange, array)].placement;
 }
 
 /* Then the lines that it reads hold little else, however short its rows are. */
-static bool takes_much_of_sources(const hpfi_exchange *exchange, const hpfi_peer *sender)
+static bool takes_much_of_sources(const hpfi_exchange *exchange, const hpfi_host_peer *sender)
 {
-    const hpfi_plan_message *message = &sender->message[HPFI_TO];
+    const hpfi_plan_message *message = sender->message[HPFI_TO].common;
     size_t all = 0;
 
-    for (size_t s = 0; s < message->segments; s++) {
-        const hpfi_entry *entry = message->segment[s].entry;
+    for (size_t s = 0; s < message->parts; s++) {
+        const hpfi_entry *entry = message->part[s].entry;
         const hpf_array *source = entry->array[HPFI_FROM];
         size_t bytes = source->element.size;
         if (entry->schedule->side[HPFI_TO].in_shadow)
             return false;
         for (int d = 0; d < source->map->ndims; d++)
             bytes *= (size_t)placement_at(exchange, sender, source)->count[d];
-        all += s == 0 || entry != message->segment[s - 1].entry ? bytes : 0;
+        all += s == 0 || entry != message->part[s - 1].entry ? bytes : 0;
     }
     return message->payload > all / 3;
 }
@@ -74,15 +75,15 @@ static bool has_aligned_rows(const hpf_array *array)
 bool hpfi_may_go_direct(const hpfi_exchange *exchange, const hpfi_plan_message *message)
 {
     /* Either rank may do a direct copy, and each knows only its own points. */
-    for (size_t s = 0; s < message->segments; s++)
-        if (hpfi_piece_has_points(message->segment[s].piece))
+    for (size_t s = 0; s < message->parts; s++)
+        if (hpfi_piece_has_points(message->part[s].piece))
             return false;
-    return message->segments > 0 && exchange->greeting->allows_direct;
+    return message->parts > 0 && hpfi_host_of(exchange)->handshake->allows_direct;
 }
 
-bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_peer *sender)
+bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_host_peer *sender)
 {
-    const hpfi_plan_message *message = &sender->message[HPFI_TO];
+    const hpfi_plan_message *message = sender->message[HPFI_TO].common;
     size_t in_short_rows = 0;
     bool aligned = true;
 
@@ -92,19 +93,19 @@ bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_peer *sender)
         return sender->choice.knob[HPFI_KNOB_ROUTE] == HPFI_DIRECT;
     if (message->bytes <= TINY_MESSAGE || message->bytes > CACHED_MESSAGE)
         return message->bytes > TINY_MESSAGE;
-    for (size_t s = 0; s < message->segments; s++) {
-        const hpfi_message_part *segment = &message->segment[s];
-        const hpf_array *source = segment->entry->array[HPFI_FROM];
-        if (row_bytes(segment, placement_at(exchange, sender, source)) < HPFI_CACHE_LINE) {
-            in_short_rows += segment->bytes;
+    for (size_t s = 0; s < message->parts; s++) {
+        const hpfi_message_part *part = &message->part[s];
+        const hpf_array *source = part->entry->array[HPFI_FROM];
+        if (row_bytes(part, placement_at(exchange, sender, source)) < HPFI_CACHE_LINE) {
+            in_short_rows += part->bytes;
             aligned &= has_aligned_rows(source);
         }
     }
     /* Short rows drag whole lines from the other core, where packing sends only what is needed.
      * That is the cheaper way only through a shared cache. */
     return in_short_rows < message->bytes / 4 || takes_much_of_sources(exchange, sender) ||
-           (aligned &&
-            hpfi_probe_buffer_is_near(exchange->group, sender->rank, sender->greeting->beacon));
+           (aligned && hpfi_probe_buffer_is_near(exchange->group, sender->rank,
+                                                 sender->handshake->probe_buffer));
 }
 
 int hpfi_direct_shares(const hpfi_plan_message *message)
@@ -117,9 +118,9 @@ static size_t batch_end(const hpfi_plan_message *message, size_t first, int styl
     size_t end = first + 1;
 
     if (style == HPFI_MERGED || style == HPFI_MERGED_CUT)
-        return message->segments;
-    while (style == HPFI_BY_RULE && message->segment[first].bytes < LONE_SEGMENT &&
-           end < message->segments && message->segment[end].bytes < LONE_SEGMENT)
+        return message->parts;
+    while (style == HPFI_BY_RULE && message->part[first].bytes < LONE_PART &&
+           end < message->parts && message->part[end].bytes < LONE_PART)
         end++;
     return end;
 }
@@ -135,10 +136,10 @@ static size_t piece_bytes(size_t bytes, int style)
 hpfi_mpi_batch hpfi_mpi_batch_at(const hpfi_plan_message *message, size_t first, int style)
 {
     const size_t end = batch_end(message, first, style);
-    const hpfi_message_part *last = &message->segment[end - 1];
-    hpfi_mpi_batch batch = {.segment = &message->segment[first], .segments = end - first};
+    const hpfi_message_part *last = &message->part[end - 1];
+    hpfi_mpi_batch batch = {.part = &message->part[first], .parts = end - first};
 
-    batch.bytes = last->at + last->bytes - batch.segment->at;
+    batch.bytes = last->at + last->bytes - batch.part->at;
     batch.piece_bytes = piece_bytes(batch.bytes, style);
     batch.requests = (int)((batch.bytes + batch.piece_bytes - 1) / batch.piece_bytes);
     return batch;
@@ -148,10 +149,10 @@ hpf_index hpfi_message_requests(const hpfi_plan_message *message, int style)
 {
     hpf_index requests = 0;
 
-    for (size_t first = 0; first < message->segments;) {
+    for (size_t first = 0; first < message->parts;) {
         const hpfi_mpi_batch batch = hpfi_mpi_batch_at(message, first, style);
         requests += batch.requests;
-        first += batch.segments;
+        first += batch.parts;
     }
     return requests;
 }

@@ -1,3 +1,4 @@
+/* Timing a plan's candidates in its own runs, and changing to the winner pair by pair. */
 #include "plan/host/tuning.h"
 
 #include "base/threads.h"
@@ -14,9 +15,10 @@ typedef struct {
 } word;
 
 typedef struct hpfi_trial {
-    hpfi_plan_search *contest;
-    double *seconds; /* of this run's turn, or NULL */
+    hpfi_plan_search *search;
+    double *seconds; /* of this run's candidate, or NULL */
     double since;
+    bool running;          /* the clock */
     word *word;            /* for each peer */
     hpfi_request *request; /* two for each */
     size_t requests;
@@ -32,10 +34,10 @@ static uint64_t hash_array(uint64_t hash, const hpf_array *array)
     return hpfi_hash_bytes(hash, words, sizeof words);
 }
 
-static uint64_t hash_segment(uint64_t hash, const hpfi_message_part *segment)
+static uint64_t hash_part(uint64_t hash, const hpfi_message_part *part)
 {
-    const hpfi_piece *piece = segment->piece;
-    const int64_t words[] = {piece->peer, (int64_t)segment->bytes, segment->entry->op};
+    const hpfi_piece *piece = part->piece;
+    const int64_t words[] = {piece->peer, (int64_t)part->bytes, part->entry->op};
 
     for (const hpfi_line *line = piece->line; line && line < piece->line + piece->lines; line++) {
         const hpfi_line_side *to = &line->side[HPFI_TO], *from = &line->side[HPFI_FROM];
@@ -54,11 +56,11 @@ static hpfi_traits traits_of(const hpfi_exchange *exchange)
     for (size_t e = 0; e < exchange->entries; e++)
         for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++)
             traits.key = hash_array(traits.key, exchange->entry[e].array[side]);
-    for (size_t s = 0; s < exchange->segments[HPFI_TO]; s++) {
-        const hpfi_message_part *segment = &exchange->segment[HPFI_TO][s];
-        traits.key = hash_segment(traits.key, segment);
-        traits.bytes += (int64_t)segment->bytes;
-        if (hpfi_threads() > 1 && segment->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
+    for (size_t s = 0; s < exchange->parts[HPFI_TO]; s++) {
+        const hpfi_message_part *part = &exchange->part[HPFI_TO][s];
+        traits.key = hash_part(traits.key, part);
+        traits.bytes += (int64_t)part->bytes;
+        if (hpfi_threads() > 1 && part->bytes >= 2 * HPFI_LEAST_THREAD_BYTES)
             traits.detail[HPFI_KNOB_THREADS] = HPFI_MANY_THREADS;
     }
     for (const hpfi_peer *peer = exchange->peer; peer < exchange->peer + exchange->peers; peer++) {
@@ -75,33 +77,36 @@ static hpfi_traits traits_of(const hpfi_exchange *exchange)
 
 static void choose_for_all(hpfi_exchange *exchange, const hpfi_choice *choice)
 {
-    exchange->self.choice = *choice;
-    for (size_t p = 0; p < exchange->peers; p++)
-        exchange->peer[p].choice = *choice;
+    hpfi_host_exchange *host = hpfi_host_of(exchange);
+
+    host->choice = *choice;
+    for (hpfi_host_peer *peer = host->peer; peer < host->end; peer++)
+        peer->choice = *choice;
 }
 
-static hpf_status enter(hpfi_exchange *exchange, hpfi_plan_search *contest)
+static hpf_status enter(hpfi_exchange *exchange, hpfi_plan_search *search)
 {
+    hpfi_host_exchange *host = hpfi_host_of(exchange);
     hpfi_trial *trial = NULL;
 
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial, 1));
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial->word, exchange->peers));
     HPFI_PASS(HPFI_ARENA_ALLOC(&exchange->arena, trial->request, 2 * exchange->peers));
-    trial->contest = contest;
-    exchange->trial = trial;
-    exchange->tries_routes = hpfi_plan_search_tries(contest, HPFI_KNOB_ROUTE);
-    exchange->tries_batches = hpfi_plan_search_tries(contest, HPFI_KNOB_MESSAGES);
+    trial->search = search;
+    host->trial = trial;
+    host->tries_routes = hpfi_plan_search_tries(search, HPFI_KNOB_ROUTE);
+    host->tries_batches = hpfi_plan_search_tries(search, HPFI_KNOB_MESSAGES);
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
 {
-    hpfi_plan_search *contest = NULL;
+    hpfi_plan_search *search = NULL;
     hpfi_result result;
     int values[HPFI_KNOBS], choices = 0;
     bool known = false;
 
-    if (!exchange->group->tuner || exchange->on_device)
+    if (!exchange->group->tuner)
         return HPF_SUCCESS;
     hpfi_traits traits = traits_of(exchange);
     HPFI_PASS(hpfi_tuner_look_up(exchange->group, HPFI_TUNED_PLAN, &traits, &result, &known));
@@ -111,25 +116,26 @@ hpf_status hpfi_trial_prepare(hpfi_exchange *exchange)
         choices += values[k] = affordable ? (int)traits.detail[k] : 0;
     }
     if (!known && choices > 0)
-        HPFI_PASS(hpfi_tuner_search(exchange->group, &result, values, &contest));
-    return contest ? hpfi_agree(exchange->group, enter(exchange, contest)) : HPF_SUCCESS;
+        HPFI_PASS(hpfi_tuner_search(exchange->group, &result, values, &search));
+    return search ? hpfi_agree(exchange->group, enter(exchange, search)) : HPF_SUCCESS;
 }
 
 /* Give the winner to the pairs that know it, and swap words in the others. */
 static hpf_status settle_pairs(hpfi_exchange *exchange)
 {
-    hpfi_trial *trial = exchange->trial;
-    const hpfi_plan_search *contest = trial->contest;
+    hpfi_host_exchange *host = hpfi_host_of(exchange);
+    hpfi_trial *trial = host->trial;
+    const hpfi_plan_search *search = trial->search;
 
-    exchange->self.choice = contest->result.choice;
+    host->choice = search->result.choice;
     for (size_t p = 0; p < exchange->peers; p++) {
-        hpfi_peer *peer = &exchange->peer[p];
+        hpfi_host_peer *peer = &host->peer[p];
         char *knows = trial->word[p].knows;
         const bool settled = knows[HPFI_TO] && knows[HPFI_FROM];
-        peer->choice = settled ? contest->result.choice : (hpfi_choice){0};
+        peer->choice = settled ? search->result.choice : (hpfi_choice){0};
         if (settled)
             continue;
-        knows[HPFI_FROM] = (char)(contest->state == HPFI_DECIDED);
+        knows[HPFI_FROM] = (char)(search->state == HPFI_DECIDED);
         HPFI_PASS(hpfi_swap(exchange->group, HPFI_TAG_PLAN, peer->rank, &knows[HPFI_FROM],
                             &knows[HPFI_TO], 1, &trial->request[trial->requests]));
         trial->requests += 2;
@@ -139,19 +145,20 @@ static hpf_status settle_pairs(hpfi_exchange *exchange)
 
 hpf_status hpfi_trial_begin(hpfi_exchange *exchange)
 {
-    hpfi_trial *trial = exchange->trial;
+    hpfi_host_exchange *host = hpfi_host_of(exchange);
+    hpfi_trial *trial = host->trial;
     const hpfi_choice *candidate = NULL;
 
     trial->requests = 0;
-    HPFI_PASS(hpfi_plan_search_begin(trial->contest, exchange->group, &candidate, &trial->seconds));
+    HPFI_PASS(hpfi_plan_search_begin(trial->search, exchange->group, &candidate, &trial->seconds));
     if (candidate)
         choose_for_all(exchange, candidate);
     else
         HPFI_PASS(settle_pairs(exchange));
-    hpfi_exchange_follow_choices(exchange);
-    if (trial->contest->state == HPFI_DECIDED && trial->requests == 0) {
-        hpfi_exchange_drop_spares(exchange);
-        exchange->trial = NULL;
+    hpfi_host_follow_choices(exchange);
+    if (trial->search->state == HPFI_DECIDED && trial->requests == 0) {
+        hpfi_host_drop_spares(exchange);
+        host->trial = NULL;
     }
     hpfi_trial_resume(trial);
     return HPF_SUCCESS;
@@ -159,30 +166,22 @@ hpf_status hpfi_trial_begin(hpfi_exchange *exchange)
 
 void hpfi_trial_resume(hpfi_trial *trial)
 {
-    trial->since = MPI_Wtime();
+    if (!trial->running)
+        trial->since = MPI_Wtime();
+    trial->running = true;
 }
 
 void hpfi_trial_pause(hpfi_trial *trial)
 {
     /* The times belong to MPI once they are being counted. */
-    if (trial->seconds && trial->contest->state == HPFI_TRYING)
+    if (trial->seconds && trial->search->state == HPFI_TRYING)
         *trial->seconds += MPI_Wtime() - trial->since;
+    trial->running = false;
 }
 
-hpf_status hpfi_trial_test(hpfi_exchange *exchange, bool *done)
+hpf_status hpfi_trial_test(hpfi_exchange *exchange, hpfi_wait *wait, bool *done)
 {
-    hpfi_trial *trial = exchange->trial;
-    bool heard = false;
+    hpfi_trial *trial = hpfi_host_of(exchange)->trial;
 
-    hpfi_trial_pause(trial);
-    HPFI_PASS(hpfi_requests_test(exchange->group, &exchange->polling, trial->requests,
-                                 trial->request, &heard));
-    *done &= heard;
-    return HPF_SUCCESS;
-}
-
-hpf_status hpfi_trial_end(hpfi_exchange *exchange)
-{
-    hpfi_trial_pause(exchange->trial);
-    return hpfi_requests_wait(exchange->group, exchange->trial->requests, exchange->trial->request);
+    return hpfi_requests_test(exchange->group, wait, trial->requests, trial->request, done);
 }

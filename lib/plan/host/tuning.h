@@ -8,7 +8,7 @@
 #ifndef HPFI_PLAN_HOST_TUNING_H
 #define HPFI_PLAN_HOST_TUNING_H
 
-#include "plan/exchange.h"
+#include "plan/host/host.h"
 
 /* Collective, before the exchange connects. Give it the choice that is known for its value, or else
  * a trial. */
@@ -20,8 +20,7 @@ hpf_status hpfi_trial_begin(hpfi_exchange *exchange);
 /* What the program does between begin, test and end is not timed. */
 void hpfi_trial_pause(struct hpfi_trial *trial);
 void hpfi_trial_resume(struct hpfi_trial *trial);
-/* After the exchange has advanced: pause, and look or wait for the peers' words. */
-hpf_status hpfi_trial_test(hpfi_exchange *exchange, bool *done);
-hpf_status hpfi_trial_end(hpfi_exchange *exchange);
+/* Once the cells have arrived: one look for the peers' words. */
+hpf_status hpfi_trial_test(hpfi_exchange *exchange, hpfi_wait *wait, bool *done);
 
 #endif

@@ -14,7 +14,8 @@
 #define MODEL_TEXT(line) #line
 #define MODEL_SITE(line) __FILE__ ":" MODEL_TEXT(line)
 
-typedef _Atomic _Bool atomic_bool;
+typedef _Bool atomic_bool;
+typedef int atomic_int;
 
 #define atomic_load_explicit(flag, order) model_load(flag, order, MODEL_SITE(__LINE__))
 #define atomic_store_explicit(flag, value, order)                                                  \
