@@ -21,12 +21,30 @@ static hpf_status read_choice(const char *name, const char *choices, int *choice
     return HPFI_FAIL(HPF_ERR_ARG, "%s is '%.100s', but must be one of %s", name, value, choices);
 }
 
+/* 0 if the variable is not set. */
+static hpf_status read_count(const char *name, int most, int *count)
+{
+    const char *value = getenv(name);
+    char *end = NULL;
+
+    *count = 0;
+    if (!value || !*value)
+        return HPF_SUCCESS;
+    const long number = strtol(value, &end, 10);
+    if (*end || number < 1 || number > most)
+        return HPFI_FAIL(HPF_ERR_ARG, "%s is '%.100s', but must be a number from 1 to %d", name,
+                         value, most);
+    *count = (int)number;
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_settings_read(hpfi_settings *settings)
 {
     const char *tune_file = getenv(HPFI_TUNE_FILE);
 
     settings->has_tune_file = tune_file && *tune_file;
     HPFI_PASS(read_choice("HPFRT_TUNE", "0|1", &settings->tune));
+    HPFI_PASS(read_count("HPFRT_TILE_CACHE", 1 << 20, &settings->tile_cache));
     HPFI_PASS(read_choice("HPFRT_TRANSPORT", "auto|direct|mailbox|mpi", &settings->transport));
     HPFI_PASS(read_choice("HPFRT_WAIT", "poll|block", &settings->block));
     HPFI_PASS(read_choice("HPFRT_REPRODUCIBLE", "0|1", &settings->reproducible));

@@ -20,6 +20,7 @@ typedef struct {
     int gpu_aware;    /* hpfi_awareness: whether MPI takes addresses on a GPU */
     int tune;         /* measure the choices of plans and sequences */
     int has_tune_file;
+    int tile_cache; /* KiB for the tiles of each thread; 0: ask the processor */
 } hpfi_settings;
 
 hpf_status hpfi_settings_read(hpfi_settings *settings);

@@ -17,29 +17,41 @@ typedef struct {
     hpfi_dependent watch[HPF_MAX_USES];
 } hpfi_recorded;
 
+/* A loop of a chain. One with colours is there once for each. */
+typedef struct {
+    hpfi_recorded *recorded;
+    int colour;
+} hpfi_chain_loop;
+
+/* Tiles follow the uses that shift: those with offsets, and perhaps components. Any other use must
+ * read an array that the chain leaves alone, and need no exchange. */
 typedef struct {
     hpf_array *array;
     bool written;
+    bool shifted;          /* some use of it shifts; only then are the rest set */
+    int dim[HPF_MAX_DIMS]; /* its dimension for each of the loops' */
+    double cell_bytes;     /* of all components */
     /* How far past its own elements, either way, any rank reads in any loop of the chain. */
     hpf_index halo[HPF_MAX_DIMS];
 } hpfi_chain_array;
 
 typedef struct {
     hpfi_group *group;
-    hpfi_recorded *loop;
+    hpfi_chain_loop *loop;
     int loops;
     hpfi_chain_array *array; /* each once */
     int arrays;
     int ndims;
     const int *by_speed;
+    size_t element_size; /* the smallest of any array */
     /* A bit for each dimension. Tiles do not cut those that a loop keeps whole, nor the wrapped
      * ones: periodic dimensions whose shadows the tiles copy from the other end of the line. */
     unsigned uncut, wrapped;
     uint64_t fingerprint;
 } hpfi_chain;
 
-/* Why a loop cannot be part of any chain, or NULL. */
-const char *hpfi_why_not_chained(const hpfi_loop *loop);
+/* How many loops of a chain it makes. */
+int hpfi_colours_of(const hpfi_recorded *recorded);
 
 /* `note` says why the loops cannot share tiles after all, or is left alone. Free the chain even if
  * this fails. Collective. */
@@ -56,7 +68,7 @@ hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim);
 /* A pass repeats the chain. Its n-th loop instance is loop n % loops of step n / loops. */
 static inline const hpfi_declaration *hpfi_chain_declaration(const hpfi_chain *chain, int n)
 {
-    return &chain->loop[n % chain->loops].loop->shape;
+    return &chain->loop[n % chain->loops].recorded->loop->shape;
 }
 
 /* Whether the cells beyond a bound are made from nothing but cells of the same line. */

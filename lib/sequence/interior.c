@@ -25,25 +25,29 @@ static hpf_bounds inward(int side, hpfi_span span)
 }
 
 /* Whether exchanges bring cells to this side of a part, or take them from it. */
-static bool exchanges_at(const hpfi_chain *chain, const hpf_array *array, int part, int d, int side)
+static bool exchanges_at(const hpfi_chain *chain, const hpfi_chain_array *entry,
+                         const hpfi_place *place, int d, int side)
 {
-    if (side ? part < array->map->dim[d].parts - 1 : part > 0)
+    const hpf_array *array = entry->array;
+    const int dim = entry->dim[d], part = place->part[dim];
+
+    if (side ? part < array->map->dim[dim].parts - 1 : part > 0)
         return true;
-    if (hpfi_is_periodic(array, d))
+    if (hpfi_is_periodic(array, dim))
         return !(chain->wrapped >> d & 1);
-    return !hpfi_rule_keeps_to_line(array, d, side);
+    return !hpfi_rule_keeps_to_line(array, dim, side);
 }
 
 /* The deepest element from which the cells beyond a physical boundary are made. */
 static hpf_index deepest_source(const hpfi_chain_array *entry, int d, int side)
 {
     const hpf_array *array = entry->array;
-    const hpfi_dim *dim = &array->map->dim[d];
+    const hpfi_dim *dim = &array->map->dim[entry->dim[d]];
 
-    if (!hpfi_is_physical_boundary(array, d, side) || entry->halo[d] == 0)
+    if (entry->halo[d] == 0 || !hpfi_is_physical_boundary(array, entry->dim[d], side))
         return NONE;
     return inward(side, (hpfi_span){dim->lo, dim->extent, 1}).lo +
-           hpfi_max(entry->halo[d], array->rules->rule[d][side].depth);
+           hpfi_max(entry->halo[d], array->rules->rule[entry->dim[d]][side].depth);
 }
 
 /* Exchanges store to the shadow, and read the elements that other ranks' shadows stand for. */
@@ -58,10 +62,9 @@ static array_fronts fronts_of_exchanges(const hpfi_chain *chain, const hpfi_chai
     for (int d = 0; d < chain->ndims; d++)
         for (int side = 0; side < 2; side++) {
             fronts.side[d][side] = (front){NONE, NONE};
-            if (map->ndims != chain->ndims ||
-                !exchanges_at(chain, entry->array, place.part[d], d, side))
+            if (!entry->shifted || !exchanges_at(chain, entry, &place, d, side))
                 continue;
-            const hpf_index shadow = inward(side, owned.span[d]).lo - 1;
+            const hpf_index shadow = inward(side, owned.span[entry->dim[d]]).lo - 1;
             fronts.side[d][side] =
                 (front){hpfi_max(shadow + entry->halo[d], deepest_source(entry, d, side)), shadow};
         }
@@ -78,8 +81,15 @@ static hpf_index first_clear(const hpfi_chain *chain, const hpfi_declaration *lo
         const front f = fronts[hpfi_chain_find(chain, loop->array[u])].side[d][side];
         const hpf_index taken =
             loop->use[u].access == HPF_READ ? f.stored : hpfi_max(f.read, f.stored);
-        if (taken != NONE && !loop->use[u].anywhere)
+        if (taken != NONE && loop->use[u].shifts)
             first = hpfi_max(first, taken + 1 - inward(side, loop->use[u].reach.span[d]).lo);
+    }
+    /* A wedge at a physical boundary fills its cells, from sources that must be unchanged. */
+    for (int u = 0; first != NONE && u < loop->uses; u++) {
+        const hpf_index source =
+            deepest_source(&chain->array[hpfi_chain_find(chain, loop->array[u])], d, side);
+        if (source != NONE && loop->use[u].access != HPF_READ)
+            first = hpfi_max(first, source + 1 - inward(side, loop->use[u].reach.span[d]).lo);
     }
     return first;
 }
@@ -95,7 +105,7 @@ static bool is_usable(const hpfi_chain *chain, const hpfi_declaration *loop,
         return false;
     for (int u = 0; u < loop->uses; u++) {
         const hpfi_chain_array *entry = &chain->array[hpfi_chain_find(chain, loop->array[u])];
-        for (int side = 0; side < 2 && !loop->use[u].anywhere; side++) {
+        for (int side = 0; side < 2 && loop->use[u].shifts; side++) {
             const hpf_index source = deepest_source(entry, d, side);
             if (source != NONE && inward(side, limit).hi < source + hpfi_chain_reach(chain, d))
                 return false;
@@ -109,7 +119,7 @@ static void defer(const hpfi_chain *chain, const hpfi_declaration *loop, array_f
                   int d, int side, hpf_index last)
 {
     for (int u = 0; u < loop->uses; u++) {
-        if (loop->use[u].anywhere)
+        if (!loop->use[u].shifts)
             continue;
         const int a = hpfi_chain_find(chain, loop->array[u]);
         const hpf_index deepest = last + inward(side, loop->use[u].reach.span[d]).hi;

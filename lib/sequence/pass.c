@@ -89,7 +89,7 @@ static void run_tile(const hpfi_pass *pass, const hpf_bounds tile[], int thread)
     int64_t clock = timed ? hpfi_nanoseconds() : 0;
 
     for (int n = 0; n < pass->instances; n++) {
-        hpfi_recorded *recorded = &chain->loop[n % chain->loops];
+        hpfi_recorded *recorded = chain->loop[n % chain->loops].recorded;
         const hpfi_interior *interior = &pass->interior[n];
         const hpfi_kernel_caller *caller = &pass->caller[n];
         hpfi_cells skewed, box = interior->box;
@@ -168,10 +168,11 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
     const hpfi_chain *chain = pass->chain;
 
     for (int n = 0; n < pass->instances; n++) {
-        hpfi_recorded *recorded = &chain->loop[n % chain->loops];
+        hpfi_recorded *recorded = chain->loop[n % chain->loops].recorded;
         if (n < chain->loops)
             HPFI_PASS(hpfi_loop_start(recorded->loop, &recorded->call, first_step));
         pass->caller[n] = recorded->loop->sweep;
+        pass->caller[n].colour = chain->loop[n % chain->loops].colour;
         pass->caller[n].box.step = first_step + n / chain->loops;
     }
     run_tiles(pass);
@@ -180,7 +181,7 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
                                  &pass->caller[n]));
     if (HPFI_RECORDS(chain->group))
         hpfi_pass_credit_loops(pass);
-    for (int l = 0; reduce && l < chain->loops; l++)
-        HPFI_PASS(hpfi_loop_reduce(chain->loop[l].loop, &chain->loop[l].call));
+    for (int l = 0; reduce && l < chain->loops; l += hpfi_colours_of(chain->loop[l].recorded))
+        HPFI_PASS(hpfi_loop_reduce(chain->loop[l].recorded->loop, &chain->loop[l].recorded->call));
     return HPF_SUCCESS;
 }

@@ -1,6 +1,8 @@
 /* Planning a sequence: which loops share tiles, and for how many steps. */
 #include "comm/collective.h"
 #include "comm/profile/record.h"
+#include "sequence/obstacles.h"
+#include "sequence/pass_length.h"
 #include "sequence/tuning.h"
 
 #include <limits.h>
@@ -80,7 +82,7 @@ static hpf_status choose_steps(hpfi_sequence *sequence, hpfi_chain *chain, hpfi_
         *steps = (int)hpfi_min(options->steps_per_pass, most);
         return HPF_SUCCESS;
     }
-    return hpfi_steps_that_pay(chain, steps);
+    return hpfi_steps_that_pay(chain, most, options->tile, steps);
 }
 
 /* Look for passes over whole steps. */
@@ -93,7 +95,7 @@ static hpf_status plan_deep(hpfi_sequence *sequence)
         return HPF_SUCCESS;
     HPFI_PASS(choose_steps(sequence, &sequence->whole_step, sequence->loop, sequence->loops,
                            INT_MAX, &steps));
-    if (steps * sequence->loops < 2)
+    if (steps * sequence->whole_step.loops < 2)
         return HPF_SUCCESS;
     const int deepest = tuned ? HPFI_MOST_TUNED_STEPS : steps;
     HPFI_PASS(hpfi_agree(sequence->group, HPFI_ALLOC(sequence->deep, deepest + 1)));
@@ -107,7 +109,7 @@ static hpf_status plan_stage(hpfi_sequence *sequence, hpfi_stage *stage)
     hpfi_chain *chain = &stage->chain;
     int steps = 0;
 
-    HPFI_PASS(choose_steps(sequence, chain, chain->loop, chain->loops, 1, &steps));
+    HPFI_PASS(choose_steps(sequence, chain, stage->loop, stage->loops, 1, &steps));
     if (steps == 0)
         return HPF_SUCCESS;
     HPFI_PASS(hpfi_pass_create(chain, 1, sequence->options.tile, &stage->pass));
@@ -120,11 +122,11 @@ static hpf_status plan_stages(hpfi_sequence *sequence)
     HPFI_PASS(hpfi_agree(sequence->group, HPFI_ALLOC(sequence->stage, sequence->loops)));
     for (int l = 0; l < sequence->loops;) {
         hpfi_stage *stage = &sequence->stage[sequence->stages++];
-        stage->chain.loop = &sequence->loop[l];
-        stage->chain.loops =
-            sequence->options.untiled ? 1 : (int)hpfi_max(chain_length(sequence, l, true), 1);
-        l += stage->chain.loops;
-        if (stage->chain.loops > 1)
+        const int chained = sequence->options.untiled ? 0 : chain_length(sequence, l, true);
+        stage->loop = &sequence->loop[l];
+        stage->loops = (int)hpfi_max(chained, 1);
+        l += stage->loops;
+        if (chained > 1 || (chained == 1 && hpfi_colours_of(stage->loop) > 1))
             HPFI_PASS(plan_stage(sequence, stage));
     }
     return HPF_SUCCESS;

@@ -31,7 +31,8 @@ void hpfi_pass_credit_loops(const hpfi_pass *pass)
 {
     const hpfi_chain *chain = pass->chain;
 
-    for (hpfi_recorded *loop = chain->loop; loop < chain->loop + chain->loops; loop++) {
+    for (int l = 0; l < chain->loops; l += hpfi_colours_of(chain->loop[l].recorded)) {
+        hpfi_recorded *loop = chain->loop[l].recorded;
         hpfi_row *row =
             hpfi_row_of_call(loop->loop->group->recorder, HPFI_ROW_TILED_LOOP, &loop->call);
         row->figure[HPFI_COUNT_CALLS] += pass->steps;

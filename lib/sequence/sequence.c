@@ -144,7 +144,7 @@ static hpf_status run_stages(const hpfi_sequence *sequence, hpf_index step)
 {
     for (const hpfi_stage *s = sequence->stage; s < sequence->stage + sequence->stages; s++)
         HPFI_PASS(s->pass ? hpfi_pass_run(s->pass, step, true)
-                          : run_in_turn(s->chain.loop, s->chain.loops, step));
+                          : run_in_turn(s->loop, s->loops, step));
     return HPF_SUCCESS;
 }
 

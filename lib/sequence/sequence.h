@@ -7,6 +7,8 @@
 
 /* Consecutive loops of a step: one pass, or without one, the loops in turn. */
 typedef struct {
+    hpfi_recorded *loop;
+    int loops;
     hpfi_chain chain;
     hpfi_pass *pass;
 } hpfi_stage;

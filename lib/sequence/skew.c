@@ -1,6 +1,8 @@
 /* The lags of a pass's loops, and the cache that they ask for. */
 #include "sequence/skew.h"
 
+enum { SHORTEST_ALIGNED_ROW = 512 };
+
 /* How far behind the cut lie the cells that earlier loops have yet to read, or to store to. */
 typedef struct {
     hpf_index read, stored;
@@ -12,19 +14,33 @@ static bool stores(const hpfi_declaration *loop, int u)
     return loop->use[u].access != HPF_READ || hpfi_has_computed_rule(loop->array[u]);
 }
 
+hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim)
+{
+    const hpfi_dim *home = &hpfi_chain_declaration(chain, 0)->home->dim[dim];
+
+    if (dim != chain->by_speed[0] || home->extent / home->parts < SHORTEST_ALIGNED_ROW)
+        return 1;
+    return HPFI_CACHE_LINE / (hpf_index)chain->element_size;
+}
+
 static hpf_index next_lag(const hpfi_chain *chain, const hpfi_declaration *loop, int d,
                           hpf_index lag, backlog of_array[])
 {
+    const hpf_index unit = hpfi_cut_unit(chain, d);
+
     for (int u = 0; u < loop->uses; u++) {
         const backlog *behind = &of_array[hpfi_chain_find(chain, loop->array[u])];
         const hpf_index ahead = hpfi_span_last(loop->use[u].reach.span[d]);
-        if (!loop->use[u].anywhere)
+        if (loop->use[u].shifts)
             lag = hpfi_max(lag, ahead + (stores(loop, u) ? hpfi_max(behind->read, behind->stored)
                                                          : behind->stored));
     }
+    lag = hpfi_round_up(lag, unit);
     for (int u = 0; u < loop->uses; u++) {
         backlog *behind = &of_array[hpfi_chain_find(chain, loop->array[u])];
         const hpf_index back = lag - loop->use[u].reach.span[d].first;
+        if (!loop->use[u].shifts)
+            continue;
         if (stores(loop, u))
             behind->stored = hpfi_max(behind->stored, back);
         else
@@ -64,15 +80,14 @@ double hpfi_skew_window(const hpfi_chain *chain, int steps, const hpfi_lag lags[
             const hpfi_declaration *loop = hpfi_chain_declaration(chain, n);
             for (int u = 0; u < loop->uses; u++) {
                 const hpfi_span reach = loop->use[u].reach.span[dim];
-                if (loop->array[u] != chain->array[a].array || loop->use[u].anywhere)
+                if (loop->array[u] != chain->array[a].array || !loop->use[u].shifts)
                     continue;
                 front = hpfi_min(front, lags[n].in[dim] - hpfi_span_last(reach));
                 back = hpfi_max(back, lags[n].in[dim] - reach.first);
             }
         }
         if (back >= front)
-            bytes +=
-                (double)(back - front + thickness) * (double)chain->array[a].array->element.size;
+            bytes += (double)(back - front + thickness) * chain->array[a].cell_bytes;
     }
     return bytes;
 }

@@ -38,27 +38,25 @@ static hpf_status add_fills_of_use(const hpfi_chain *chain, const hpfi_declarati
                                    const hpfi_cells *iterations, hpfi_vector *tile_fills)
 {
     hpf_array *array = loop->array[u];
-    const bool changes =
-        chain->array[hpfi_chain_find(chain, array)].written || hpfi_has_computed_rule(array);
+    const hpfi_chain_array *entry = &chain->array[hpfi_chain_find(chain, array)];
+    const bool changes = entry->written || hpfi_has_computed_rule(array);
     const hpfi_cells stored = hpfi_stored_cells(array, chain->group->rank);
     hpfi_vector region = {0}, fills = {0}, copies = {0};
     hpf_status status;
 
-    HPFI_FOR_CELLS(offsets, &loop->use[u].offsets)
-        HPFI_TRY(hpfi_region_add_moved(&region, chain->ndims, iterations, offsets));
+    HPFI_TRY(hpfi_use_cells(loop, u, iterations, &region));
     HPFI_TRY(hpfi_fills_resolve(array, &stored, &region, &fills));
     for (int d = 0; d < chain->ndims; d++)
-        if (chain->wrapped >> d & 1 && hpfi_is_periodic(array, d))
-            HPFI_TRY(resolve_wrap(array, d, &region, &copies));
+        if (chain->wrapped >> d & 1 && hpfi_is_periodic(array, entry->dim[d]))
+            HPFI_TRY(resolve_wrap(array, entry->dim[d], &region, &copies));
     /* What was resolved last is the source of the rest. */
     for (size_t i = copies.count; i-- > 0;) {
-        const hpfi_tile_fill copy = {((const hpfi_fill *)copies.items)[i], &loop->use[u].reach,
-                                     changes};
+        const hpfi_tile_fill copy = {((const hpfi_fill *)copies.items)[i], &loop->use[u], changes};
         HPFI_TRY(HPFI_PUSH(tile_fills, &copy));
     }
     for (size_t i = 0; i < fills.count; i++) {
         const hpfi_fill *fill = (const hpfi_fill *)fills.items + i;
-        const hpfi_tile_fill in_tile = {*fill, &loop->use[u].reach,
+        const hpfi_tile_fill in_tile = {*fill, &loop->use[u],
                                         changes && fill->layer.kind != HPF_CONSTANT};
         HPFI_TRY(HPFI_PUSH(tile_fills, &in_tile));
     }
@@ -77,18 +75,22 @@ hpf_status hpfi_tile_fills_find(const hpfi_chain *chain, int loop, const hpfi_ce
     if (hpfi_cells_are_empty(iterations, chain->ndims))
         return HPF_SUCCESS;
     for (int u = 0; u < declared->uses; u++)
-        if (declared->use[u].access != HPF_WRITE && !declared->use[u].anywhere)
+        if (declared->use[u].access != HPF_WRITE && declared->use[u].shifts)
             HPFI_PASS(add_fills_of_use(chain, declared, u, iterations, fills));
     return HPF_SUCCESS;
 }
 
 static bool clip_to_tile(const hpfi_tile_fill *fill, const hpfi_cells *tile, hpfi_cells *cells)
 {
-    for (int d = 0; d < fill->fill.array->map->ndims; d++) {
-        const hpfi_span reach = fill->reach->span[d];
-        cells->span[d] = hpfi_span_clip(fill->fill.cells.span[d], tile->span[d].first + reach.first,
-                                        hpfi_span_last(tile->span[d]) + hpfi_span_last(reach));
-        if (cells->span[d].count == 0)
+    for (int dim = 0; dim < fill->fill.array->map->ndims; dim++) {
+        const int d = fill->use->follows[dim];
+        cells->span[dim] = fill->fill.cells.span[dim];
+        if (d < 0)
+            continue;
+        const hpfi_span reach = fill->use->reach.span[d];
+        cells->span[dim] = hpfi_span_clip(cells->span[dim], tile->span[d].first + reach.first,
+                                          hpfi_span_last(tile->span[d]) + hpfi_span_last(reach));
+        if (cells->span[dim].count == 0)
             return false;
     }
     return true;

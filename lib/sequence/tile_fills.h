@@ -6,8 +6,8 @@
 
 typedef struct {
     hpfi_fill fill;
-    const hpfi_cells *reach; /* of the use that reads the cells */
-    bool changes;            /* if not, only the first step of a pass fills them */
+    const hpfi_declared_use *use; /* that reads the cells */
+    bool changes;                 /* if not, only the first step of a pass fills them */
 } hpfi_tile_fill;
 
 /* Append the fills for some iterations of a chain's loop, in the order in which they must run. */

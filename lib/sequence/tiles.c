@@ -2,43 +2,32 @@
 #include "sequence/tiles.h"
 
 #include "base/threads.h"
-#include "comm/collective.h"
+#include "sequence/cache_size.h"
 
 #include <math.h>
-#include <unistd.h>
 
 enum {
-    USUAL_CACHE = 1 << 20,
     /* More cells hide more of the cost of calling a kernel, while all arrays' fit these bytes. */
     FEWEST_CELLS_PER_CALL = 4096,
     BYTES_PER_CALL = 256 << 10,
-    SHORTEST_ROW = 1024,
-    MOST_STEPS = 16,
-    WANTED_LAG = 16,
-    CACHES_PER_WINDOW = 4, /* the next level serves a window of this many, at little loss */
-    CELLS_PER_RIM_CELL = 16
+    SHORTEST_ROW = 1024
 };
-
-static double cache_bytes(void)
-{
-    const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    return bytes > 0 ? (double)bytes : USUAL_CACHE;
-}
 
 static hpf_index cells_per_call(const hpfi_chain *chain)
 {
-    hpf_index bytes = 0;
+    double bytes = 0;
 
     for (int a = 0; a < chain->arrays; a++)
-        bytes += (hpf_index)chain->array[a].array->element.size;
-    return hpfi_max(BYTES_PER_CALL / hpfi_max(bytes, 16), FEWEST_CELLS_PER_CALL);
+        bytes += chain->array[a].cell_bytes;
+    return hpfi_max((hpf_index)(BYTES_PER_CALL / fmax(bytes, 16)), FEWEST_CELLS_PER_CALL);
 }
 
 hpf_index hpfi_tile_aim(const hpfi_chain *chain, const hpfi_choice *choice, int knob)
 {
     if (choice && choice->knob[knob] != HPFI_BY_RULE)
         return choice->knob[knob];
-    return knob == HPFI_KNOB_CACHE ? (hpf_index)cache_bytes() : cells_per_call(chain);
+    return knob == HPFI_KNOB_CACHE ? (hpf_index)hpfi_tile_cache(chain->group).aim
+                                   : cells_per_call(chain);
 }
 
 /* A column shares as many rows with the one before as its lag, and reads them from memory again. */
@@ -66,12 +55,13 @@ static hpf_bounds clear_of_boundaries(const hpfi_chain *chain, const hpfi_vector
 
     for (int l = 0; l < chain->loops; l++)
         for (size_t i = 0; i < fills[l].count; i++) {
-            const hpfi_fill *fill = &((const hpfi_tile_fill *)fills[l].items)[i].fill;
-            const hpfi_dim *dim = &fill->array->map->dim[d];
-            if (fill->dim != d || fill->layer.kind == HPF_CONSTANT)
+            const hpfi_tile_fill *in_tile = (const hpfi_tile_fill *)fills[l].items + i;
+            const hpfi_fill *fill = &in_tile->fill;
+            const hpfi_dim *dim = &fill->array->map->dim[fill->dim];
+            if (in_tile->use->follows[fill->dim] != d || fill->layer.kind == HPF_CONSTANT)
                 continue;
-            const bool upper = fill->cells.span[d].first >= dim->lo;
-            const hpf_index depth = fill->array->rules->rule[d][upper].depth;
+            const bool upper = fill->cells.span[fill->dim].first >= dim->lo;
+            const hpf_index depth = fill->array->rules->rule[fill->dim][upper].depth;
             const hpf_index deepest = fill->layer.kind == HPF_EDGE ? fill->layer.source
                                       : upper                      ? hpfi_dim_hi(dim) - depth
                                                                    : dim->lo + depth;
@@ -83,12 +73,17 @@ static hpf_bounds clear_of_boundaries(const hpfi_chain *chain, const hpfi_vector
     return clear;
 }
 
-static hpfi_cuts cut_every(hpfi_span all, hpf_index lag, hpf_bounds clear, hpf_index spacing)
+static hpfi_cuts cut_every(const hpfi_chain *chain, int d, hpfi_span all, hpf_index lag,
+                           hpf_bounds clear, hpf_index extent)
 {
-    const hpf_index first = hpfi_max(all.first + spacing, clear.lo);
+    const hpf_index unit = hpfi_cut_unit(chain, d), spacing = hpfi_round_up(extent, unit);
+    const hpf_index start =
+        hpfi_owned_cells(hpfi_chain_declaration(chain, 0)->home, chain->group->rank).span[d].first;
+    const hpf_index earliest = hpfi_max(all.first + spacing, clear.lo);
+    const hpf_index first = earliest + hpfi_modulo(start - earliest, unit);
     const hpf_index last = hpfi_min(hpfi_span_last(all) + lag, clear.hi);
 
-    if (spacing >= all.count + lag || last < first)
+    if (spacing >= all.count || last < first)
         return (hpfi_cuts){0, all.count, 0};
     return (hpfi_cuts){first, spacing, (last - first) / spacing + 1};
 }
@@ -114,7 +109,8 @@ static void fit_columns(const hpfi_chain *chain, int stream, const hpfi_lag *lag
             columns = hpfi_round_up(columns, threads);
             threads = 1;
         }
-        width[d] = hpfi_ceil_div(width[d] + lag->in[d], columns);
+        if (columns > 1)
+            width[d] = hpfi_ceil_div(width[d] + lag->in[d], columns);
     }
 }
 
@@ -127,26 +123,39 @@ static double cross_section(const hpfi_chain *chain, int stream, const hpf_index
     return cells;
 }
 
-static void choose_widths(const hpfi_chain *chain, int steps, const hpfi_lag lags[],
-                          const hpf_index wished[], const hpfi_choice *choice, hpf_index width[])
+hpfi_tile_size hpfi_tile_size_for(const hpfi_chain *chain, int steps, const hpfi_cells *all,
+                                  const hpfi_lag lags[], const hpf_index wished[],
+                                  const hpfi_choice *choice)
 {
+    const hpfi_lag *lag = &lags[steps * chain->loops - 1];
     const int stream = stream_of(chain);
-    const double window = fmax(hpfi_skew_window(chain, steps, lags, stream, 1), 1);
+    /* In a tile as thick as the stencil, most of the layers that a call reads serve it again. */
+    const hpf_index thinnest = hpfi_max(hpfi_chain_reach(chain, stream), 1);
+    const double window = fmax(hpfi_skew_window(chain, steps, lags, stream, thinnest), 1);
     const double room = (double)hpfi_tile_aim(chain, choice, HPFI_KNOB_CACHE) / window;
     const double cells = (double)hpfi_tile_aim(chain, choice, HPFI_KNOB_CELLS);
+    hpfi_tile_size size = {.reads_of_a_cell = 1};
 
-    fit_columns(chain, stream, &lags[steps * chain->loops - 1], room, width, wished);
+    for (int d = 0; d < chain->ndims; d++)
+        size.extent[d] = wished[d] > 0 && !(chain->uncut >> d & 1) ? wished[d] : all->span[d].count;
+    fit_columns(chain, stream, lag, room, size.extent, wished);
+
+    const double section = cross_section(chain, stream, size.extent);
     if (wished[stream] == 0)
-        width[stream] = (hpf_index)ceil(cells / cross_section(chain, stream, width));
+        size.extent[stream] = hpfi_max((hpf_index)ceil(cells / section), thinnest);
+    size.bytes_in_use = section * hpfi_skew_window(chain, steps, lags, stream, size.extent[stream]);
+    for (int d = 0; d < chain->ndims; d++)
+        if (d != stream && size.extent[d] < all->span[d].count)
+            size.reads_of_a_cell *= 1 + (double)lag->in[d] / (double)size.extent[d];
+    return size;
 }
 
 hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_interior interiors[],
                              const hpfi_lag lags[], const hpfi_vector fills[],
-                             const hpf_index extent[], const hpfi_choice *choice)
+                             const hpf_index wished[], const hpfi_choice *choice)
 {
     const hpfi_lag *lag = &lags[steps * chain->loops - 1];
     hpfi_tiles tiles = {.stream = stream_of(chain), .columns = 1};
-    hpf_index width[HPF_MAX_DIMS];
     hpfi_cells all = {0};
     bool any_fill = false;
 
@@ -156,13 +165,10 @@ hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_inte
     }
     if (hpfi_cells_are_empty(&all, chain->ndims))
         return tiles;
-    for (int d = 0; d < chain->ndims; d++)
-        width[d] = extent[d] > 0 && !(chain->uncut >> d & 1) ? extent[d] : all.span[d].count;
-    choose_widths(chain, steps, lags, extent, choice, width);
+    const hpfi_tile_size size = hpfi_tile_size_for(chain, steps, &all, lags, wished, choice);
     for (int d = 0; d < chain->ndims; d++) {
-        const hpf_index spacing = width[d] < all.span[d].count ? width[d] : HPFI_FAR / 2;
-        tiles.cuts[d] = cut_every(all.span[d], lag->in[d],
-                                  clear_of_boundaries(chain, fills, d, lag->in[d]), spacing);
+        tiles.cuts[d] = cut_every(chain, d, all.span[d], lag->in[d],
+                                  clear_of_boundaries(chain, fills, d, lag->in[d]), size.extent[d]);
         tiles.columns *= d == tiles.stream ? 1 : tiles.cuts[d].count + 1;
     }
     /* Neighbouring columns fill some of the same boundary cells, and must not do so at once. */
@@ -171,42 +177,4 @@ hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_inte
             hpfi_ceil_div(lag->in[tiles.stream] + 2 * hpfi_chain_reach(chain, tiles.stream),
                           hpfi_max(tiles.cuts[tiles.stream].spacing, 1));
     return tiles;
-}
-
-/* Whether the rim stays thin, and the narrowest columns stay near the cache. */
-static bool pays(const hpfi_chain *chain, int steps, const hpfi_lag lags[])
-{
-    const hpfi_map *home = hpfi_chain_declaration(chain, 0)->home;
-    const int stream = stream_of(chain);
-    double bytes = hpfi_skew_window(chain, steps, lags, stream, 1);
-
-    for (int position = 0; position < chain->ndims; position++) {
-        const int d = chain->by_speed[position];
-        const hpf_index lag = lags[steps * chain->loops - 1].in[d];
-        const hpf_index part = home->dim[d].extent / home->dim[d].parts;
-        const bool has_rim = home->dim[d].parts > 1 || 0;
-        if (lag >= WANTED_LAG || (has_rim && lag * CELLS_PER_RIM_CELL > part))
-            return false;
-        if (d != stream)
-            bytes *=
-                (double)(chain->uncut >> d & 1 ? part : hpfi_min(part, narrowest(position, lag)));
-    }
-    return bytes <= CACHES_PER_WINDOW * cache_bytes();
-}
-
-hpf_status hpfi_steps_that_pay(const hpfi_chain *chain, int *steps)
-{
-    hpfi_group *group = chain->loop->loop->group;
-    hpfi_lag *lags = NULL;
-    const hpf_status status = hpfi_agree(group, hpfi_skew(chain, MOST_STEPS, &lags));
-
-    for (*steps = MOST_STEPS; status == HPF_SUCCESS && *steps > 1 && !pays(chain, *steps, lags);)
-        --*steps;
-    free(lags);
-    HPFI_PASS(status);
-    /* Caches may differ between nodes. */
-    int64_t fewest = *steps;
-    HPFI_PASS(hpfi_allreduce_min(group, &fewest));
-    *steps = (int)fewest;
-    return HPF_SUCCESS;
 }

@@ -23,10 +23,21 @@ typedef struct {
 /* The value of HPFI_KNOB_CACHE or HPFI_KNOB_CELLS in a choice, which is NULL for the rules' own. */
 hpf_index hpfi_tile_aim(const hpfi_chain *chain, const hpfi_choice *choice, int knob);
 
-/* `extent` has the caller's wishes, with 0 for our choice. */
+typedef struct {
+    hpf_index extent[HPF_MAX_DIMS];
+    double bytes_in_use;    /* while a column advances */
+    double reads_of_a_cell; /* from memory, on average: neighbouring columns overlap */
+} hpfi_tile_size;
+
+/* For tiles that cover `all`. `wished` has the caller's extents, with 0 for our choice. */
+hpfi_tile_size hpfi_tile_size_for(const hpfi_chain *chain, int steps, const hpfi_cells *all,
+                                  const hpfi_lag lags[], const hpf_index wished[],
+                                  const hpfi_choice *choice);
+
+/* The cuts for such tiles. */
 hpfi_tiles hpfi_tiles_choose(const hpfi_chain *chain, int steps, const hpfi_interior interiors[],
                              const hpfi_lag lags[], const hpfi_vector fills[],
-                             const hpf_index extent[], const hpfi_choice *choice);
+                             const hpf_index wished[], const hpfi_choice *choice);
 
 /* The first loop's share of a tile, along one dimension. */
 static inline hpf_bounds hpfi_tile_bounds(const hpfi_cuts *cuts, hpf_index tile)
@@ -36,8 +47,5 @@ static inline hpf_bounds hpfi_tile_bounds(const hpfi_cuts *cuts, hpf_index tile)
     return (hpf_bounds){tile > 0 ? end - cuts->spacing : -HPFI_FAR,
                         tile < cuts->count ? end - 1 : HPFI_FAR};
 }
-
-/* How many steps a pass should span. Collective. */
-hpf_status hpfi_steps_that_pay(const hpfi_chain *chain, int *steps);
 
 #endif

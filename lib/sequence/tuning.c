@@ -51,7 +51,8 @@ static uint64_t hash_use(uint64_t hash, const hpfi_declaration *loop, int u)
                              (int64_t)array->element.size};
 
     for (int d = 0; d < array->map->ndims; d++) {
-        const hpfi_span reach = use->reach.span[d];
+        const hpfi_span reach =
+            use->shifts && use->follows[d] >= 0 ? use->reach.span[use->follows[d]] : (hpfi_span){0};
         const int64_t layout[] = {array->view.count[d], array->view.stride[d], reach.first,
                                   reach.count};
         hash = hpfi_hash_bytes(hash, layout, sizeof layout);

@@ -14,7 +14,7 @@ typedef struct {
 
 static bool reads(const hpfi_declaration *loop, int u, const hpf_array *array)
 {
-    return loop->array[u] == array && loop->use[u].access != HPF_WRITE && !loop->use[u].anywhere;
+    return loop->array[u] == array && loop->use[u].access != HPF_WRITE && loop->use[u].shifts;
 }
 
 static hpf_status cells_read(const hpf_array *array, int rank, void *argument, hpfi_vector *region)
@@ -31,8 +31,7 @@ static hpf_status cells_read(const hpf_array *array, int rank, void *argument, h
         hpfi_wedge_boxes(chain, &interiors[(wedge->steps - 1) * chain->loops + wedge->loop], boxes);
     for (int u = 0; u < loop->uses; u++)
         for (int b = 0; b < count && reads(loop, u, array); b++)
-            HPFI_FOR_CELLS(offsets, &loop->use[u].offsets)
-                HPFI_TRY(hpfi_region_add_moved(region, chain->ndims, &boxes[b], offsets));
+            HPFI_TRY(hpfi_use_cells(loop, u, &boxes[b], region));
 done:
     free(interiors);
     return status;
@@ -41,7 +40,7 @@ done:
 hpf_status hpfi_wedge_request_halos(const hpfi_chain *chain, int steps, int loop,
                                     hpfi_halo_requests *requests)
 {
-    const hpfi_vector *plain = &chain->loop[loop].loop->needs.needs;
+    const hpfi_vector *plain = &chain->loop[loop].recorded->loop->needs.needs;
     const int words[] = {steps, loop};
     const uint64_t fingerprint = hpfi_hash_bytes(chain->fingerprint, words, sizeof words);
 
@@ -55,7 +54,7 @@ hpf_status hpfi_wedge_request_halos(const hpfi_chain *chain, int steps, int loop
 hpf_status hpfi_wedge_run(const hpfi_chain *chain, int n, const hpfi_interior *interior,
                           hpfi_halo_requests *requests, const hpfi_kernel_caller *caller)
 {
-    hpfi_recorded *recorded = &chain->loop[n % chain->loops];
+    hpfi_recorded *recorded = chain->loop[n % chain->loops].recorded;
     const hpfi_loop *loop = recorded->loop;
     hpfi_cells boxes[HPFI_WEDGE_BOXES];
     const int count = hpfi_wedge_boxes(chain, interior, boxes);
@@ -67,7 +66,7 @@ hpf_status hpfi_wedge_run(const hpfi_chain *chain, int n, const hpfi_interior *i
         recorded->time_in_pass += hpfi_nanoseconds() - began;
     hpfi_loop_mark_written(loop);
     for (int u = 0; u < loop->shape.uses; u++)
-        if (loop->stored[u])
+        if (loop->stored[u] && caller->colour == loop->shape.colouring.last)
             hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);
     return HPF_SUCCESS;
 }

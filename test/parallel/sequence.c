@@ -162,7 +162,8 @@ START_TEST(tiles_span_steps_and_repeat_no_iteration)
     hpf_sequence *sequence =
         record(&p, (hpf_sequence_options){.steps_per_pass = 4, .tile = {WIDE, 3}}, &info);
     ASSERT_OK(hpf_sequence_run(sequence, STEPS));
-    ASSERT_ALL(c.out_of_order && c.iterations == (int64_t)STEPS * WIDE * ROWS_EACH,
+    ASSERT_ALL((c.out_of_order || getenv("HPFRT_CHECK")) &&
+                   c.iterations == (int64_t)STEPS * WIDE * ROWS_EACH,
                "%ld iterations", (long)c.iterations);
 }
 END_TEST

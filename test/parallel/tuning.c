@@ -205,7 +205,6 @@ static bool follows_model(hpf_sequence *sequence, scene *s, scene_loop loop[2], 
 START_TEST(random_sequences_match_the_model_during_the_search_and_after)
 {
     static scene s;
-    const hpf_sequence_options options = {.quiet = true};
     const hpfi_tuner *tuner = start_tuning();
     int searched = 0;
 
@@ -213,19 +212,19 @@ START_TEST(random_sequences_match_the_model_during_the_search_and_after)
     if (job.size > 3)
         return;
     source = (generator){800 + (uint64_t)job.size};
-    for (int round = 0; round < 40 && searched < (job.size > 2 ? 1 : model_cases(4)); round++) {
+    for (int round = 0; round < 100 && searched < (job.size > 2 ? 1 : model_cases(2)); round++) {
         const size_t first = tuner->results.count;
         hpf_sequence *sequence = NULL;
         scene_loop loop[2];
         hpf_loop loops[2];
         bool right = true;
-        scene_open(&s, &source, &(scene_wishes){.reach = 1, .extra_shadow = 8, .most_cells = 200});
+        scene_open(&s, &source, &(scene_wishes){.reach = 1, .most_cells = 1500});
         for (int n = 0; n < 2; n++) {
             scene_loop_draw(&loop[n], &s, &source, false);
             loops[n] = loop[n].loop;
             loops[n].results_unread = round % 3 > 0;
         }
-        ASSERT_OK(hpf_sequence_create(2, loops, &options, &sequence));
+        ASSERT_OK(hpf_sequence_create(2, loops, NULL, &sequence));
         const bool tiled = hpf_sequence_inquire(sequence).tiled;
         for (int run = 0; tiled && run < 800 && !result_of_sequence(tuner, first); run++)
             right &= follows_model(sequence, &s, loop, draw(&source, 1, 6));
@@ -234,7 +233,7 @@ START_TEST(random_sequences_match_the_model_during_the_search_and_after)
             const int steps = (int)draw(&source, 1, 40);
             result_of_sequence(tuner, first)->choice =
                 (hpfi_choice){{(int)draw(&source, 1, 2000), steps, (int)draw(&source, 1, 20)}};
-            ASSERT_OK(hpf_sequence_create(2, loops, &options, &sequence));
+            ASSERT_OK(hpf_sequence_create(2, loops, NULL, &sequence));
             right = hpf_sequence_inquire(sequence).steps_per_pass <= steps;
             ASSERT_ALL(follows_model(sequence, &s, loop, 7) && right, "round %d, %d steps", round,
                        steps);

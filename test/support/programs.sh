@@ -4,6 +4,8 @@ set -euo pipefail
 
 srcdir=${srcdir:?must name the top of the source}
 export OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive
+# Sequences tile only arrays that outgrow the cache.
+export HPFRT_TILE_CACHE=8
 read -ra launcher <<<"${MPIEXEC:-mpiexec.mpich}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
