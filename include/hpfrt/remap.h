@@ -44,4 +44,17 @@ HPF_API hpf_status hpf_redistribute(const hpf_map *to, const hpf_map *from,
 HPF_API hpf_status hpf_realign(hpf_array *array, const hpf_map *map,
                                const hpf_remap_options *options);
 
+/**
+ * Make a template whose blocks hold even shares of the work, for hpf_redistribute(). Collective.
+ *
+ * It is the template of the weights' map, on the same grid of ranks, with GEN_BLOCK in each
+ * distributed dimension along which the weights lie. With one such dimension, the heaviest block is
+ * as light as it can be. With several, each is cut best for the cuts of the others, in turn. No
+ * block is empty if there are indices enough. Nothing moves yet.
+ *
+ * @param weights The cost of each index: integer or real, or logical, where true counts 1.
+ * @retval HPF_ERR_ARG A weight is negative or not finite.
+ */
+HPF_API hpf_status hpf_map_balance(const hpf_array *weights, hpf_map **map);
+
 #endif

@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "comm/collective.h"
 #include "ops/irregular/distributed_table.h"
+#include "ops/move/balance.h"
 
 /* The handle comes first, so that its failure too is agreed on. */
 static hpf_status publish(hpf_context *context, hpf_status status, hpfi_map *made, hpf_map **map)
@@ -96,6 +97,17 @@ hpf_status hpf_map_from_local(hpf_context *context, int ndims, const hpf_bounds 
     HPFI_NAME(context, NULL);
     const hpf_status status = adopt(&context->runtime.group, ndims, mine, &made);
     return HPFI_FINISH(context, publish(context, status, made, map));
+}
+
+hpf_status hpf_map_balance(const hpf_array *weights, hpf_map **map)
+{
+    hpfi_map *made = NULL;
+
+    HPFI_CLEAR(map);
+    HPFI_NEED_HANDLE(weights);
+    HPFI_RECORD(weights->context, weights, HPFI_TIME_COMPUTING);
+    const hpf_status status = hpfi_map_balance(weights, &made);
+    return HPFI_FINISH(weights->context, publish(weights->context, status, made, map));
 }
 
 hpf_status hpf_map_from_owners(const hpf_array *owners, hpf_map **map)

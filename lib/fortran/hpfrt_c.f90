@@ -1801,6 +1801,14 @@ module hpfrt_c
       integer(c_int) :: hpf_realign
     end function
 
+    function hpf_map_balance(weights, map) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: weights
+      type(c_ptr), intent(inout), optional :: map
+      integer(c_int) :: hpf_map_balance
+    end function
+
     function hpf_scalapack_wrap(context, type, options, data, descriptor, grid, array) &
         bind(C)
       import

@@ -4,7 +4,7 @@ module hpfrt_maps
   implicit none
   private
   public :: hpf_range, hpf_dim_format, hpf_subscript, hpf_map_create, hpf_map_align, &
-      hpf_map_from_local, hpf_map_from_owners, hpf_map_destroy
+      hpf_map_from_local, hpf_map_from_owners, hpf_map_balance, hpf_map_destroy
 
   type :: hpf_dim_format
     integer :: format = HPF_COLLAPSED, parts = 0
@@ -170,6 +170,14 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call finish(c_map_from_local(context%handle, size(mine), mine, map%handle), stat, errmsg)
+  end subroutine
+
+  subroutine hpf_map_balance(weights, map, stat, errmsg)
+    type(hpf_array), intent(in) :: weights
+    type(hpf_map), intent(out) :: map
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(c_map_balance(weights%handle, map%handle), stat, errmsg)
   end subroutine
 
   subroutine hpf_map_from_owners(owners, map, stat, errmsg)

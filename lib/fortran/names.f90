@@ -168,8 +168,9 @@ module hpfrt_raw
       c_plan_run => hpf_plan_run, c_plan_destroy => hpf_plan_destroy, &
       c_profile_begin => hpf_profile_begin, c_profile_end => hpf_profile_end, &
       c_plan_set_name => hpf_plan_set_name, c_redistribute => hpf_redistribute, &
-      c_realign => hpf_realign, c_scalapack_wrap => hpf_scalapack_wrap, &
-      c_scalapack_grid => hpf_scalapack_grid, c_scalapack_describe => hpf_scalapack_describe, &
+      c_realign => hpf_realign, c_map_balance => hpf_map_balance, &
+      c_scalapack_wrap => hpf_scalapack_wrap, c_scalapack_grid => hpf_scalapack_grid, &
+      c_scalapack_describe => hpf_scalapack_describe, &
       c_sequence_create => hpf_sequence_create, c_sequence_run => hpf_sequence_run, &
       c_sequence_inquire => hpf_sequence_inquire, c_sequence_destroy => hpf_sequence_destroy, &
       c_task_create => hpf_task_create, c_task_borrow => hpf_task_borrow, &

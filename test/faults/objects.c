@@ -192,6 +192,16 @@ SCENARIO(redistribution)
     COLLECTIVE(hpf_redistribute(to, from, NULL));
 }
 
+SCENARIO(balancing)
+{
+    const hpf_map *from = cube(2, "(BLOCK, CYCLIC)");
+    const hpf_array *weights = sample(from, HPF_INT32, NULL);
+    hpf_map *to = NULL;
+
+    MAKING(&to, hpf_map_balance(weights, &to));
+    must(hpf_redistribute(to, from, NULL));
+}
+
 SCENARIO(realignment_under_a_cap)
 {
     hpf_array *array = sample(cube(2, "(BLOCK, *)"), HPF_DOUBLE, NULL);
@@ -270,5 +280,5 @@ SCENARIO(hdf5_files)
 #endif
 
 TEST_SUITE("objects", contexts, recording, maps, inquiries, distributed_tables, arrays, temporaries,
-           views_and_growth, tasks, scalapack_matrices, redistribution, realignment_under_a_cap,
-           FILE_TESTS)
+           views_and_growth, tasks, scalapack_matrices, redistribution, balancing,
+           realignment_under_a_cap, FILE_TESTS)

@@ -202,6 +202,8 @@ contains
   end subroutine
 
   subroutine test_remapping_and_tasks()
+    integer, parameter :: best(3) = [78, 42, 28]
+    type(hpf_map) :: balanced
     type(hpf_map) :: block, cyclic, first
     type(hpf_array) :: a, borrowed
     type(hpf_context) :: task
@@ -212,6 +214,11 @@ contains
     call hpf_split(a, counting(12))
     call hpf_redistribute(to=cyclic, from=block)
     call check(hpf_map_equal(hpf_array_map(a), cyclic), 'redistribute')
+    call hpf_map_balance(a, balanced)
+    call hpf_redistribute(to=balanced, from=cyclic)
+    ! The least that the heaviest block of 1, 2, ..., 12 can be.
+    if (ranks <= 3) call check(sum(counting(int(hpf_last(a, 1)))) - &
+        sum(counting(int(hpf_first(a, 1)) - 1)) <= best(min(ranks, 3)), 'balance')
     call hpf_realign(a, first, memory_cap=10000000_c_size_t)
     call check_holds(a, counting(12), 'realign')
     call hpf_task_create(first, task)
