@@ -215,6 +215,46 @@ static void draw_offset(world *m, const window *w, hpf_index offset[], char text
     }
 }
 
+/* The window's element at an offset that wraps round the window's own bounds. */
+static int64_t wrapped_cell(world *m, const window *w, hpf_index n, const hpf_index offset[])
+{
+    hpf_index moved = 0, stride = 1;
+
+    for (int d = 0; d < w->ndims; stride *= w->count[d], n /= w->count[d++])
+        moved += (n + offset[d] + 8 * w->count[d]) % w->count[d] * stride;
+    return *element(m, w, moved);
+}
+
+/* w(i) = w(i - 1) + 3 w(i) along one dimension, from its second index on. */
+static void run_recurrence(world *m, const window *w)
+{
+    const int along = (int)draw(&m->random, 0, w->ndims - 1);
+    hpf_index offset[2][DIMS] = {{0}}, stride = 1;
+    hpf_range section[DIMS];
+    char text[48] = "";
+
+    if (m->cyclic[w->dim[along]] ||
+        (!m->grows && hpf_array_options_of(w->array).shadow[along].lo == 0))
+        return;
+    offset[0][along] = -1;
+    for (int d = 0; d < w->ndims; d++) {
+        section[d] = (hpf_range){w->lo[d] + (d == along), w->lo[d] + w->count[d] - 1, 1};
+        stride *= d < along ? w->count[d] : 1;
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%c%d%s", d ? ',' : '(',
+                 -(d == along), d == w->ndims - 1 ? ")" : "");
+    }
+    hpf_loop loop = {
+        .kernel = combine,
+        .argument = offset,
+        .section = section,
+        .use = {HPF_UPDATES(w->array), HPF_READS_AT(w->array, text), HPF_READS(w->array)}};
+    loop.order[along] = HPF_ASCENDING;
+    ASSERT_OK(hpf_loop_run(&loop));
+    for (hpf_index n = 0; n < elements_of(w); n++)
+        if (n / stride % w->count[along] > 0)
+            *element(m, w, n) = *element(m, w, n - stride) + 3 * *element(m, w, n);
+}
+
 /* The second array read is another view of the same elements, so the two requests overlap. */
 static void read_in_loop(world *m, const window *w, bool in_sequence)
 {
@@ -222,25 +262,28 @@ static void read_in_loop(world *m, const window *w, bool in_sequence)
     hpf_array *out = NULL, *again = NULL;
     hpf_sequence *sequence = NULL;
     int64_t found[CELLS];
-    char text[2][48];
+    char text[2][48], wrapping[64];
+    const bool wraps = draw(&m->random, 0, 4) == 0;
     bool right = true;
 
     for (int u = 0; u < 2; u++)
         draw_offset(m, w, offset[u], text[u], sizeof text[u]);
+    snprintf(wrapping, sizeof wrapping, "%s%s", wraps ? "wrap " : "", text[0]);
     ASSERT_OK(hpf_array_create(hpf_array_map(w->array), HPF_INT64, NULL, &out));
     if (draw(&m->random, 0, 1))
         ASSERT_OK(hpf_array_section(w->array, NULL, NULL, &again));
     const hpf_loop loop = {.kernel = combine,
                            .argument = offset,
-                           .use = {HPF_WRITES(out), HPF_READS_AT(w->array, text[0]),
+                           .use = {HPF_WRITES(out), HPF_READS_AT(w->array, wrapping),
                                    HPF_READS_AT(again ? again : w->array, text[1])}};
     if (in_sequence)
         ASSERT_OK(hpf_sequence_create(1, &loop, NULL, &sequence));
     ASSERT_OK(in_sequence ? hpf_sequence_run(sequence, 2) : hpf_loop_run(&loop));
     ASSERT_OK(hpf_join(found, HPF_EVERY_RANK, out, NULL, NULL));
     for (hpf_index n = 0; n < elements_of(w); n++)
-        right &= found[n] == cell(m, w, n, offset[0]) + 3 * cell(m, w, n, offset[1]);
-    ASSERT_ALL(right, "a loop at %s and %s", text[0], text[1]);
+        right &= found[n] == (wraps ? wrapped_cell(m, w, n, offset[0]) : cell(m, w, n, offset[0])) +
+                                 3 * cell(m, w, n, offset[1]);
+    ASSERT_ALL(right, "a loop at %s and %s", wrapping, text[1]);
     /* The result is assigned back, so that the window is also a target. */
     if (draw(&m->random, 0, 3) == 0) {
         ASSERT_OK(hpf_assign(w->array, NULL, out, NULL));
@@ -270,7 +313,7 @@ static void act(world *m)
 {
     const int chosen = (int)draw(&m->random, 0, m->windows - 1);
     const window *w = &m->window[chosen];
-    const int64_t action = draw(&m->random, 0, 15);
+    const int64_t action = draw(&m->random, 0, 16);
 
     if (action < 3 && m->windows < VIEWS) {
         make_view(m, w);
@@ -285,6 +328,8 @@ static void act(world *m)
         draw_rule(m, (int)draw(&m->random, 0, m->ndims - 1));
     } else if (action == 6) {
         check_elements(m, w);
+    } else if (action == 16) {
+        run_recurrence(m, w);
     } else if (action < 9) {
         ASSERT_OK(hpf_reflect(1, &w->array, NULL));
     } else {
@@ -295,8 +340,7 @@ static void act(world *m)
 START_TEST(random_views_match_the_model)
 {
     static world m;
-    const char *effort = getenv("TEST_EFFORT");
-    const long seeds = (job.size <= 2 ? 40 : 8) * (effort ? strtol(effort, NULL, 10) : 1);
+    const long seeds = model_cases(job.size <= 2 ? 30 : 16);
 
     for (long seed = 0; seed < seeds; seed++) {
         m = (world){.random = {(uint64_t)(seed * 64 + job.size)}};
