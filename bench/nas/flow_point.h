@@ -12,8 +12,7 @@
 #define FOR_COMPONENTS(m) FOR_UNROLLED(m, 0, COMPONENTS)
 #define FOR_AXES(e) FOR_UNROLLED(e, 0, AXES)
 
-/* The nest over a box, with the point p; and the one that vectorises across a recurrence along x.
- */
+/* The nest over a box, with the point p. The second is for a recurrence along x. */
 #define FOR_POINTS(box, ...) HPF_FOR(box, (i, j, k), const point p = {i, j, k}; __VA_ARGS__)
 #define FOR_POINTS_ORDERED(box, ...)                                                               \
     HPF_FOR_ORDERED(box, (i, j, k), const point p = {i, j, k}; __VA_ARGS__)
@@ -134,7 +133,7 @@ HPF_FUNCTION vector plus_differences(vector sum, flow_grid grid, field u, point 
         sum = plus(sum, second + (inside > 0 ? 4 * FOURTH_ORDER : 0), next.u);
         sum = plus(sum, inside > 1 ? -FOURTH_ORDER : 0, vector_at(u, moved(p, axis, 2 * side)));
     }
-    const double centre = (s == 1) | (s == grid.n - 2) ? 5 * FOURTH_ORDER : 6 * FOURTH_ORDER;
+    const double centre = s == 1 || s == grid.n - 2 ? 5 * FOURTH_ORDER : 6 * FOURTH_ORDER;
     sum = plus_fluxes(sum, 0, -2 * grid.curvature, here, axis);
     return plus(sum, -2 * second - centre, here.u);
 }

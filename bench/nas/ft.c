@@ -186,8 +186,7 @@ static void evolve_and_invert_z(const hpf_box *box)
     }
 }
 
-/* A slab as a section of the field and the spectrum, and the part of the slab array that it uses.
- */
+/* A slab as a section of the field and the spectrum, and as one of the slab array. */
 typedef struct {
     hpf_range cube[3], slab[3];
 } sections;

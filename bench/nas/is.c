@@ -296,7 +296,7 @@ static void check_order(const hpf_box *box)
 {
     HPF_FIELDS(box, int32_t, sorted);
     HPF_FOR_REDUCE(box, (i), ((SUM, int64_t, faults), (SUM, int64_t, sum)), {
-        faults += (HPF_AT(sorted, i) == NO_KEY) | (HPF_AT(sorted, i) < HPF_AT(sorted, i - 1));
+        faults += HPF_AT(sorted, i) == NO_KEY || HPF_AT(sorted, i) < HPF_AT(sorted, i - 1);
         sum += HPF_AT(sorted, i);
     });
 }

@@ -36,8 +36,7 @@ static const flow_class classes[NAS_CLASSES] = {
 static const double official_integral[NAS_CLASSES] = {7.8418928865937083e+0, 0.1161399311023e+2,
                                                       2.6030925604886277e+1, 4.7887162703308227e+1};
 
-/* The diagonal block's inverse, applied to x less the relaxed terms of the neighbours on one side.
- */
+/* Take from x the relaxed terms of the neighbours on one side, and solve with p's own block. */
 HPF_FUNCTION vector relaxed(flow_grid grid, field w, field u, point p, int side, vector x)
 {
     flow_grid over = grid; /* the neighbours' blocks are proportional to the time step */

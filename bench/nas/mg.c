@@ -81,8 +81,7 @@ static void draw_numbers(const hpf_box *box)
                             &HPF_AT(number, 0, j, k));
 }
 
-/* Put a charge where the most extreme of the numbers is, and take that number out of the running.
- */
+/* Put a charge where the most extreme of the numbers is, and make that number ordinary. */
 static void place_charge(hpf_array *v, hpf_array *numbers, hpf_op extreme, double charge)
 {
     hpf_index position[3];

@@ -10,8 +10,7 @@
 
 enum { MATRICES = 3 };
 
-/* What a point puts into its column of the matrices: diffusion, and the speeds of flow and sound.
- */
+/* A point's part in its column of the matrices: diffusion, and the speeds of flow and sound. */
 typedef struct {
     lanes diffusion, flow, sound;
 } wave;
