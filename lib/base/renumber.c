@@ -1,3 +1,4 @@
+/* Numbering the distinct values of a list: by a bitmap of their range, or else by sorting. */
 #include "base/renumber.h"
 
 #include "base/arith.h"
@@ -12,6 +13,15 @@ typedef struct {
     hpf_index before; /* distinct values in the earlier words */
 } word;
 
+/* The builtin is a call into the compiler's library on the oldest x86-64. */
+static hpf_index ones_in(uint64_t bits)
+{
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    bits = (bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+    return (hpf_index)(bits * UINT64_C(0x0101010101010101) >> 56);
+}
+
 static hpf_status by_bitmap(hpf_index values[], hpf_index count, hpf_bounds range,
                             hpfi_distinct *distinct)
 {
@@ -23,13 +33,11 @@ static hpf_status by_bitmap(hpf_index values[], hpf_index count, hpf_bounds rang
     for (hpf_index i = 0; i < count; i++) {
         const uint64_t at = (uint64_t)(values[i] - range.lo);
         const uint64_t bit = UINT64_C(1) << at % WORD_BITS;
-        /* Without the test, repeats of one value would each wait for the last one's store. */
-        if (!(map[at / WORD_BITS].present & bit))
-            map[at / WORD_BITS].present |= bit;
+        map[at / WORD_BITS].present |= bit;
     }
     for (hpf_index w = 0; w < words; w++) {
         map[w].before = distinct->count;
-        distinct->count += __builtin_popcountll(map[w].present);
+        distinct->count += ones_in(map[w].present);
     }
     HPFI_TRY(HPFI_ALLOC(distinct->value, distinct->count));
     for (hpf_index w = 0, n = 0; w < words; w++)
@@ -38,8 +46,7 @@ static hpf_status by_bitmap(hpf_index values[], hpf_index count, hpf_bounds rang
     for (hpf_index i = 0; i < count; i++) {
         const uint64_t at = (uint64_t)(values[i] - range.lo);
         const word *in = &map[at / WORD_BITS];
-        values[i] =
-            in->before + __builtin_popcountll(in->present & ((UINT64_C(1) << at % WORD_BITS) - 1));
+        values[i] = in->before + ones_in(in->present & ((UINT64_C(1) << at % WORD_BITS) - 1));
     }
 done:
     free(map);

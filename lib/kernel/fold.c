@@ -1,3 +1,4 @@
+/* The vector loops of reductions, and those that prepare their terms. */
 #include "kernel/fold.h"
 
 #include "base/arith.h"
@@ -217,4 +218,15 @@ void hpfi_select(size_t size, void *to, const void *from, const void *mask, cons
     if (size == sizeof(T))                                                                         \
         select_##tag(to, from, mask, READ(tag, filler), count);
     SIZES(SELECT)
+}
+
+/* Each copy doubles what is there. */
+void hpfi_repeat(void *to, const void *value, size_t size, hpf_index count)
+{
+    const size_t bytes = (size_t)count * size;
+
+    if (count > 0)
+        memcpy(to, value, size);
+    for (size_t done = size; done < bytes; done *= 2)
+        memcpy((char *)to + done, to, done < bytes - done ? done : bytes - done);
 }

@@ -22,6 +22,9 @@ void hpfi_count_each(void *counts, const void *booleans, hpf_index count);
 const void *hpfi_adjacent(size_t size, void *buffer, const void *from, ptrdiff_t step,
                           hpf_index count);
 
+/* Set `count` adjacent elements of any size to `*value`. */
+void hpfi_repeat(void *to, const void *value, size_t size, hpf_index count);
+
 /* to[i] = mask[i] ? from[i] : *filler, of any type but HPF_OPAQUE. `to` may be `from`. */
 void hpfi_select(size_t size, void *to, const void *from, const void *mask, const void *filler,
                  hpf_index count);

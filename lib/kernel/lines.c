@@ -1,13 +1,24 @@
 /* Reducing and searching many lines at once. */
 #include "kernel/lines.h"
 
+#include "base/arith.h"
 #include "kernel/clones.h"
+#include "kernel/combine.h"
 #include "kernel/operators.h"
+
+#include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
 typedef void fold_fn(void *to, const hpfi_lines *lines);
 typedef void search_fn(const hpfi_line_search *search, const hpfi_lines *lines);
+
+/* Minding NaNs at each step makes the compiler branch on the data. Without that, a maximum goes
+ * wrong only if it starts from a NaN, and then it ends as one. */
+#undef LARGER_NUMBER
+#undef SMALLER_NUMBER
+#define LARGER_NUMBER LARGER
+#define SMALLER_NUMBER SMALLER
 
 /* The usual numbers of components get loops of their own, with the inner one unrolled. A sum
  * starts from +0, as the sums of long lines do. */
@@ -19,8 +30,10 @@ typedef void search_fn(const hpfi_line_search *search, const hpfi_lines *lines);
             if (HPF_##op == HPF_SUM || HPF_##op >= HPF_LOGICAL_AND)                                \
                 total = op##_##tag((T)(identity), total);                                          \
             _Pragma("GCC unroll 3") for (hpf_index k = 1; k < length; k++) total =                 \
-                op##_##tag(total, READ(tag, x.from + k * x.step));                                 \
+                (T)EXPRESSION(total, READ(tag, x.from + k * x.step));                              \
             to[i] = total;                                                                         \
+            if ((HPF_##op == HPF_MAX || HPF_##op == HPF_MIN) && isnan((double)total))              \
+                hpfi_fold(HPF_##op, HPF_##tag, &to[i], x.from, x.step, length);                    \
         }                                                                                          \
     }                                                                                              \
     static void fold_##op##_##tag(void *to, const hpfi_lines *lines)                               \
@@ -40,16 +53,12 @@ ALL_OPERATIONS
 /* Rows are taken this many at a time, so that the best values stay in registers between them. */
 enum { ROWS = 4 };
 
-#define BEATS_MAX(x, best) (((x) > (best)) | (((best) != (best)) & ((x) == (x))))
-#define BEATS_MIN(x, best) (((x) < (best)) | (((best) != (best)) & ((x) == (x))))
-
-/* `rows` rows from number `k` on. A row with a mask, or the first, may start a line's search. */
-#define DEFINE_EXTREME_SEARCH(op, tag, T)                                                          \
-    INLINE void rows_##op##_##tag(hpfi_line_search s, hpfi_lines x, hpf_index k, int rows,         \
-                                  bool starts, bool masked)                                        \
+/* `rows` rows from number `k` on. */
+#define DEFINE_EXTREME_SEARCH(op, BEATS, tag, T)                                                   \
+    INLINE void rows_##op##_##tag(hpfi_line_search s, hpfi_lines x, hpf_index k, int rows)         \
     {                                                                                              \
         hpfi_any_##tag *best = s.best;                                                             \
-        const char *row = x.from + k * x.step, *mask = masked ? s.mask + k * s.mask_step : NULL;   \
+        const char *row = x.from + k * x.step;                                                     \
         const int32_t first = s.first + (int32_t)k;                                                \
         _Pragma("omp simd") for (hpf_index i = 0; i < x.lines; i++)                                \
         {                                                                                          \
@@ -58,10 +67,8 @@ enum { ROWS = 4 };
             _Pragma("GCC unroll 4") for (int r = 0; r < rows; r++)                                 \
             {                                                                                      \
                 const T next = ((const hpfi_any_##tag *)(row + r * x.step))[i];                    \
-                const bool takes = (BEATS_##op(next, value) | (starts & (where < 0))) &            \
-                                   (!masked || mask[i] != 0);                                      \
-                value = takes ? next : value;                                                      \
-                where = takes ? first + r : where;                                                 \
+                where += (first + r - where) & -(int32_t)(next BEATS value);                       \
+                value = next BEATS value ? next : value;                                           \
             }                                                                                      \
             best[i] = value;                                                                       \
             s.where[i] = where;                                                                    \
@@ -70,15 +77,13 @@ enum { ROWS = 4 };
     HPFI_CLONED static void search_##op##_##tag(const hpfi_line_search *s, const hpfi_lines *x)    \
     {                                                                                              \
         hpf_index k = 0;                                                                           \
-        for (; s->mask && k < x->length; k++)                                                      \
-            rows_##op##_##tag(*s, *x, k, 1, true, true);                                           \
-        for (; k < x->length && (k == 0 || (x->length - k) % ROWS != 0); k++)                      \
-            rows_##op##_##tag(*s, *x, k, 1, true, false);                                          \
-        for (; k < x->length; k += ROWS)                                                           \
-            rows_##op##_##tag(*s, *x, k, ROWS, false, false);                                      \
+        for (; k + ROWS <= x->length; k += ROWS)                                                   \
+            rows_##op##_##tag(*s, *x, k, ROWS);                                                    \
+        for (; k < x->length; k++)                                                                 \
+            rows_##op##_##tag(*s, *x, k, 1);                                                       \
     }
 #define DEFINE_EXTREME_SEARCHES(tag, T)                                                            \
-    DEFINE_EXTREME_SEARCH(MAX, tag, T) DEFINE_EXTREME_SEARCH(MIN, tag, T)
+    DEFINE_EXTREME_SEARCH(MAX, >, tag, T) DEFINE_EXTREME_SEARCH(MIN, <, tag, T)
 HPFI_ORDERED_TYPES(DEFINE_EXTREME_SEARCHES)
 
 /* Matches are rare, so a row is sifted by vector comparisons before it is searched. */
@@ -94,8 +99,7 @@ HPFI_ORDERED_TYPES(DEFINE_EXTREME_SEARCHES)
             _Pragma("omp simd reduction(| : hits)") for (hpf_index i = 0; i < lines; i++) hits |=  \
                 (row[i] == sought) & (where[i] < 0);                                               \
             for (hpf_index i = 0; hits && i < lines; i++)                                          \
-                if (row[i] == sought && where[i] < 0 &&                                            \
-                    (!s->mask || s->mask[k * s->mask_step + i]))                                   \
+                if (row[i] == sought && where[i] < 0 && (!s->mask || s->mask[k * lines + i]))      \
                     where[i] = s->first + (int32_t)k;                                              \
         }                                                                                          \
     }
@@ -119,4 +123,68 @@ void hpfi_search_lines(hpf_op op, hpf_type type, const hpfi_line_search *search,
                        const hpfi_lines *lines)
 {
     searches[op][type](search, lines);
+}
+
+enum { AHEAD = 4096, LINES_AT_ONCE = 4 };
+
+INLINE void copy_cell(char *in_tile, char *in_array, bool to_tile, size_t bytes)
+{
+    memcpy(to_tile ? in_tile : in_array, to_tile ? in_array : in_tile, bytes);
+}
+
+/* `lines` lines from end to end, side by side. */
+INLINE void copy_along(char *tile, ptrdiff_t row, hpfi_lines x, int lines, bool to_tile,
+                       size_t size)
+{
+#pragma GCC unroll 4
+    for (int i = 0; i < lines; i++)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not exist */
+        __builtin_prefetch((const void *)((uintptr_t)(x.from + i * x.line_step) + AHEAD));
+    for (hpf_index k = 0; k < x.length; k++, tile += row, x.from += x.step)
+#pragma GCC unroll 4
+        for (int i = 0; i < lines; i++)
+            copy_cell(tile + (size_t)i * size, x.from + i * x.line_step, to_tile, size);
+}
+
+/* The copy runs through the array's memory in order. */
+INLINE void copy_tile_of_size(char *tile, hpf_index width, hpfi_lines x, bool to_tile, size_t size)
+{
+    const ptrdiff_t cell = (ptrdiff_t)size, row = width * cell;
+
+    if (width == 1 && x.step == cell) {
+        copy_cell(tile, x.from, to_tile, (size_t)x.length * size);
+    } else if (x.lines == 1 || hpfi_abs(x.step) < hpfi_abs(x.line_step)) {
+        for (; x.lines >= LINES_AT_ONCE; x.lines -= LINES_AT_ONCE, tile += LINES_AT_ONCE * cell,
+                                         x.from += LINES_AT_ONCE * x.line_step)
+            copy_along(tile, row, x, LINES_AT_ONCE, to_tile, size);
+        for (; x.lines > 0; x.lines--, tile += cell, x.from += x.line_step)
+            copy_along(tile, row, x, 1, to_tile, size);
+    } else {
+        for (hpf_index k = 0; k < x.length; k++, tile += row, x.from += x.step)
+            if (x.line_step == cell)
+                copy_cell(tile, x.from, to_tile, (size_t)x.lines * size);
+            else
+                for (hpf_index i = 0; i < x.lines; i++)
+                    copy_cell(tile + i * cell, x.from + i * x.line_step, to_tile, size);
+    }
+}
+
+INLINE void copy_tile(size_t size, char *tile, hpf_index width, const hpfi_lines *lines,
+                      bool to_tile)
+{
+#define COPY_TILE(tag, T)                                                                          \
+    if (size == sizeof(T))                                                                         \
+        copy_tile_of_size(tile, width, *lines, to_tile, sizeof(T));
+    HPFI_INTEGER_TYPES(COPY_TILE)
+    COPY_TILE(DOUBLE_COMPLEX, double _Complex)
+}
+
+void hpfi_lines_to_rows(size_t size, void *tile, hpf_index width, const hpfi_lines *lines)
+{
+    copy_tile(size, tile, width, lines, true);
+}
+
+void hpfi_lines_from_rows(size_t size, const void *tile, hpf_index width, const hpfi_lines *lines)
+{
+    copy_tile(size, (char *)tile, width, lines, false);
 }

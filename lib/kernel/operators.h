@@ -13,8 +13,9 @@
 #define TIMES(a, b) ((a) * (b))
 #define LARGER(a, b) ((b) > (a) ? (b) : (a))
 #define SMALLER(a, b) ((b) < (a) ? (b) : (a))
-#define LARGER_NUMBER(a, b) ((((b) > (a)) | (isnan(a) != 0)) ? (b) : (a))
-#define SMALLER_NUMBER(a, b) ((((b) < (a)) | (isnan(a) != 0)) ? (b) : (a))
+/* In this form a scalar loop branches only on the NaN, which is predictable. */
+#define LARGER_NUMBER(a, b) LARGER(isnan(a) ? (b) : (a), b)
+#define SMALLER_NUMBER(a, b) SMALLER(isnan(a) ? (b) : (a), b)
 #define AND(a, b) ((a) & (b))
 #define OR(a, b) ((a) | (b))
 #define XOR(a, b) ((a) ^ (b))

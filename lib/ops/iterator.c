@@ -7,7 +7,7 @@
 
 /* Lines that are far apart in memory advance together: a wide row at a time, or else a narrow tile,
  * whose cache lines last until all of its lines have been through. */
-enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, SHORT_LINE = 32, LINES_PER_TASK = 512 };
+enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, LINES_PER_TASK = 512 };
 
 void hpfi_iterator_row_advance(hpfi_iterator_row *strip, const hpfi_iterator_loop *loop,
                                hpf_index by)
@@ -200,7 +200,7 @@ static void visit_blocks(const hpfi_iterator_row *starts, void *argument)
     block.interleaved = across->count > 1 && hpfi_abs(across->step[HPFI_SOURCE]) <
                                                  hpfi_abs(pass->along.step[HPFI_SOURCE]);
     block.together =
-        across->count >= TILE_LINES && (block.interleaved || block.along.count <= SHORT_LINE);
+        across->count >= TILE_LINES && (block.interleaved || block.along.count <= pass->short_line);
     for (hpf_index first = 0; first < starts->loop.count; first += ROW) {
         const hpf_index state = task->piece * pass->lines.elements + starts->number + first;
         block.starts =

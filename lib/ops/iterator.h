@@ -94,7 +94,8 @@ typedef struct {
     hpfi_iterator lines;
     hpfi_iterator_loop along;
     int pieces;
-    char *states; /* may be NULL */
+    hpf_index short_line; /* the longest that counts as short */
+    char *states;         /* may be NULL */
     size_t state_size;
     /* Called once for each piece that has elements, on a block that holds it. */
     void (*visit)(void *states, const hpfi_line_block *block, const void *argument);

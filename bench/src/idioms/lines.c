@@ -113,10 +113,14 @@ static void sum_down(void *state)
     const matrix *m = state;
 
     for (hpf_index j = 0; j < m->columns; j++) {
-        double sum = 0;
-#pragma omp simd reduction(+ : sum)
-        for (hpf_index i = 0; i < m->rows; i++)
-            sum += m->values[i + j * m->rows];
+        const double *column = m->values + j * m->rows;
+        double sum = 0, lane[16] = {0};
+        hpf_index i = 0;
+        for (; i + 16 <= m->rows; i += 16)
+            for (int k = 0; k < 16; k++)
+                lane[k] += column[i + k];
+        for (int k = 0; k < 16; k++)
+            sum += lane[k] + (i + k < m->rows ? column[i + k] : 0);
         m->reals[j] = sum;
     }
 }

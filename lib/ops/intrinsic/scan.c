@@ -233,6 +233,7 @@ static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_pass *cro
     self->lines = crossing->lines.elements;
     crossing->pieces = hpfi_line_pass_pieces(crossing, hpfi_threads());
     crossing->state_size = self->state_size;
+    crossing->short_line = hpfi_reducer_short_line(&self->reducer);
     crossing->argument = self;
 
     const bool shared = team.size > 1 || crossing->pieces > 1;

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "kernel/fold.h"
 #include "kernel/keys.h"
+#include "kernel/lines.h"
 #include "kernel/radix_sort.h"
 #include "kernel/sorting_network.h"
 #include "ops/iterator.h"
@@ -29,43 +30,21 @@ typedef struct {
     int64_t *room;
 } share_of_lines;
 
-/* Between `lines` lines of an array and a tile, whose rows have `width` elements. */
-static inline __attribute__((always_inline)) void
-copy_tile_of_size(char *tile, hpf_index width, char *first, hpf_index lines, ptrdiff_t line_step,
-                  hpf_index length, ptrdiff_t step, bool to_tile, size_t size)
+static hpfi_lines lines_of(const line_sort *self, const hpfi_iterator_row *starts, hpfi_role role)
 {
-    for (hpf_index i = 0; i < lines; i++) {
-        char *in_tile = tile + (size_t)i * size, *in_line = first + i * line_step;
-#pragma GCC unroll 4
-        for (hpf_index k = 0; k < length; k++, in_tile += (size_t)width * size, in_line += step)
-            memcpy(to_tile ? in_tile : in_line, to_tile ? in_line : in_tile, size);
-    }
-}
-
-static inline __attribute__((always_inline)) void copy_tile(const line_sort *self, void *tile,
-                                                            hpf_index width,
-                                                            const hpfi_iterator_row *starts,
-                                                            bool to_tile)
-{
-    const hpfi_role role = to_tile ? HPFI_SOURCE : HPFI_TARGET;
-    const size_t size = to_tile ? self->given.size : self->sorted.size;
-
-#define COPY_TILE(tag, T)                                                                          \
-    if (size == sizeof(T))                                                                         \
-        copy_tile_of_size(tile, width, starts->at[role], starts->loop.count,                       \
-                          starts->loop.step[role], self->along.count, self->along.step[role],      \
-                          to_tile, sizeof(T));
-    HPFI_INTEGER_TYPES(COPY_TILE)
+    return (hpfi_lines){starts->at[role], starts->loop.count, self->along.count,
+                        starts->loop.step[role], self->along.step[role]};
 }
 
 static void read_keys(const line_sort *self, int64_t keys[], void *values, hpf_index width,
                       const hpfi_iterator_row *starts)
 {
     const hpf_index count = width * self->along.count;
+    const hpfi_lines lines = lines_of(self, starts, HPFI_SOURCE);
 
     if (starts->loop.count < width)
         memset(values, 0, (size_t)count * self->given.size);
-    copy_tile(self, values, width, starts, true);
+    hpfi_lines_to_rows(self->given.size, values, width, &lines);
     hpfi_keys_from_values(self->given.type, self->descending, keys, values, count);
     if (self->grades)
         hpfi_keys_equate(self->given.type, keys, count);
@@ -76,13 +55,14 @@ static void store(const line_sort *self, int64_t results[], void *values, hpf_in
                   const hpfi_iterator_row *starts)
 {
     const hpf_index count = width * self->along.count;
+    const hpfi_lines lines = lines_of(self, starts, HPFI_TARGET);
 
     /* An integer is its own ascending key. */
     if (!self->grades)
         hpfi_keys_to_values(self->given.type, self->descending, values, results, count);
     else
         hpfi_keys_to_values(self->sorted.type, false, values, results, count);
-    copy_tile(self, values, width, starts, false);
+    hpfi_lines_from_rows(self->sorted.size, values, width, &lines);
 }
 
 static void sort_by_network(const line_sort *self, int64_t room[], const hpfi_iterator_row *starts)

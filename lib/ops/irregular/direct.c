@@ -5,6 +5,7 @@
 
 #include "comm/collective.h"
 #include "comm/sparse.h"
+#include "kernel/fold.h"
 #include "kernel/line.h"
 #include "kernel/radix_sort.h"
 #include "ops/irregular/inspector.h"
@@ -364,11 +365,10 @@ static hpf_status add_up_repeats(direct_access *self, request *one)
     for (hpf_index i = 0; i < one->count; i++)
         one->cell[i] = (int32_t)number[i];
     /* Only -0 leaves every number as it is. */
-    const bool single = type == HPF_FLOAT || type == HPF_FLOAT_COMPLEX;
-    for (size_t i = 0; single && i < (size_t)distinct.count * size / sizeof(float); i++)
-        ((hpfi_any_FLOAT *)sums)[i] = -0.0F;
-    for (size_t i = 0; !single && i < (size_t)distinct.count * size / sizeof(double); i++)
-        ((hpfi_any_DOUBLE *)sums)[i] = -0.0;
+    if (type == HPF_FLOAT || type == HPF_FLOAT_COMPLEX)
+        hpfi_repeat(sums, (const float[]){-0.0F, -0.0F}, size, distinct.count);
+    else
+        hpfi_repeat(sums, (const double[]){-0.0, -0.0}, size, distinct.count);
     combine_listed(self, sums, one->cell, one->values, one->count);
     for (hpf_index i = 0; i < distinct.count; i++)
         one->cell[i] = (int32_t)distinct.value[i];

@@ -13,8 +13,9 @@
 
 enum {
     TILE_BYTES = 16384,
-    TILE_ROWS = 32, /* the least in a tile of long lines, which pays for taking up their states */
-    SEARCHED_LINES = 1024
+    /* Of interleaved lines: enough to pay for taking up their states. */
+    TILE_ROWS = 8,
+    SEARCHED_LINES = 2048
 };
 
 /* The `k`-th element of each of `count` lines, from line `first` on. */
@@ -27,11 +28,22 @@ static hpfi_iterator_row row_of(const hpfi_line_block *block, hpf_index first, h
     return row;
 }
 
-static hpfi_lines lines_of(const hpfi_line_block *block, hpf_index first, hpf_index count)
+/* The elements from `top` on, of the lines from `first` on. */
+typedef struct {
+    hpf_index first, lines, top, rows;
+} tile_place;
+
+static hpfi_lines lines_in(const hpfi_line_block *block, hpfi_role role, tile_place at)
 {
-    return (hpfi_lines){hpfi_iterator_row_at(&block->starts, HPFI_SOURCE, first), count,
-                        block->along.count, block->starts.loop.step[HPFI_SOURCE],
-                        block->along.step[HPFI_SOURCE]};
+    const ptrdiff_t step = block->along.step[role];
+
+    return (hpfi_lines){hpfi_iterator_row_at(&block->starts, role, at.first) + at.top * step,
+                        at.lines, at.rows, block->starts.loop.step[role], step};
+}
+
+static tile_place all_of(const hpfi_line_block *block)
+{
+    return (tile_place){0, block->starts.loop.count, 0, block->along.count};
 }
 
 static bool has_bare_terms(const hpfi_line_block *block)
@@ -44,24 +56,49 @@ static bool lies_side_by_side(const hpfi_line_block *block, size_t size)
     return has_bare_terms(block) && block->starts.loop.step[HPFI_SOURCE] == (ptrdiff_t)size;
 }
 
-/* How many lines make a tile. */
+/* How many lines make a tile. Those that are not interleaved are short, and go in whole. */
 static hpf_index tile_width(const hpfi_line_block *block, size_t size)
 {
-    return hpfi_min(TILE_BYTES / hpfi_min(block->along.count, TILE_ROWS), HPFI_STAGE_BYTES) /
-           (hpf_index)size;
+    const hpf_index length = block->along.count;
+    const hpf_index room = TILE_BYTES / (hpf_index)size;
+
+    if (block->interleaved)
+        return room / hpfi_min(length, TILE_ROWS);
+    /* A small tile is worked on while the next one arrives from memory. */
+    return hpfi_min(room / length, hpfi_max(room / 4 / length, 32));
 }
 
-static void keep_row(char *to, const void *row, size_t bytes)
+typedef struct {
+    alignas(HPFI_CACHE_LINE) char terms[TILE_BYTES], second[TILE_BYTES], mask[TILE_BYTES];
+} tile;
+
+/* Fill a tile with dense rows of terms. What the mask leaves out becomes the reducer's `value`,
+ * before any arithmetic. */
+static void fill_tile(const hpfi_reducer *reducer, const hpfi_line_block *block, tile_place at,
+                      tile *to)
 {
-    if (row != to)
-        memcpy(to, row, bytes);
+    const size_t size = reducer->element.size;
+    const hpf_index count = at.lines * at.rows;
+    char *const buffer[] = {
+        [HPFI_SOURCE] = to->terms, [HPFI_SECOND] = to->second, [HPFI_MASK] = to->mask};
+
+    for (hpfi_role role = HPFI_TARGET; role-- > HPFI_SOURCE;) {
+        if (!block->starts.at[role])
+            continue;
+        const hpfi_lines lines = lines_in(block, role, at);
+        hpfi_lines_to_rows(role == HPFI_MASK ? 1 : size, buffer[role], at.lines, &lines);
+        if (role != HPFI_MASK && block->starts.at[HPFI_MASK])
+            hpfi_select(size, buffer[role], buffer[role], to->mask, reducer->value, count);
+    }
+    if (block->starts.at[HPFI_SECOND])
+        hpfi_multiply(reducer->element.type, to->terms, to->terms, to->second, count);
 }
 
 /* ---- Sums and other operations on elements. */
 
 static void combine_rows(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
 {
-    const hpfi_lines lines = lines_of(block, 0, block->starts.loop.count);
+    const hpfi_lines lines = lines_in(block, HPFI_SOURCE, all_of(block));
     const hpf_type type = reducer->element.type;
     const ptrdiff_t size = (ptrdiff_t)reducer->size;
     hpfi_lines first_row = lines;
@@ -77,15 +114,17 @@ static void combine_rows(const hpfi_reducer *reducer, char *states, const hpfi_l
                      lines.lines);
 }
 
+/* A row goes in short pieces, so that memory is read while the last piece is worked on. */
 static void merge_rows(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
 {
     const hpf_index lines = block->starts.loop.count;
-    const hpf_index width = HPFI_STAGE_BYTES / (hpf_index)reducer->size;
+    const hpf_index width = HPFI_STAGE_BYTES / 4 / (hpf_index)reducer->size;
     hpfi_term_buffers stage;
 
     hpfi_reducer_start(reducer, states, lines);
-    for (hpf_index first = 0; first < lines; first += width)
-        for (hpf_index k = 0, count = hpfi_min(lines - first, width); k < block->along.count; k++) {
+    for (hpf_index k = 0; k < block->along.count; k++)
+        for (hpf_index first = 0; first < lines; first += width) {
+            const hpf_index count = hpfi_min(lines - first, width);
             const hpfi_iterator_row row = row_of(block, first, count, k);
             const void *terms = hpfi_reducer_terms(reducer, &row, 0, count, &stage);
             if (reducer->kind == HPFI_COUNT_OF_TRUE) {
@@ -101,29 +140,26 @@ static void merge_rows(const hpfi_reducer *reducer, char *states, const hpfi_lin
 static void bin_rows(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
 {
     const hpfi_element element = reducer->element;
-    const hpf_index lines = block->starts.loop.count, width = tile_width(block, element.size);
+    const hpf_index lines = block->starts.loop.count, length = block->along.count;
+    /* A sum is slow to take up, so its tiles are tall. */
+    const hpf_index width = tile_width(block, element.size) / (block->interleaved ? TILE_ROWS : 1);
     const hpf_index height = TILE_BYTES / (width * (hpf_index)element.size);
-    alignas(HPFI_CACHE_LINE) char tile[TILE_BYTES];
-    hpfi_term_buffers stage;
+    tile staged;
 
     hpfi_reducer_start(reducer, states, lines);
     if (lies_side_by_side(block, element.size)) {
         hpfi_binned_add_rows(element.type, (void *)states, block->starts.at[HPFI_SOURCE], lines,
-                             block->along.step[HPFI_SOURCE], block->along.count);
+                             block->along.step[HPFI_SOURCE], length);
         return;
     }
-    for (hpf_index top = 0; top < block->along.count; top += height)
+    for (hpf_index top = 0; top < length; top += height)
         for (hpf_index first = 0; first < lines; first += width) {
-            const hpf_index count = hpfi_min(lines - first, width);
-            const hpf_index rows = hpfi_min(block->along.count - top, height);
-            const size_t bytes = (size_t)count * element.size;
-            for (hpf_index k = 0; k < rows; k++) {
-                const hpfi_iterator_row row = row_of(block, first, count, top + k);
-                memcpy(tile + (size_t)k * bytes,
-                       hpfi_reducer_terms(reducer, &row, 0, count, &stage), bytes);
-            }
+            const tile_place at = {first, hpfi_min(lines - first, width), top,
+                                   hpfi_min(length - top, height)};
+            fill_tile(reducer, block, at, &staged);
             hpfi_binned_add_rows(element.type, (void *)(states + (size_t)first * reducer->size),
-                                 tile, count, (ptrdiff_t)bytes, rows);
+                                 staged.terms, at.lines, at.lines * (ptrdiff_t)element.size,
+                                 at.rows);
         }
 }
 
@@ -141,38 +177,38 @@ static hpfi_line_block in_order_of_search(const hpfi_reducer *reducer, hpfi_line
 }
 
 static void search_in_tiles(const hpfi_reducer *reducer, hpfi_line_search search,
-                            const hpfi_line_block *block, hpf_index first, hpf_index count)
+                            const hpfi_line_block *block, tile_place at)
 {
-    const size_t size = reducer->element.size, bytes = (size_t)count * size;
-    const hpf_index height = TILE_BYTES / (hpf_index)bytes;
-    alignas(HPFI_CACHE_LINE) char tile[TILE_BYTES], mask[TILE_BYTES];
+    const ptrdiff_t size = (ptrdiff_t)reducer->element.size;
+    const hpf_index length = at.rows, height = TILE_BYTES / (at.lines * size);
+    tile staged;
 
-    search.mask = block->starts.at[HPFI_MASK] ? mask : NULL;
-    search.mask_step = count;
-    for (hpf_index top = 0; top < block->along.count; top += height) {
-        const hpf_index rows = hpfi_min(block->along.count - top, height);
-        hpfi_iterator_row row = row_of(block, first, count, top);
-        for (hpf_index k = 0; k < rows; k++) {
-            char *elements = tile + (size_t)k * bytes, *truths = mask + k * count;
-            if (k > 0)
-                hpfi_iterator_row_advance(&row, &block->along, 1);
-            const void *given = hpfi_row_adjacent(&row, HPFI_SOURCE, size, elements, 0, count);
-            if (!search.mask) {
-                keep_row(elements, given, bytes);
-                continue;
-            }
-            /* The kernel compares all elements, and might trap on those that are left out. */
-            keep_row(truths, hpfi_row_adjacent(&row, HPFI_MASK, 1, truths, 0, count),
-                     (size_t)count);
-            hpfi_select(size, elements, given, truths, reducer->value, count);
-        }
-        search.first = (int32_t)top;
+    search.mask = block->starts.at[HPFI_MASK] ? staged.mask : NULL;
+    for (; at.top < length; at.top += height) {
+        at.rows = hpfi_min(length - at.top, height);
+        fill_tile(reducer, block, at, &staged);
+        search.first = (int32_t)at.top;
         hpfi_search_lines(reducer->op, reducer->element.type, &search,
-                          &(hpfi_lines){tile, count, rows, (ptrdiff_t)size, (ptrdiff_t)bytes});
+                          &(hpfi_lines){staged.terms, at.lines, at.rows, size, at.lines * size});
     }
 }
 
-static void keep_finds(const hpfi_reducer *reducer, hpfi_location states[],
+/* A line with nothing better than the identity may still have a NaN, or the identity itself. */
+static void search_again(const hpfi_reducer *reducer, hpfi_location *state,
+                         const hpfi_line_block *block, hpf_index number)
+{
+    hpfi_iterator_row line = hpfi_iterator_row_slice(&block->starts, number, 1);
+    hpf_index k = 0;
+
+    line.loop = block->along;
+    while (line.at[HPFI_MASK] && k < line.loop.count && !*hpfi_iterator_row_at(&line, HPFI_MASK, k))
+        k++;
+    if (k < line.loop.count)
+        hpfi_search_row(reducer, state, &line);
+}
+
+/* False if some line has none. */
+static bool keep_finds(const hpfi_reducer *reducer, hpfi_location states[],
                        const hpfi_line_search *search, hpf_index count,
                        const hpfi_line_block *block)
 {
@@ -182,17 +218,20 @@ static void keep_finds(const hpfi_reducer *reducer, hpfi_location states[],
     const hpf_index direction = reducer->last ? -1 : 1;
     const hpf_index first = 1 + hpfi_operand_position(source, dim, start);
     const size_t size = reducer->op == HPF_COPY ? 0 : reducer->element.size;
+    const int32_t *where = search->where;
+    const char *best = search->best;
+    int32_t missing = 0;
 
     /* A whole word is quicker to copy, and its bytes past the element's are never compared. */
     for (hpf_index i = 0; i < count; i++) {
-        states[i].number = search->where[i] < 0 ? 0 : first + direction * search->where[i];
-        memcpy(states[i].value, (const char *)search->best + (size_t)i * size,
-               sizeof states[i].value);
+        missing |= where[i];
+        states[i].number = where[i] < 0 ? 0 : first + direction * where[i];
+        memcpy(states[i].value, best + (size_t)i * size, sizeof states[i].value);
     }
     for (hpf_index i = 0; !source->array->map->dim[dim].contiguous && i < count; i++)
         if (states[i].number)
-            states[i].number =
-                1 + hpfi_operand_position(source, dim, start + direction * search->where[i]);
+            states[i].number = 1 + hpfi_operand_position(source, dim, start + direction * where[i]);
+    return missing >= 0;
 }
 
 static void search_rows(const hpfi_reducer *reducer, hpfi_location states[],
@@ -203,24 +242,33 @@ static void search_rows(const hpfi_reducer *reducer, hpfi_location states[],
     const bool in_place = lies_side_by_side(block, size);
     const hpf_index width =
         in_place ? SEARCHED_LINES : hpfi_min(tile_width(block, size), SEARCHED_LINES);
-    alignas(HPFI_CACHE_LINE) char best[(SEARCHED_LINES + 2) * sizeof(double)];
+    alignas(HPFI_CACHE_LINE) char best[(SEARCHED_LINES + 1) * sizeof(double)];
     alignas(HPFI_CACHE_LINE) int32_t where[SEARCHED_LINES];
+    const hpfi_line_search search = {.best = best, .where = where};
+    const bool extreme = reducer->op != HPF_COPY;
 
-    for (hpf_index first = 0; first < block->starts.loop.count; first += width) {
-        const hpf_index count = hpfi_min(block->starts.loop.count - first, width);
-        const hpfi_line_search search = {.best = best, .where = where};
-        const hpfi_lines lines = lines_of(&ordered, first, count);
-        if (reducer->op == HPF_COPY)
-            memcpy(best, reducer->value, sizeof reducer->value);
-        else
-            memset(best, 0, (size_t)count * size + sizeof(double));
-        memset(where, -1, (size_t)count * sizeof *where);
+    for (tile_place at = all_of(block); at.first < block->starts.loop.count; at.first += width) {
+        at.lines = hpfi_min(block->starts.loop.count - at.first, width);
+        hpfi_repeat(best, reducer->value, size,
+                    extreme ? at.lines + (hpf_index)(sizeof(double) / size) : 1);
+        memset(where, -1, (size_t)at.lines * sizeof *where);
+        const hpfi_lines lines = lines_in(&ordered, HPFI_SOURCE, at);
         if (in_place)
             hpfi_search_lines(reducer->op, reducer->element.type, &search, &lines);
         else
-            search_in_tiles(reducer, search, &ordered, first, count);
-        keep_finds(reducer, states + first, &search, count, block);
+            search_in_tiles(reducer, search, &ordered, at);
+        if (keep_finds(reducer, states + at.first, &search, at.lines, block))
+            continue;
+        for (hpf_index i = 0; extreme && i < at.lines; i++)
+            if (where[i] < 0)
+                search_again(reducer, &states[at.first + i], block, at.first + i);
     }
+}
+
+/* A search or a reproducible sum of a single line has a long start and end. */
+hpf_index hpfi_reducer_short_line(const hpfi_reducer *reducer)
+{
+    return reducer->kind == HPFI_LOCATING || reducer->kind == HPFI_BINNED ? 128 : 32;
 }
 
 void hpfi_reducer_lines(const hpfi_reducer *reducer, void *states, const hpfi_line_block *block)

@@ -167,7 +167,9 @@ hpf_status hpfi_reduce_lines(hpfi_scratch *scratch, const hpfi_operand *target,
                                      source->array->options.order, &placed));
 
     line_results results = {reducer, placed.array->element, NULL};
-    hpfi_line_pass pass = {.state_size = reducer->size, .argument = &results};
+    hpfi_line_pass pass = {.short_line = hpfi_reducer_short_line(reducer),
+                           .state_size = reducer->size,
+                           .argument = &results};
     hpfi_iterator_make(operand, &pass.lines);
     pass.along = hpfi_iterator_take(&pass.lines, dim);
     add_target(&pass.lines, placed.array, dim);

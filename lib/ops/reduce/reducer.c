@@ -140,16 +140,12 @@ static const void *empty_state(const hpfi_reducer *reducer)
 
 void hpfi_reducer_start(const hpfi_reducer *reducer, void *states, hpf_index count)
 {
-    const size_t bytes = (size_t)count * reducer->size;
     const void *empty = empty_state(reducer);
 
-    if (count == 0 || !empty) {
-        memset(states, 0, bytes);
-        return;
-    }
-    memcpy(states, empty, reducer->size);
-    for (size_t done = reducer->size; done < bytes; done *= 2)
-        memcpy((char *)states + done, states, done < bytes - done ? done : bytes - done);
+    if (empty)
+        hpfi_repeat(states, empty, reducer->size, count);
+    else
+        memset(states, 0, (size_t)count * reducer->size);
 }
 
 const void *hpfi_row_adjacent(const hpfi_iterator_row *row, hpfi_role role, size_t size,

@@ -49,6 +49,8 @@ void hpfi_reducer_start(const hpfi_reducer *reducer, void *states, hpf_index cou
 void hpfi_reducer_add(const hpfi_reducer *reducer, void *state, const void *terms, hpf_index count);
 /* The same for a row, and for any reducer. It is an hpfi_line_visitor. */
 void hpfi_reducer_along(void *state, const hpfi_iterator_row *row, const void *reducer);
+/* Up to which length lines are better reduced together than one by one. */
+hpf_index hpfi_reducer_short_line(const hpfi_reducer *reducer);
 /* Set one state for each line of a block. They need not have been started. */
 void hpfi_reducer_lines(const hpfi_reducer *reducer, void *states, const hpfi_line_block *block);
 void hpfi_reducer_merge(const hpfi_reducer *reducer, void *earlier, const void *later,
