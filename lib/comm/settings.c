@@ -1,3 +1,4 @@
+/* Reading the HPFRT_ variables that choose among a few words. */
 #include "comm/settings.h"
 
 #include <stdlib.h>

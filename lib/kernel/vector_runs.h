@@ -20,9 +20,10 @@ KERNEL void move_runs(const hpfi_action *action, const hpfi_copy_loops *nest,
                 const hpf_index later = hpfi_min(LEAD / bytes, end - run - 1);
                 stream_row(to + run->to, from + run->from, bytes,
                            later > 0 ? run[later].from - run->from : LEAD);
+            } else if (!adjacent && action->streams) {
+                stream_even(action, nest, &line, to + run->to, from + run->from, 1);
             } else if (!adjacent) {
-                (action->streams ? stream_even : move_even)(action, nest, &line, to + run->to,
-                                                            from + run->from, 1);
+                move_even(action, nest, &line, to + run->to, from + run->from, 1);
             } else if (bytes < LINE) {
                 move_short(to + run->to, from + run->from, bytes);
             } else {

@@ -40,7 +40,10 @@ uint64_t hpfi_map_hash(const hpfi_map *map)
         const int last = (d < map->ndims ? map->dim[d].parts : map->copies) - 1;
         for (int i = 0; i <= hpfi_min(last, SAMPLES); i++) {
             hpfi_place place = {.holds = true};
-            *(d < map->ndims ? &place.part[d] : &place.copy) = (int)sample(last, i);
+            if (d < map->ndims)
+                place.part[d] = (int)sample(last, i);
+            else
+                place.copy = (int)sample(last, i);
             hash = hpfi_hash_word(hash, (uint64_t)hpfi_map_rank(map, &place));
         }
     }

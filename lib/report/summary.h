@@ -3,6 +3,7 @@
 #define HPFI_REPORT_SUMMARY_H
 
 #include "comm/profile/profile.h"
+#include "comm/profile/record.h"
 #include "report/counters.h"
 #include "report/topics.h"
 

@@ -3,6 +3,7 @@
 #define HPFI_REPORT_TRACE_H
 
 #include "comm/profile/profile.h"
+#include "comm/profile/record.h"
 
 #include <stdio.h>
 

@@ -51,7 +51,10 @@ int hpfi_nearest_copy(const hpfi_map *map, hpfi_place place, int reader)
     while (!members->table && hi - lo > 1) {
         const int middle = lo + (hi - lo) / 2;
         const bool before = (rank_of_copy(map, place, middle) < reader) == (members->step > 0);
-        *(before ? &lo : &hi) = middle;
+        if (before)
+            lo = middle;
+        else
+            hi = middle;
     }
     int best = rank_of_copy(map, place, lo);
     for (int copy = lo + 1; copy <= hi; copy++) {

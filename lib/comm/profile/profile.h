@@ -3,7 +3,8 @@
 #ifndef HPFI_COMM_PROFILE_PROFILE_H
 #define HPFI_COMM_PROFILE_PROFILE_H
 
-#include "comm/profile/record.h"
+#include "comm/group.h"
+#include "comm/profile/figures.h"
 #include "schedule/cache.h"
 
 enum {

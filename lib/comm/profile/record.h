@@ -4,51 +4,7 @@
 #define HPFI_COMM_PROFILE_RECORD_H
 
 #include "comm/group.h"
-
-enum { HPFI_MOST_COUNTERS = 8 };
-
-/* What is known of each row. Times are in nanoseconds. */
-typedef enum {
-    /* The activities: a rank is in exactly one at any moment. */
-    HPFI_TIME_BUILDING,
-    HPFI_TIME_COPYING,
-    HPFI_TIME_WAITING,
-    HPFI_TIME_COMPUTING,
-    HPFI_TIME_ELAPSED,
-    HPFI_COUNT_CALLS,
-    HPFI_COUNT_MESSAGES_DIRECT,
-    HPFI_COUNT_MESSAGES_MAILBOX,
-    HPFI_COUNT_MESSAGES_MPI,
-    HPFI_COUNT_BYTES_DIRECT,
-    HPFI_COUNT_BYTES_MAILBOX,
-    HPFI_COUNT_BYTES_MPI,
-    HPFI_COUNT_BYTES_LOCAL,
-    HPFI_COUNT_BYTES_TO_DEVICE,
-    HPFI_COUNT_BYTES_FROM_DEVICE,
-    HPFI_COUNT_ARRAYS_STAGED,
-    HPFI_COUNT_CACHE_HITS,
-    HPFI_COUNT_CACHE_MISSES,
-    HPFI_COUNT_SCHEDULES_REUSED,
-    HPFI_COUNT_SCHEDULES_BUILT,
-    HPFI_COUNT_PLANS_BUILT,
-    HPFI_COUNT_BACK_TO_BACK, /* reflects that came straight after one of other arrays */
-    HPFI_COUNT_FIRST_COUNTER,
-    HPFI_FIGURES = HPFI_COUNT_FIRST_COUNTER + HPFI_MOST_COUNTERS
-} hpfi_figure;
-
-typedef enum {
-    HPFI_ROW_TOTAL,
-    HPFI_ROW_REGION,
-    HPFI_ROW_SEQUENCE,
-    HPFI_ROW_LOOP,
-    HPFI_ROW_TILED_LOOP,
-    HPFI_ROW_PLAN,
-    HPFI_ROW_CALL,
-    HPFI_ROW_KINDS
-} hpfi_row_kind;
-
-typedef struct hpfi_recorder hpfi_recorder;
-typedef struct hpfi_row hpfi_row;
+#include "comm/profile/figures.h"
 
 #define HPFI_RECORDS(group) __builtin_expect((group)->recorder != NULL, 0)
 
@@ -79,16 +35,16 @@ hpfi_interval hpfi_recorder_turn_to(hpfi_recorder *recorder, hpfi_figure activit
  */
 void hpfi_recorder_charge(hpfi_recorder *recorder, hpfi_figure activity);
 
-static inline void hpfi_interval_end(const hpfi_interval *spell)
+static inline void hpfi_interval_end(const hpfi_interval *interval)
 {
-    if (spell->recorder)
-        hpfi_recorder_turn_to(spell->recorder, spell->outer);
+    if (interval->recorder)
+        hpfi_recorder_turn_to(interval->recorder, interval->outer);
 }
 
 /* The rest of the block is spent on an activity, but for what inner blocks claim. No `goto` may
  * jump past this. */
 #define HPFI_SPEND(group, activity)                                                                \
-    __attribute__((cleanup(hpfi_interval_end), unused)) const hpfi_interval spell =                \
+    __attribute__((cleanup(hpfi_interval_end), unused)) const hpfi_interval interval =             \
         HPFI_RECORDS(group) ? hpfi_recorder_turn_to((group)->recorder, activity) : (hpfi_interval) \
     {                                                                                              \
         0                                                                                          \

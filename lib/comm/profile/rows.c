@@ -1,5 +1,6 @@
 /* A profile's table of rows. */
 #include "comm/profile/profile.h"
+#include "comm/profile/record.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

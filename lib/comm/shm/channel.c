@@ -1,3 +1,4 @@
+/* Opening and closing a pair's inboxes. A closed one is kept until the peer has let go of it. */
 #include "comm/shm/channel.h"
 
 #include "comm/shm/node.h"
