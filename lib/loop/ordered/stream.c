@@ -1,8 +1,9 @@
 /* Carries a pipeline's messages through a mailbox in shared memory, or else through MPI.
  *
  * A mailbox has two slots, each for the messages of a whole run, end to end. The sender announces
- * how many bytes it has sent over all runs. The receiver counts the runs that it has finished in
- * the sender's inbox, and the sender begins run n once that count has reached n - 2. */
+ * the run as a plan would an exchange, which carries the signature. It then releases in the inbox's
+ * `taken` how many bytes it has sent over all runs. The receiver counts the runs that it has
+ * finished in the sender's `copied`, and the sender begins run n once that has reached n - 2. */
 #include "loop/ordered/stream.h"
 
 #include "base/fatal.h"
@@ -87,11 +88,14 @@ void hpfi_stream_begin(hpfi_stream *stream)
     stream->runs++;
     hpfi_wait_for(&wait, stream->peer, stream->step[stream->runs % 2]);
     stream->step[stream->runs % 2] = group->history.step;
-    if (stream->runs <= 2 || !stream->channel || stream->bytes[HPFI_FROM] == 0)
+    if (!stream->channel || stream->bytes[HPFI_FROM] == 0)
         return;
-    HPFI_SPEND(group, HPFI_TIME_WAITING);
-    while (!hpfi_inbox_all_copied(stream->channel->mine, 1, stream->runs - 2))
-        hpfi_idle(group, &wait);
+    if (stream->runs > 2) {
+        HPFI_SPEND(group, HPFI_TIME_WAITING);
+        while (!hpfi_inbox_all_copied(stream->channel->mine, 1, stream->runs - 2))
+            hpfi_idle(group, &wait);
+    }
+    hpfi_channel_announce(stream->channel, stream->runs, group->history.signature);
 }
 
 hpf_status hpfi_stream_end(hpfi_stream *stream)
@@ -112,10 +116,9 @@ char *hpfi_stream_room(const hpfi_stream *stream)
     return run + stream->done[HPFI_FROM];
 }
 
-/* The lowest bit picks the run's place for the signature. */
-static uint64_t announcement(const hpfi_stream *stream, hpfi_endpoint side, size_t bytes)
+static uint64_t bytes_ever(const hpfi_stream *stream, hpfi_endpoint side)
 {
-    return 2 * ((stream->runs - 1) * stream->bytes[side] + bytes) + stream->runs % 2;
+    return (stream->runs - 1) * stream->bytes[side] + stream->done[side];
 }
 
 /* MPI moves a long message only while the sender is inside it too. */
@@ -140,9 +143,8 @@ hpf_status hpfi_stream_send(hpfi_stream *stream, size_t bytes)
     hpfi_count_message(stream->group, stream->peer, stream->channel ? HPFI_MAILBOX : HPFI_MPI,
                        bytes);
     if (stream->channel) {
-        hpfi_channel_announce(stream->channel,
-                              announcement(stream, HPFI_FROM, stream->done[HPFI_FROM]),
-                              stream->group->history.signature);
+        atomic_store_explicit(&stream->channel->theirs->taken, bytes_ever(stream, HPFI_FROM),
+                              memory_order_release);
         return HPF_SUCCESS;
     }
     HPFI_PASS(hpfi_fatal_if_no_memory(HPFI_PUSH(&stream->sends, &HPFI_NO_REQUEST)));
@@ -159,9 +161,10 @@ hpf_status hpfi_stream_poll(hpfi_stream *stream, hpfi_wait *wait, size_t bytes, 
     if (stream->channel) {
         hpfi_wait_for(wait, stream->peer, stream->group->history.step);
         run = hpfi_inbox_slot(stream->channel->mine, stream->bytes[HPFI_TO], stream->runs);
-        arrived = hpfi_channel_peer_has_begun(
-            stream->channel, announcement(stream, HPFI_TO, stream->done[HPFI_TO] + bytes),
-            stream->group->history.signature);
+        arrived = atomic_load_explicit(&stream->channel->mine->taken, memory_order_acquire) >=
+                      bytes_ever(stream, HPFI_TO) + bytes &&
+                  hpfi_channel_peer_has_begun(stream->channel, stream->runs,
+                                              stream->group->history.signature);
     } else {
         if (!stream->receiving)
             HPFI_PASS(hpfi_receive(stream->group, HPFI_TAG_PIPELINE, stream->peer,
