@@ -219,7 +219,7 @@ hpf_status hpfi_array_describe(hpfi_group *group, hpf_status local, const hpfi_m
     if (status != HPF_SUCCESS)
         hpfi_array_destroy(&made);
     *array = made;
-    return status;
+    return status == HPF_SUCCESS && !made ? HPF_ERR_NOMEM : status;
 }
 
 hpf_status hpfi_array_allocate(hpf_array *array, bool unbacked)

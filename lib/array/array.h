@@ -43,9 +43,11 @@ struct hpf_array {
     hpfi_storage storage; /* empty if wrapped */
     bool wrapped;
     bool exposed;    /* on some rank it lies in shared memory, so peers may address it */
+    bool abandoned;  /* it was destroyed while lent, and goes when its borrower does */
+    bool grows;      /* its shadow widens to what loops need */
+    int in_flight;   /* plans that are moving it */
     int64_t rebinds; /* how often its address has changed */
     int64_t writes;  /* grows when its elements may have changed; the same on all ranks */
-    int in_flight;   /* plans that are moving it */
     hpfi_link dependents;
     struct hpfi_spare *spare; /* NULL unless the storage will be kept when it is freed */
     struct {
@@ -57,14 +59,12 @@ struct hpf_array {
 
     /* An array of a task on the storage of one of its parent's, and the other way. */
     hpf_array *lender, *borrower;
-    bool abandoned; /* it was destroyed while lent, and goes when its borrower does */
 
     /* Of a view: see array/view.h. It counts as wrapped. */
     hpf_array *parent;
     struct hpfi_view *section;
     hpfi_link views; /* of this array */
 
-    bool grows; /* its shadow widens to what loops need */
     hpfi_tracking tracking;
 
     /* For loops that derive their communication. */

@@ -25,7 +25,7 @@ static inline char *hpfi_cells_address(const hpf_array *array, const hpfi_cells 
 
 /* Called with `count` cells of an array, `step` bytes apart. */
 typedef void hpfi_row_visitor(char *row, ptrdiff_t step, hpf_index count, void *argument);
-/* Visit a box that this rank stores, in rows that are as long as its shape allows. */
+/* Visit a box that this rank stores, in rows that are as long as its extents allow. */
 void hpfi_for_each_row(const hpf_array *array, const hpfi_cells *box, hpfi_row_visitor *visit,
                        void *argument);
 

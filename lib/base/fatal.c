@@ -1,3 +1,4 @@
+/* Stopping the job where an error cannot be returned. */
 #include "base/fatal.h"
 
 static _Thread_local bool fatal;

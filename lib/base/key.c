@@ -1,3 +1,4 @@
+/* Growing, comparing and hashing keys. */
 #include "base/key.h"
 
 #include <string.h>

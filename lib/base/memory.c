@@ -1,3 +1,4 @@
+/* Allocation that sets the message on failure; vectors and arenas. */
 #include "base/memory.h"
 
 #include "base/room.h"

@@ -1,3 +1,4 @@
+/* The message of the latest failure, and words for messages. */
 #include "base/status.h"
 
 #include <stdarg.h>

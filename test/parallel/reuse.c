@@ -104,13 +104,12 @@ START_TEST(a_temporary_builds_nothing_and_is_like_new)
 {
     const hpf_map *map = ring_map();
     hpf_array *u = ring_on(map, NULL);
-    hpf_stats before = {0};
 
     for (int round = 0; round < 5; round++) {
         hpf_schedule *schedule = NULL;
         hpf_sequence *sequence = NULL;
         hpf_plan *plan = NULL;
-        before = job_stats();
+        const hpf_stats before = job_stats();
         hpf_array *first = ring_on(map, NULL), *second = ring_on(map, NULL);
         ASSERT_ALL(is_all_zeros(first) && is_all_zeros(second), "old values in round %d", round);
         ring_number(first, round + 1);

@@ -182,7 +182,7 @@ static void store_by_address(world *m, const window *w)
 static void combine(const hpf_box *box)
 {
     const hpf_index(*offset)[DIMS] = box->argument;
-    hpf_index lo[DIMS] = {0}, hi[DIMS] = {0}, i[DIMS];
+    hpf_index lo[DIMS] = {0}, hi[DIMS] = {0}, i[DIMS] = {0};
 
     memcpy(lo, box->lo, (size_t)box->ndims * sizeof *lo);
     memcpy(hi, box->hi, (size_t)box->ndims * sizeof *hi);
@@ -192,7 +192,7 @@ static void combine(const hpf_box *box)
                 int64_t *at[3];
                 for (int f = 0; f < 3; f++) {
                     hpf_index cells = 0;
-                    for (int d = 0; d < box->ndims; d++)
+                    for (int d = 0; d < box->ndims && d < DIMS; d++)
                         cells += (i[d] + (f ? offset[f - 1][d] : 0)) * box->field[f].stride[d];
                     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the origin may be far outside. */
                     at[f] = (int64_t *)((uintptr_t)box->field[f].origin + (uintptr_t)cells * 8);

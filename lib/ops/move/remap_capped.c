@@ -1,3 +1,4 @@
+/* Moving an array in slabs, whose old pages are given back as the new ones fill. */
 #include "ops/move/remap_capped.h"
 
 #include "array/layout.h"

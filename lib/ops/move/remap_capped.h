@@ -10,7 +10,7 @@
 #include "base/renumber.h"
 
 typedef struct {
-    hpf_array *array[2]; /* by hpfi_endpoint; both own their storage, and the target is hollow */
+    hpf_array *array[2]; /* by hpfi_endpoint; both own their storage, and the target is unbacked */
     int dim;
     hpfi_distinct cuts; /* where the segments begin and the last one ends, counted from 0 */
     hpf_index count, moved;
