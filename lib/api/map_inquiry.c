@@ -1,7 +1,7 @@
 /* Questions about a map. */
 #include "api/handles.h"
 #include "comm/collective.h"
-#include "ops/reduce/locate.h"
+#include "ops/irregular/locate.h"
 
 #include <inttypes.h>
 #include <string.h>

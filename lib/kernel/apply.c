@@ -13,7 +13,8 @@ static void apply_line(const hpfi_action *action, ptrdiff_t size, char *to, ptrd
     alignas(HPFI_CACHE_LINE) char converted[BATCH * HPFI_LARGEST_SCALAR];
 
     if (!action->convert || !action->combine) {
-        (action->convert ? action->convert : action->combine)(to, to_step, from, from_step, count);
+        hpfi_line_fn *const only = action->convert ? action->convert : action->combine;
+        only(to, to_step, from, from_step, count);
         return;
     }
     for (hpf_index done = 0; done < count; done += BATCH) {

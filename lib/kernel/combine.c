@@ -1,3 +1,4 @@
+/* Each operation on each type: along a line, through a list, and folded to one value. */
 #include "kernel/combine.h"
 
 #include "kernel/fold.h"

@@ -1,3 +1,4 @@
+/* Choosing a copy's kernel, and running it on threads. */
 #include "kernel/copy.h"
 
 #include "base/arith.h"

@@ -1,3 +1,4 @@
+/* Bringing a copy's loops into normal form. */
 #include "kernel/copy_loops.h"
 
 #include "base/arith.h"

@@ -1,3 +1,4 @@
+/* Copies and sums through lists of single elements, kept in batches of narrow indices. */
 #include "kernel/index_list.h"
 
 #include "base/arith.h"

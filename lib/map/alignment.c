@@ -1,3 +1,4 @@
+/* Checking an alignment, and composing it with its target's. */
 #include "map/alignment.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Describing a map as ScaLAPACK's block-cyclic distribution, where it is one. */
 #include "map/block_cyclic.h"
 
 #include "map/derive.h"

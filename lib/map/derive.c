@@ -1,3 +1,4 @@
+/* The owners along a dimension, as they follow from the template and the alignment. */
 #include "map/derive.h"
 
 #include <string.h>
@@ -124,7 +125,8 @@ static hpf_status derive_listed(hpfi_dim *dim, const int owners[], hpfi_span cel
     return HPF_SUCCESS;
 }
 
-static hpf_status derive_spread(hpfi_dim *dim, const hpfi_directory *directory, hpfi_span cells)
+static hpf_status derive_from_directory(hpfi_dim *dim, const hpfi_directory *directory,
+                                        hpfi_span cells)
 {
     if (cells.count != directory->extent || cells.step < 0)
         return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
@@ -132,7 +134,7 @@ static hpf_status derive_spread(hpfi_dim *dim, const hpfi_directory *directory, 
                          "indices, in order");
     HPFI_PASS(HPFI_ALLOC(dim->starts, (size_t)dim->parts + 1));
     memcpy(dim->starts, directory->starts, ((size_t)dim->parts + 1) * sizeof *dim->starts);
-    dim->kind = HPFI_DIM_SPREAD;
+    dim->kind = HPFI_DIM_DIRECTORY;
     dim->contiguous = false;
     dim->directory = directory;
     return HPF_SUCCESS;
@@ -147,7 +149,7 @@ hpf_status hpfi_dim_derive(const hpfi_template_dim *source, hpfi_span cells, hpf
     *mirrored = cells.step < 0 && source->parts > 1;
     cells.first -= source->lo;
     if (source->directory) {
-        status = derive_spread(dim, source->directory, cells);
+        status = derive_from_directory(dim, source->directory, cells);
     } else if (source->parts > 1 && cells.count > 0) {
         if (source->format == HPF_GEN_BLOCK)
             status = derive_sized(dim, source->sizes, cells);

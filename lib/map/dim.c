@@ -1,3 +1,4 @@
+/* Owners, local indices and runs of indices along one dimension of a map. */
 #include "map/dim.h"
 
 #include "map/window.h"

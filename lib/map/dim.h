@@ -8,11 +8,11 @@
 #include "map/span.h"
 
 typedef enum {
-    HPFI_DIM_BLOCKS, /* contiguous, by `rule` */
-    HPFI_DIM_STARTS, /* contiguous, by `starts` */
-    HPFI_DIM_CYCLIC, /* by `rule` */
-    HPFI_DIM_LISTED, /* by `starts`, `owners`, `locals` and `members` */
-    HPFI_DIM_SPREAD  /* by `starts` and `directory`, which knows only this rank's indices */
+    HPFI_DIM_BLOCKS,   /* contiguous, by `rule` */
+    HPFI_DIM_STARTS,   /* contiguous, by `starts` */
+    HPFI_DIM_CYCLIC,   /* by `rule` */
+    HPFI_DIM_LISTED,   /* by `starts`, `owners`, `locals` and `members` */
+    HPFI_DIM_DIRECTORY /* by `starts` and `directory`, which knows only this rank's indices */
 } hpfi_dim_kind;
 
 /* Index lo + t lies in cell `stride * t + offset`. From cell 0 on, blocks of cells go to the parts

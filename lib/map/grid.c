@@ -1,3 +1,4 @@
+/* Choosing the shape of a grid of ranks. */
 #include "map/grid.h"
 
 #include "base/memory.h"

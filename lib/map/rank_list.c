@@ -1,3 +1,4 @@
+/* Lists of ranks, as a triplet or a table. */
 #include "map/rank_list.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The algebra of boxes of cells. */
 #include "map/region.h"
 
 static hpf_status push_with(hpfi_vector *boxes, hpfi_cells box, int dim, hpf_index first,

@@ -1,3 +1,4 @@
+/* Reading the tokens of a mapping's text, and naming the column of an error. */
 #include "map/scanner.h"
 
 #include "base/arith.h"

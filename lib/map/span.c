@@ -1,3 +1,4 @@
+/* Arithmetic on evenly spaced indices. */
 #include "map/span.h"
 
 hpfi_span hpfi_span_positions(hpfi_span span, hpf_index lo, hpf_index hi)

@@ -1,3 +1,4 @@
+/* Checking a distribution, and making its template. */
 #include "map/template.h"
 
 #include "base/key.h"

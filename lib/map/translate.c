@@ -1,3 +1,4 @@
+/* Renumbering a map's ranks for another group. */
 #include "map/translate.h"
 
 static hpf_status translate_members(const hpfi_rank_list *members, const hpfi_rank_list *ranks,

@@ -1,3 +1,4 @@
+/* Counting and finding the indices of a progression that fall in a periodic window. */
 #include "map/window.h"
 
 __extension__ typedef unsigned __int128 natural;

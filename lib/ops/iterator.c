@@ -9,82 +9,82 @@
  * whose cache lines last until all of its lines have been through. */
 enum { ROW = 2048, TILE_LINES = 16, TILE_LENGTH = 256, LINES_PER_TASK = 512 };
 
-void hpfi_iterator_row_advance(hpfi_iterator_row *strip, const hpfi_iterator_loop *loop,
-                               hpf_index by)
+void hpfi_iterator_row_advance(hpfi_iterator_row *row, const hpfi_iterator_loop *loop, hpf_index by)
 {
     for (int role = 0; role < HPFI_ROLES; role++)
-        if (strip->at[role])
-            strip->at[role] += by * loop->step[role];
-    strip->nth[loop->dim] += by;
+        if (row->at[role])
+            row->at[role] += by * loop->step[role];
+    row->nth[loop->dim] += by;
 }
 
-hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_index begin,
+hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *row, hpf_index begin,
                                           hpf_index count)
 {
-    hpfi_iterator_row slice = *strip;
+    hpfi_iterator_row slice = *row;
 
-    hpfi_iterator_row_advance(&slice, &strip->loop, begin);
+    hpfi_iterator_row_advance(&slice, &row->loop, begin);
     slice.number += begin;
     slice.loop.count = count;
     return slice;
 }
 
-hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *strip, hpf_index i, int skipped)
+hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *row, hpf_index i, int skipped)
 {
-    const hpfi_operand *source = strip->source;
+    const hpfi_operand *source = row->source;
     hpf_index number = 0;
 
     for (int d = source->ndims - 1; d >= 0; d--)
         if (d != skipped && source->span[d].count > 1)
             number = number * source->span[d].count +
-                     hpfi_operand_position(source, d, strip->nth[d] + (d == strip->loop.dim) * i);
+                     hpfi_operand_position(source, d, row->nth[d] + (d == row->loop.dim) * i);
     return number;
 }
 
-static void add_role(hpfi_iterator *frame, hpfi_role role, const hpfi_operand *operand)
+static void add_role(hpfi_iterator *iterator, hpfi_role role, const hpfi_operand *operand)
 {
     const hpf_array *array = operand->array;
     const ptrdiff_t size = (ptrdiff_t)array->element.size;
     ptrdiff_t offset = 0;
     bool empty = false;
 
-    for (hpfi_iterator_loop *loop = frame->loop; loop < frame->loop + frame->loops; loop++) {
+    for (hpfi_iterator_loop *loop = iterator->loop; loop < iterator->loop + iterator->loops;
+         loop++) {
         const hpfi_span share = hpfi_operand_share(operand, loop->dim);
         if (role == HPFI_SOURCE)
-            frame->elements *= loop->count = share.count;
+            iterator->elements *= loop->count = share.count;
         loop->step[role] = share.step * array->view.stride[loop->dim] * size;
         offset += share.first * array->view.stride[loop->dim] * size;
         empty |= share.count == 0;
     }
-    frame->at[role] = empty ? NULL : (char *)array->view.data + offset;
+    iterator->at[role] = empty ? NULL : (char *)array->view.data + offset;
 }
 
-void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *frame)
+void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *iterator)
 {
     const hpfi_operand *source = operand[HPFI_SOURCE];
 
-    frame->source = source;
-    frame->elements = 1;
-    frame->loops = source->ndims;
-    /* Dimensions of one index go outermost, so that strips are long. */
+    iterator->source = source;
+    iterator->elements = 1;
+    iterator->loops = source->ndims;
+    /* Dimensions of one index go outermost, so that rows are long. */
     for (int speed = 0, inner = 0, outer = source->ndims; speed < source->ndims; speed++) {
         const int d = hpfi_array_dim_by_speed(source->array, speed);
-        frame->loop[source->span[d].count == 1 ? --outer : inner++] =
+        iterator->loop[source->span[d].count == 1 ? --outer : inner++] =
             (hpfi_iterator_loop){.dim = d};
     }
     for (hpfi_role role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
-        frame->at[role] = NULL;
+        iterator->at[role] = NULL;
         if (operand[role] && operand[role]->array)
-            add_role(frame, role, operand[role]);
+            add_role(iterator, role, operand[role]);
     }
 }
 
-void hpfi_iterator_merge(hpfi_iterator *frame)
+void hpfi_iterator_merge(hpfi_iterator *iterator)
 {
-    hpfi_iterator_loop *last = frame->loop;
+    hpfi_iterator_loop *last = iterator->loop;
 
-    for (int l = 1; l < frame->loops; l++) {
-        const hpfi_iterator_loop *next = &frame->loop[l];
+    for (int l = 1; l < iterator->loops; l++) {
+        const hpfi_iterator_loop *next = &iterator->loop[l];
         bool continues = true;
         for (int role = 0; role < HPFI_ROLES; role++)
             continues &= next->step[role] == last->count * last->step[role];
@@ -95,49 +95,51 @@ void hpfi_iterator_merge(hpfi_iterator *frame)
         else
             *++last = *next;
     }
-    frame->loops = (int)(last - frame->loop) + 1;
+    iterator->loops = (int)(last - iterator->loop) + 1;
 }
 
-hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *frame, int dim)
+hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *iterator, int dim)
 {
     int l = 0;
 
-    while (frame->loop[l].dim != dim)
+    while (iterator->loop[l].dim != dim)
         l++;
-    const hpfi_iterator_loop taken = frame->loop[l];
-    memmove(&frame->loop[l], &frame->loop[l + 1], (size_t)(frame->loops - 1 - l) * sizeof taken);
-    frame->loop[frame->loops - 1] = (hpfi_iterator_loop){.count = 1, .dim = dim};
-    frame->elements = 1;
-    for (l = 0; l < frame->loops; l++)
-        frame->elements *= frame->loop[l].count;
+    const hpfi_iterator_loop taken = iterator->loop[l];
+    memmove(&iterator->loop[l], &iterator->loop[l + 1],
+            (size_t)(iterator->loops - 1 - l) * sizeof taken);
+    iterator->loop[iterator->loops - 1] = (hpfi_iterator_loop){.count = 1, .dim = dim};
+    iterator->elements = 1;
+    for (l = 0; l < iterator->loops; l++)
+        iterator->elements *= iterator->loop[l].count;
     return taken;
 }
 
-void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
+void hpfi_iterator_walk(const hpfi_iterator *iterator, int share, int shares,
                         hpfi_iterator_row_visitor *visit, void *argument)
 {
-    const hpfi_iterator_loop *inner = frame->loop, *outermost = inner + frame->loops - 1;
-    const hpf_index begin = share > 0 ? hpfi_share_start(frame->elements, share, shares) : 0;
-    const hpf_index end =
-        share < shares - 1 ? hpfi_share_start(frame->elements, share + 1, shares) : frame->elements;
-    hpfi_iterator_row strip = {.loop = *inner, .number = begin, .source = frame->source};
+    const hpfi_iterator_loop *inner = iterator->loop, *outermost = inner + iterator->loops - 1;
+    const hpf_index begin = share > 0 ? hpfi_share_start(iterator->elements, share, shares) : 0;
+    const hpf_index end = share < shares - 1
+                              ? hpfi_share_start(iterator->elements, share + 1, shares)
+                              : iterator->elements;
+    hpfi_iterator_row row = {.loop = *inner, .number = begin, .source = iterator->source};
 
     if (begin == end)
         return;
-    memcpy(strip.at, frame->at, sizeof strip.at);
+    memcpy(row.at, iterator->at, sizeof row.at);
     for (hpf_index rest = begin, l = 0; rest > 0; rest /= inner[l++].count)
-        hpfi_iterator_row_advance(&strip, &inner[l], rest % inner[l].count);
+        hpfi_iterator_row_advance(&row, &inner[l], rest % inner[l].count);
     for (;;) {
-        strip.loop.count = hpfi_min(end - strip.number, inner->count - strip.nth[inner->dim]);
-        visit(&strip, argument);
-        if ((strip.number += strip.loop.count) == end)
+        row.loop.count = hpfi_min(end - row.number, inner->count - row.nth[inner->dim]);
+        visit(&row, argument);
+        if ((row.number += row.loop.count) == end)
             return;
         const hpfi_iterator_loop *loop = inner;
         do {
-            hpfi_iterator_row_advance(&strip, loop, -strip.nth[loop->dim]);
+            hpfi_iterator_row_advance(&row, loop, -row.nth[loop->dim]);
             loop++;
-        } while (loop < outermost && strip.nth[loop->dim] == loop->count - 1);
-        hpfi_iterator_row_advance(&strip, loop, 1);
+        } while (loop < outermost && row.nth[loop->dim] == loop->count - 1);
+        hpfi_iterator_row_advance(&row, loop, 1);
     }
 }
 
@@ -153,16 +155,16 @@ void hpfi_run_thread_work(int count, hpfi_thread_work *task, void *argument)
         task(number, argument);
 }
 
-int hpfi_line_pass_pieces(const hpfi_line_pass *crossing, int tasks)
+int hpfi_line_pass_pieces(const hpfi_line_pass *pass, int tasks)
 {
-    const hpf_index lines = crossing->lines.elements;
-    const bool apart = hpfi_abs(crossing->along.step[HPFI_SOURCE]) <
-                       hpfi_abs(crossing->lines.loop[0].step[HPFI_SOURCE]);
+    const hpf_index lines = pass->lines.elements;
+    const bool apart =
+        hpfi_abs(pass->along.step[HPFI_SOURCE]) < hpfi_abs(pass->lines.loop[0].step[HPFI_SOURCE]);
     const hpf_index by_lines = hpfi_max(apart ? lines : lines / LINES_PER_TASK, 1);
 
-    tasks = (int)hpfi_min(tasks, hpfi_shares_of(lines * crossing->along.count));
+    tasks = (int)hpfi_min(tasks, hpfi_shares_of(lines * pass->along.count));
     /* A piece's state should weigh little beside its elements. */
-    return (int)hpfi_max(hpfi_min(tasks / by_lines, crossing->along.count / TILE_LENGTH), 1);
+    return (int)hpfi_max(hpfi_min(tasks / by_lines, pass->along.count / TILE_LENGTH), 1);
 }
 
 void hpfi_line_block_each(const hpfi_line_block *block, void *states, size_t state_size,

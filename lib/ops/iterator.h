@@ -34,33 +34,32 @@ typedef struct {
     const hpfi_operand *source;
 } hpfi_iterator_row;
 
-static inline char *hpfi_iterator_row_at(const hpfi_iterator_row *strip, hpfi_role role,
-                                         hpf_index i)
+static inline char *hpfi_iterator_row_at(const hpfi_iterator_row *row, hpfi_role role, hpf_index i)
 {
-    return strip->at[role] ? strip->at[role] + i * strip->loop.step[role] : NULL;
+    return row->at[role] ? row->at[role] + i * row->loop.step[role] : NULL;
 }
 
 /* Move it by so many trips of a loop. */
 void hpfi_iterator_row_advance(hpfi_iterator_row *row, const hpfi_iterator_loop *loop,
                                hpf_index by);
 /* `count` of its elements, from number `begin`. */
-hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *strip, hpf_index begin,
+hpfi_iterator_row hpfi_iterator_row_slice(const hpfi_iterator_row *row, hpf_index begin,
                                           hpf_index count);
 /* The number of its element `i` in the source's element order. Dimension `skipped`, unless it is
  * -1, is left out, which numbers the lines along it. */
-hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *strip, hpf_index i, int skipped);
+hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *row, hpf_index i, int skipped);
 
 /* The operands are regular, and all but the source may be NULL or absent. */
-void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *frame);
+void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *iterator);
 /* Join loops that continue one another. */
-void hpfi_iterator_merge(hpfi_iterator *frame);
-/* Take out a dimension's loop, which leaves a frame of the lines along it. */
-hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *frame, int dim);
+void hpfi_iterator_merge(hpfi_iterator *iterator);
+/* Take out a dimension's loop, which leaves an iterator of the lines along it. */
+hpfi_iterator_loop hpfi_iterator_take(hpfi_iterator *iterator, int dim);
 
-typedef void hpfi_iterator_row_visitor(const hpfi_iterator_row *strip, void *argument);
+typedef void hpfi_iterator_row_visitor(const hpfi_iterator_row *row, void *argument);
 
 /* Visit share number `share` of `shares` of the elements, in order. */
-void hpfi_iterator_walk(const hpfi_iterator *frame, int share, int shares,
+void hpfi_iterator_walk(const hpfi_iterator *iterator, int share, int shares,
                         hpfi_iterator_row_visitor *visit, void *argument);
 
 /* Into how many shares to cut this many elements, whatever the threads. */

@@ -1,3 +1,4 @@
+/* Checking sections of arrays as operands, and finding a rank's share of them. */
 #include "ops/operand.h"
 
 #include "base/key.h"

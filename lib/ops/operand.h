@@ -40,7 +40,7 @@ hpf_status hpfi_operand_check_holds(const hpfi_operand *target, hpf_index larges
 uint64_t hpfi_operand_hash(uint64_t hash, const hpfi_operand *operand);
 
 bool hpfi_operand_is_whole(const hpfi_operand *operand);
-/* Whether hpfi_operand_map() serves it: nothing aligns with part of a spread table. */
+/* Whether hpfi_operand_map() serves it: nothing aligns with part of a distributed table. */
 bool hpfi_operand_has_map(const hpfi_operand *operand);
 /* Whether it has one, and each rank's share is one strided box; and is that in host memory. */
 bool hpfi_operand_is_strided(const hpfi_operand *operand);

@@ -4,33 +4,33 @@
 #include "ops/iterator.h"
 #include "ops/move/assign.h"
 
-static hpf_status start(hpfi_scratch *work, size_t size, hpfi_linear *flat)
+static hpf_status start(hpfi_scratch *scratch, size_t size, hpfi_linear *linear)
 {
-    const int ranks = work->group->size;
+    const int ranks = scratch->group->size;
 
-    *flat = (hpfi_linear){.work = work, .size = size};
-    flat->piece = hpfi_scratch_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->piece);
-    flat->sent = hpfi_scratch_buffer(work, 2 * (hpf_index)ranks, sizeof *flat->sent);
-    HPFI_PASS(hpfi_scratch_agree(work));
-    flat->wanted = flat->piece + ranks;
-    flat->received = flat->sent + ranks;
+    *linear = (hpfi_linear){.scratch = scratch, .size = size};
+    linear->piece = hpfi_scratch_buffer(scratch, 2 * (hpf_index)ranks, sizeof *linear->piece);
+    linear->sent = hpfi_scratch_buffer(scratch, 2 * (hpf_index)ranks, sizeof *linear->sent);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    linear->wanted = linear->piece + ranks;
+    linear->received = linear->sent + ranks;
     return HPF_SUCCESS;
 }
 
 /* Share the ranks' pieces, and say whether those that are not empty follow one another. */
-static hpf_status line_up(hpfi_linear *flat, bool *in_order)
+static hpf_status line_up(hpfi_linear *linear, bool *in_order)
 {
-    hpfi_group *group = flat->work->group;
+    hpfi_group *group = linear->scratch->group;
 
-    HPFI_PASS(hpfi_allgather(group, &flat->mine, sizeof flat->mine, flat->piece));
+    HPFI_PASS(hpfi_allgather(group, &linear->mine, sizeof linear->mine, linear->piece));
     *in_order = true;
-    flat->elements = 0;
-    for (hpfi_linear_range *piece = flat->piece; piece < flat->piece + group->size; piece++) {
-        *in_order &= piece->count == 0 || piece->first == flat->elements;
-        piece->first = flat->elements;
-        flat->elements += piece->count;
+    linear->elements = 0;
+    for (hpfi_linear_range *piece = linear->piece; piece < linear->piece + group->size; piece++) {
+        *in_order &= piece->count == 0 || piece->first == linear->elements;
+        piece->first = linear->elements;
+        linear->elements += piece->count;
     }
-    flat->mine = flat->piece[group->rank];
+    linear->mine = linear->piece[group->rank];
     return HPF_SUCCESS;
 }
 
@@ -57,41 +57,42 @@ static hpfi_linear_range share_of(const hpfi_operand *operand, char **data)
     return (hpfi_linear_range){dense && last - first + 1 == count ? first : -1, count};
 }
 
-static hpf_status view_placed(hpfi_linear *flat, bool *in_order)
+static hpf_status view_placed(hpfi_linear *linear, bool *in_order)
 {
-    flat->mine = share_of(&flat->placed, &flat->data);
-    return line_up(flat, in_order);
+    linear->mine = share_of(&linear->placed, &linear->data);
+    return line_up(linear, in_order);
 }
 
-static hpf_status view_work_array(hpfi_linear *flat, hpfi_map *map, hpfi_element element)
+static hpf_status view_work_array(hpfi_linear *linear, hpfi_map *map, hpfi_element element)
 {
     bool in_order = false;
 
-    HPFI_PASS(hpfi_scratch_array(flat->work, map, element, HPF_FIRST_FASTEST, &flat->placed));
-    return view_placed(flat, &in_order);
+    HPFI_PASS(
+        hpfi_scratch_array(linear->scratch, map, element, HPF_FIRST_FASTEST, &linear->placed));
+    return view_placed(linear, &in_order);
 }
 
-hpf_status hpfi_linear_open(hpfi_scratch *work, const hpfi_operand *given,
+hpf_status hpfi_linear_open(hpfi_scratch *scratch, const hpfi_operand *given,
                             const hpfi_linear *leader, hpfi_element element, hpfi_intent use,
-                            hpfi_linear *flat)
+                            hpfi_linear *linear)
 {
     bool in_order = false;
 
-    HPFI_PASS(start(work, element.size, flat));
-    flat->given = flat->placed = *given;
+    HPFI_PASS(start(scratch, element.size, linear));
+    linear->given = linear->placed = *given;
     if (given->elements == 0 || (leader && leader->elements == 0))
-        return line_up(flat, &in_order);
+        return line_up(linear, &in_order);
     if (use != HPFI_REPLACE && given->array->element.type == element.type &&
         hpfi_operand_is_regular(given) &&
         (!leader || hpfi_operands_colocated(given, &leader->placed)))
-        HPFI_PASS(view_placed(flat, &in_order));
+        HPFI_PASS(view_placed(linear, &in_order));
     if (in_order)
         return HPF_SUCCESS;
-    HPFI_PASS(view_work_array(flat,
+    HPFI_PASS(view_work_array(linear,
                               leader ? hpfi_operand_map(&leader->placed, -1, 0)
-                                     : hpfi_scratch_ordered_map(work, given),
+                                     : hpfi_scratch_ordered_map(scratch, given),
                               element));
-    return use == HPFI_READ ? hpfi_operand_assign(&flat->placed, given) : HPF_SUCCESS;
+    return use == HPFI_READ ? hpfi_operand_assign(&linear->placed, given) : HPF_SUCCESS;
 }
 
 /* Dimensions of one index may stand anywhere. */
@@ -107,30 +108,31 @@ static bool keeps_element_order(const hpfi_operand *operand, const int order[])
     return true;
 }
 
-hpf_status hpfi_linear_open_target(hpfi_scratch *work, const hpfi_operand *given, const int order[],
-                                   hpfi_intent use, hpfi_linear *flat)
+hpf_status hpfi_linear_open_target(hpfi_scratch *scratch, const hpfi_operand *given,
+                                   const int order[], hpfi_intent use, hpfi_linear *linear)
 {
     hpfi_operand shape = *given;
 
     if (given->elements == 0 || keeps_element_order(given, order))
-        return hpfi_linear_open(work, given, NULL, given->array->element, use, flat);
-    HPFI_PASS(start(work, given->array->element.size, flat));
-    flat->given = *given;
-    flat->order = order;
+        return hpfi_linear_open(scratch, given, NULL, given->array->element, use, linear);
+    HPFI_PASS(start(scratch, given->array->element.size, linear));
+    linear->given = *given;
+    linear->order = order;
     for (int k = 0; k < given->ndims; k++)
         shape.span[k] = given->span[order[k]];
-    return view_work_array(flat, hpfi_scratch_ordered_map(work, &shape), given->array->element);
+    return view_work_array(linear, hpfi_scratch_ordered_map(scratch, &shape),
+                           given->array->element);
 }
 
-hpf_status hpfi_linear_join(hpfi_scratch *work, void *data, hpf_index count, size_t size,
-                            hpfi_linear *flat)
+hpf_status hpfi_linear_join(hpfi_scratch *scratch, void *data, hpf_index count, size_t size,
+                            hpfi_linear *linear)
 {
     bool in_order = false;
 
-    HPFI_PASS(start(work, size, flat));
-    flat->data = data;
-    flat->mine.count = count;
-    return line_up(flat, &in_order);
+    HPFI_PASS(start(scratch, size, linear));
+    linear->data = data;
+    linear->mine.count = count;
+    return line_up(linear, &in_order);
 }
 
 /* What `other` shares with an interval whose elements lie at `data`. */
@@ -146,46 +148,47 @@ static hpfi_portion overlap(hpfi_linear_range held, char *data, size_t size,
                           .bytes = (size_t)count * size};
 }
 
-static hpf_status fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to, bool own_too)
+static hpf_status fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to, bool own_too)
 {
-    hpfi_group *group = flat->work->group;
+    hpfi_group *group = linear->scratch->group;
 
-    HPFI_PASS(hpfi_allgather(group, &wanted, sizeof wanted, flat->wanted));
+    HPFI_PASS(hpfi_allgather(group, &wanted, sizeof wanted, linear->wanted));
     for (int rank = 0; rank < group->size; rank++) {
-        flat->sent[rank] = overlap(flat->mine, flat->data, flat->size, flat->wanted[rank]);
-        flat->received[rank] = overlap(wanted, to, flat->size, flat->piece[rank]);
+        linear->sent[rank] =
+            overlap(linear->mine, linear->data, linear->size, linear->wanted[rank]);
+        linear->received[rank] = overlap(wanted, to, linear->size, linear->piece[rank]);
     }
     if (!own_too)
-        flat->sent[group->rank].bytes = flat->received[group->rank].bytes = 0;
-    return hpfi_move_portions(group, flat->sent, flat->received);
+        linear->sent[group->rank].bytes = linear->received[group->rank].bytes = 0;
+    return hpfi_move_portions(group, linear->sent, linear->received);
 }
 
-hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
+hpf_status hpfi_linear_fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to)
 {
-    return fetch(flat, wanted, to, true);
+    return fetch(linear, wanted, to, true);
 }
 
-hpf_status hpfi_linear_fetch_remote(const hpfi_linear *flat, hpfi_linear_range wanted, void *to)
+hpf_status hpfi_linear_fetch_remote(const hpfi_linear *linear, hpfi_linear_range wanted, void *to)
 {
-    return fetch(flat, wanted, to, false);
+    return fetch(linear, wanted, to, false);
 }
 
-hpf_status hpfi_linear_store(const hpfi_linear *flat)
+hpf_status hpfi_linear_store(const hpfi_linear *linear)
 {
-    const hpfi_operand *given = &flat->given;
+    const hpfi_operand *given = &linear->given;
     int inverse[HPF_MAX_DIMS];
     hpfi_operand whole;
 
-    if (!flat->order)
-        return hpfi_scratch_store(given, &flat->placed);
+    if (!linear->order)
+        return hpfi_scratch_store(given, &linear->placed);
     for (int k = 0; k < given->ndims; k++)
-        inverse[flat->order[k]] = k;
+        inverse[linear->order[k]] = k;
     /* A transpose takes no section. */
-    HPFI_PASS(hpfi_scratch_place(flat->work, given, NULL, given->array->element,
+    HPFI_PASS(hpfi_scratch_place(linear->scratch, given, NULL, given->array->element,
                                  hpfi_operand_is_whole(given) ? HPFI_OVERWRITE : HPFI_REPLACE,
                                  &whole));
     HPFI_PASS(hpfi_assign(1, &(hpfi_assignment){whole.array,
-                                                flat->placed.array,
+                                                linear->placed.array,
                                                 HPF_COPY,
                                                 {.kind = HPFI_TRANSPOSE, .order = inverse}}));
     return hpfi_scratch_store(given, &whole);

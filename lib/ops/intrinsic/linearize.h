@@ -10,7 +10,7 @@ typedef struct {
 } hpfi_linear_range;
 
 typedef struct {
-    hpfi_scratch *work;
+    hpfi_scratch *scratch;
     char *data; /* this rank's elements, adjacent */
     size_t size;
     hpfi_linear_range mine;
@@ -26,23 +26,23 @@ typedef struct {
 /* View an operand as elements of `element`: in place if it is laid out so, and otherwise through a
  * work array. Unless `leader` is NULL, the pieces are the leader's. An absent operand has no data.
  */
-hpf_status hpfi_linear_open(hpfi_scratch *work, const hpfi_operand *given,
+hpf_status hpfi_linear_open(hpfi_scratch *scratch, const hpfi_operand *given,
                             const hpfi_linear *leader, hpfi_element element, hpfi_intent use,
-                            hpfi_linear *flat);
+                            hpfi_linear *linear);
 /* A target in its own type, whose dimension order[0] is to be the fastest, and so on. NULL means
  * element order. `order` must outlast it. */
-hpf_status hpfi_linear_open_target(hpfi_scratch *work, const hpfi_operand *given, const int order[],
-                                   hpfi_intent use, hpfi_linear *flat);
-/* The sequence of the ranks' buffers. It agrees on the work's allocations so far. */
-hpf_status hpfi_linear_join(hpfi_scratch *work, void *data, hpf_index count, size_t size,
-                            hpfi_linear *flat);
+hpf_status hpfi_linear_open_target(hpfi_scratch *scratch, const hpfi_operand *given,
+                                   const int order[], hpfi_intent use, hpfi_linear *linear);
+/* The sequence of the ranks' buffers. It agrees on the scratch allocations so far. */
+hpf_status hpfi_linear_join(hpfi_scratch *scratch, void *data, hpf_index count, size_t size,
+                            hpfi_linear *linear);
 
 /* Copy any interval of the sequence, another on each rank, to `to`. Positions outside the sequence
  * are left alone. It allocates nothing. */
-hpf_status hpfi_linear_fetch(const hpfi_linear *flat, hpfi_linear_range wanted, void *to);
+hpf_status hpfi_linear_fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to);
 /* The same, but this rank's own piece is left out too. */
-hpf_status hpfi_linear_fetch_remote(const hpfi_linear *flat, hpfi_linear_range wanted, void *to);
+hpf_status hpfi_linear_fetch_remote(const hpfi_linear *linear, hpfi_linear_range wanted, void *to);
 /* Make what was stored to the data the value of the operand. */
-hpf_status hpfi_linear_store(const hpfi_linear *flat);
+hpf_status hpfi_linear_store(const hpfi_linear *linear);
 
 #endif

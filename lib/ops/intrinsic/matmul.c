@@ -66,13 +66,13 @@ static hpfi_matrix share_of(const matrix *m)
 }
 
 /* A matrix with the model's rows or columns, and `extent` of the other on each of their owners. */
-static hpf_status spread_like(hpfi_scratch *work, const matrix *model, int side, hpf_index extent,
-                              matrix *made)
+static hpf_status spread_like(hpfi_scratch *scratch, const matrix *model, int side,
+                              hpf_index extent, matrix *made)
 {
     const hpf_array *array = model->operand.array;
 
     *made = *model;
-    return hpfi_scratch_array(work, hpfi_operand_map(&model->operand, model->dim[side], extent),
+    return hpfi_scratch_array(scratch, hpfi_operand_map(&model->operand, model->dim[side], extent),
                               array->element, array->options.order, &made->operand);
 }
 
@@ -84,12 +84,12 @@ static matrix slice(matrix m, int side, hpf_index first, hpf_index count)
     return m;
 }
 
-static hpf_status multiply_matrices(hpfi_scratch *work, const hpfi_operand *target,
+static hpf_status multiply_matrices(hpfi_scratch *scratch, const hpfi_operand *target,
                                     const matrix factor[2])
 {
     const hpf_index depth = extent_of(&factor[0], COLUMNS);
-    const hpf_index most =
-        hpfi_min(hpfi_max(hpfi_ceil_div(depth, work->group->size), NARROWEST_PANEL), WIDEST_PANEL);
+    const hpf_index most = hpfi_min(
+        hpfi_max(hpfi_ceil_div(depth, scratch->group->size), NARROWEST_PANEL), WIDEST_PANEL);
     const hpf_index width = hpfi_ceil_div(depth, hpfi_ceil_div(depth, most));
     const hpfi_element element = target->array->element;
     const int inner[] = {COLUMNS, ROWS};
@@ -98,11 +98,11 @@ static hpf_status multiply_matrices(hpfi_scratch *work, const hpfi_operand *targ
 
     HPFI_PASS(as_matrix(target, ROWS, &c));
     HPFI_PASS(hpfi_scratch_intent_of(
-        work, target->array, 2,
+        scratch, target->array, 2,
         (const hpf_array *[]){factor[0].operand.array, factor[1].operand.array}, &use));
-    HPFI_PASS(hpfi_scratch_place(work, target, NULL, element, use, &c.operand));
+    HPFI_PASS(hpfi_scratch_place(scratch, target, NULL, element, use, &c.operand));
     for (int f = 0; f < 2; f++)
-        HPFI_PASS(spread_like(work, &c, inner[f], width, &panel[f]));
+        HPFI_PASS(spread_like(scratch, &c, inner[f], width, &panel[f]));
     for (hpf_index first = 0; first < depth; first += width) {
         const hpf_index count = hpfi_min(depth - first, width);
         matrix filled[2];
@@ -117,7 +117,7 @@ static hpf_status multiply_matrices(hpfi_scratch *work, const hpfi_operand *targ
 }
 
 /* target = a x. The ranks that share rows of `a` add up what their columns give. */
-static hpf_status multiply_vector(hpfi_scratch *work, const hpfi_operand *target, matrix a,
+static hpf_status multiply_vector(hpfi_scratch *scratch, const hpfi_operand *target, matrix a,
                                   const hpfi_operand *vector)
 {
     const hpfi_element element = target->array->element;
@@ -126,16 +126,16 @@ static hpf_status multiply_vector(hpfi_scratch *work, const hpfi_operand *target
 
     HPFI_PASS(hpfi_reducer_make(hpfi_type_is_logical(element.type) ? HPF_LOGICAL_OR : HPF_SUM, NULL,
                                 element, &sum));
-    HPFI_PASS(hpfi_scratch_place(work, &a.operand, NULL, element, HPFI_READ, &a.operand));
-    HPFI_PASS(spread_like(work, &a, ROWS, 1, &x));
-    HPFI_PASS(spread_like(work, &a, COLUMNS, 1, &y));
+    HPFI_PASS(hpfi_scratch_place(scratch, &a.operand, NULL, element, HPFI_READ, &a.operand));
+    HPFI_PASS(spread_like(scratch, &a, ROWS, 1, &x));
+    HPFI_PASS(spread_like(scratch, &a, COLUMNS, 1, &y));
     HPFI_PASS(hpfi_operand_assign(&x.operand, vector));
 
     const hpfi_matrix mine = share_of(&a);
-    const hpfi_team team = hpfi_scratch_team(work, &a.operand, a.dim[COLUMNS]);
+    const hpfi_team team = hpfi_scratch_team(scratch, &a.operand, a.dim[COLUMNS]);
     const hpfi_states rows = {&sum, mine.rows};
-    char *spare = hpfi_scratch_buffer(work, 2 * mine.rows, element.size);
-    HPFI_PASS(hpfi_scratch_agree(work));
+    char *spare = hpfi_scratch_buffer(scratch, 2 * mine.rows, element.size);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
     /* A rank with no columns at all has no copy of `y`, but is of the team. */
     char *sums = share_of(&y).data ? share_of(&y).data : spare + (size_t)mine.rows * element.size;
     hpfi_product(element, (hpfi_matrix){sums, mine.rows, 1, 1, mine.rows}, mine,
@@ -145,16 +145,17 @@ static hpf_status multiply_vector(hpfi_scratch *work, const hpfi_operand *target
     return hpfi_operand_assign(target, &y.operand);
 }
 
-static hpf_status multiply(hpfi_scratch *work, const hpfi_operand *target, const matrix factor[2])
+static hpf_status multiply(hpfi_scratch *scratch, const hpfi_operand *target,
+                           const matrix factor[2])
 {
     const matrix *a = &factor[0], *b = &factor[1];
 
     if (extent_of(b, COLUMNS) == 1)
-        return multiply_vector(work, target, *a, &b->operand);
+        return multiply_vector(scratch, target, *a, &b->operand);
     if (extent_of(a, ROWS) == 1)
-        return multiply_vector(work, target, (matrix){b->operand, {b->dim[COLUMNS], b->dim[ROWS]}},
-                               &a->operand);
-    return multiply_matrices(work, target, factor);
+        return multiply_vector(scratch, target,
+                               (matrix){b->operand, {b->dim[COLUMNS], b->dim[ROWS]}}, &a->operand);
+    return multiply_matrices(scratch, target, factor);
 }
 
 static hpf_status check(const hpfi_operand *target, const matrix *a, const matrix *b)
@@ -180,16 +181,16 @@ static hpf_status check(const hpfi_operand *target, const matrix *a, const matri
 hpf_status hpfi_matmul(const hpfi_operand *target, const hpfi_operand *a, const hpfi_operand *b)
 {
     matrix factor[2];
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     HPFI_PASS(as_matrix(a, COLUMNS, &factor[0]));
     HPFI_PASS(as_matrix(b, ROWS, &factor[1]));
     HPFI_PASS(check(target, &factor[0], &factor[1]));
     if (target->elements == 0)
         return HPF_SUCCESS;
-    hpfi_scratch_open(&work, target->array->group);
-    return hpfi_scratch_close(&work, a->elements == 0
-                                         ? hpfi_scratch_fill(&work, target, target->array->element,
-                                                             (double _Complex[]){0})
-                                         : multiply(&work, target, factor));
+    hpfi_scratch_open(&scratch, target->array->group);
+    return hpfi_scratch_close(&scratch, a->elements == 0 ? hpfi_scratch_fill(&scratch, target,
+                                                                             target->array->element,
+                                                                             (double _Complex[]){0})
+                                                         : multiply(&scratch, target, factor));
 }

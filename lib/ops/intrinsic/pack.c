@@ -114,18 +114,19 @@ static void use_in_place(selection *self, const hpfi_linear *chosen, const hpfi_
 }
 
 /* Open the operand and its mask, and give the sequence that the selected elements make. */
-static hpf_status select_from(hpfi_scratch *work, const hpfi_operand *operand,
+static hpf_status select_from(hpfi_scratch *scratch, const hpfi_operand *operand,
                               const hpfi_operand *mask, hpfi_element element, selection *self,
                               hpfi_linear *chosen)
 {
-    HPFI_PASS(hpfi_linear_open(work, operand, NULL, element, HPFI_READ, &self->all));
-    HPFI_PASS(hpfi_linear_open(work, mask, &self->all, HPFI_BOOLEAN, HPFI_READ, &self->mask));
+    HPFI_PASS(hpfi_linear_open(scratch, operand, NULL, element, HPFI_READ, &self->all));
+    HPFI_PASS(hpfi_linear_open(scratch, mask, &self->all, HPFI_BOOLEAN, HPFI_READ, &self->mask));
     self->shares = hpfi_shares_of(self->all.mine.count);
     hpfi_run_thread_work(self->shares, count_share, self);
     for (int share = 0; share < self->shares; share++)
         self->before[share + 1] += self->before[share];
-    self->chosen = hpfi_scratch_buffer(work, self->before[self->shares], element.size);
-    return hpfi_linear_join(work, self->chosen, self->before[self->shares], element.size, chosen);
+    self->chosen = hpfi_scratch_buffer(scratch, self->before[self->shares], element.size);
+    return hpfi_linear_join(scratch, self->chosen, self->before[self->shares], element.size,
+                            chosen);
 }
 
 static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mask, hpf_index count)
@@ -137,12 +138,12 @@ static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mas
 }
 
 /* Only the selected elements are converted, since the others might overflow. */
-static hpf_status convert_chosen(hpfi_scratch *work, hpfi_element to, hpfi_element from,
+static hpf_status convert_chosen(hpfi_scratch *scratch, hpfi_element to, hpfi_element from,
                                  hpfi_linear *chosen)
 {
-    char *converted = hpfi_scratch_buffer(work, chosen->mine.count, to.size);
+    char *converted = hpfi_scratch_buffer(scratch, chosen->mine.count, to.size);
 
-    HPFI_PASS(hpfi_scratch_agree(work));
+    HPFI_PASS(hpfi_scratch_agree(scratch));
     hpfi_line_converter(to.type, from.type)(converted, (ptrdiff_t)to.size, chosen->data,
                                             (ptrdiff_t)from.size, chosen->mine.count);
     chosen->data = converted;
@@ -150,26 +151,27 @@ static hpf_status convert_chosen(hpfi_scratch *work, hpfi_element to, hpfi_eleme
     return HPF_SUCCESS;
 }
 
-static hpf_status pack(hpfi_scratch *work, const hpfi_operand *target, const hpfi_operand *source,
-                       const hpfi_operand *mask, hpf_index *count)
+static hpf_status pack(hpfi_scratch *scratch, const hpfi_operand *target,
+                       const hpfi_operand *source, const hpfi_operand *mask, hpf_index *count)
 {
     const hpfi_element stored = target->array->element, given = source->array->element;
     selection self = {.packing = true};
     hpfi_linear chosen, to;
     hpfi_intent use;
 
-    HPFI_PASS(hpfi_scratch_intent_of(work, target->array, 2,
+    HPFI_PASS(hpfi_scratch_intent_of(scratch, target->array, 2,
                                      (const hpf_array *[]){source->array, mask->array}, &use));
-    HPFI_PASS(select_from(work, source, mask, given, &self, &chosen));
+    HPFI_PASS(select_from(scratch, source, mask, given, &self, &chosen));
     HPFI_PASS(check_room(target, mask, chosen.elements));
     HPFI_PASS(hpfi_linear_open_target(
-        work, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE, &to));
+        scratch, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE,
+        &to));
     const bool direct = use != HPFI_REPLACE && stored.type == given.type;
     if (direct)
         use_in_place(&self, &chosen, &to);
     hpfi_run_thread_work(self.shares, move_share, &self);
     if (stored.type != given.type)
-        HPFI_PASS(convert_chosen(work, stored, given, &chosen));
+        HPFI_PASS(convert_chosen(scratch, stored, given, &chosen));
     HPFI_PASS(direct ? hpfi_linear_fetch_remote(&chosen, to.mine, to.data)
                      : hpfi_linear_fetch(&chosen, to.mine, to.data));
     if (count)
@@ -180,26 +182,26 @@ static hpf_status pack(hpfi_scratch *work, const hpfi_operand *target, const hpf
 hpf_status hpfi_pack(const hpfi_operand *target, const hpfi_operand *source,
                      const hpfi_operand *mask, hpf_index *count)
 {
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_mask(mask, source, "mask"));
-    hpfi_scratch_open(&work, target->array->group);
-    return hpfi_scratch_close(&work, pack(&work, target, source, mask, count));
+    hpfi_scratch_open(&scratch, target->array->group);
+    return hpfi_scratch_close(&scratch, pack(&scratch, target, source, mask, count));
 }
 
-static hpf_status unpack(hpfi_scratch *work, const hpfi_operand *target, const hpfi_operand *source,
-                         const hpfi_operand *mask)
+static hpf_status unpack(hpfi_scratch *scratch, const hpfi_operand *target,
+                         const hpfi_operand *source, const hpfi_operand *mask)
 {
     selection self = {.packing = false};
     hpfi_linear chosen, from;
     hpfi_intent use;
 
-    HPFI_PASS(
-        hpfi_scratch_intent_of(work, target->array, 1, (const hpf_array *[]){source->array}, &use));
-    HPFI_PASS(select_from(work, target, mask, target->array->element, &self, &chosen));
+    HPFI_PASS(hpfi_scratch_intent_of(scratch, target->array, 1,
+                                     (const hpf_array *[]){source->array}, &use));
+    HPFI_PASS(select_from(scratch, target, mask, target->array->element, &self, &chosen));
     HPFI_PASS(check_room(source, mask, chosen.elements));
-    HPFI_PASS(hpfi_linear_open(work, source, NULL, target->array->element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, target->array->element, HPFI_READ, &from));
     if (use == HPFI_REPLACE) {
         HPFI_PASS(hpfi_linear_fetch(&from, chosen.mine, chosen.data));
     } else {
@@ -213,12 +215,12 @@ static hpf_status unpack(hpfi_scratch *work, const hpfi_operand *target, const h
 hpf_status hpfi_unpack(const hpfi_operand *target, const hpfi_operand *source,
                        const hpfi_operand *mask)
 {
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_mask(mask, target, "mask"));
-    hpfi_scratch_open(&work, target->array->group);
-    return hpfi_scratch_close(&work, unpack(&work, target, source, mask));
+    hpfi_scratch_open(&scratch, target->array->group);
+    return hpfi_scratch_close(&scratch, unpack(&scratch, target, source, mask));
 }
 
 /* Fill the target from position `start` on. A rank fetches at most one round, and repeats that. */
@@ -239,7 +241,7 @@ static hpf_status add_padding(const hpfi_linear *to, hpf_index start, const hpfi
     return HPF_SUCCESS;
 }
 
-static hpf_status reshape(hpfi_scratch *work, const hpfi_operand *target,
+static hpf_status reshape(hpfi_scratch *scratch, const hpfi_operand *target,
                           const hpfi_operand *source, const hpfi_operand *pad, const int order[])
 {
     const hpfi_element element = target->array->element;
@@ -247,12 +249,12 @@ static hpf_status reshape(hpfi_scratch *work, const hpfi_operand *target,
     hpfi_linear to, from, padding;
     hpfi_intent use;
 
-    HPFI_PASS(hpfi_scratch_intent_of(work, target->array, 2,
+    HPFI_PASS(hpfi_scratch_intent_of(scratch, target->array, 2,
                                      (const hpf_array *[]){source->array, pad->array}, &use));
-    HPFI_PASS(hpfi_linear_open(work, source, NULL, element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, element, HPFI_READ, &from));
     if (padded)
-        HPFI_PASS(hpfi_linear_open(work, pad, NULL, element, HPFI_READ, &padding));
-    HPFI_PASS(hpfi_linear_open_target(work, target, order, use, &to));
+        HPFI_PASS(hpfi_linear_open(scratch, pad, NULL, element, HPFI_READ, &padding));
+    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, use, &to));
     HPFI_PASS(hpfi_linear_fetch(&from, to.mine, to.data));
     if (padded)
         HPFI_PASS(add_padding(&to, from.elements, &padding));
@@ -263,7 +265,7 @@ hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
                         const hpfi_operand *pad, const int order[])
 {
     bool named[HPF_MAX_DIMS] = {false};
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_converts(target, pad));
@@ -279,6 +281,6 @@ hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
                          " and there are none to pad with",
                          target->array->label, target->elements, source->array->label,
                          source->elements);
-    hpfi_scratch_open(&work, target->array->group);
-    return hpfi_scratch_close(&work, reshape(&work, target, source, pad, order));
+    hpfi_scratch_open(&scratch, target->array->group);
+    return hpfi_scratch_close(&scratch, reshape(&scratch, target, source, pad, order));
 }

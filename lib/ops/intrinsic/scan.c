@@ -65,17 +65,17 @@ static void merge_states(void *earlier, const void *later, const void *argument)
             merge_state(self, (char *)earlier + at, (const char *)later + at);
 }
 
-static bool segment_at(const hpfi_iterator_row *strip, hpf_index i)
+static bool segment_at(const hpfi_iterator_row *row, hpf_index i)
 {
-    return strip->at[HPFI_SECOND] && *hpfi_iterator_row_at(strip, HPFI_SECOND, i);
+    return row->at[HPFI_SECOND] && *hpfi_iterator_row_at(row, HPFI_SECOND, i);
 }
 
 /* How many elements from number `i` on, going by `direction`, are of its segment. */
-static hpf_index segment_length(const hpfi_iterator_row *strip, hpf_index i, int direction)
+static hpf_index segment_length(const hpfi_iterator_row *row, hpf_index i, int direction)
 {
-    const hpf_index most = direction > 0 ? strip->loop.count - i : i + 1;
-    const ptrdiff_t step = direction * strip->loop.step[HPFI_SECOND];
-    const char *segment = hpfi_iterator_row_at(strip, HPFI_SECOND, i);
+    const hpf_index most = direction > 0 ? row->loop.count - i : i + 1;
+    const ptrdiff_t step = direction * row->loop.step[HPFI_SECOND];
+    const char *segment = hpfi_iterator_row_at(row, HPFI_SECOND, i);
     hpf_index length = segment ? 1 : most;
 
     while (length < most && !segment[length * step] == !*segment)
@@ -84,31 +84,31 @@ static hpf_index segment_length(const hpfi_iterator_row *strip, hpf_index i, int
 }
 
 /* Go on with element `i`, which may begin a segment. */
-static void enter(const scan *self, void *state, const hpfi_iterator_row *strip, hpf_index i)
+static void enter(const scan *self, void *state, const hpfi_iterator_row *row, hpf_index i)
 {
     marks *seen = marks_of(self, state);
-    const bool segment = segment_at(strip, i);
+    const bool segment = segment_at(row, i);
 
     if (!seen || (seen->any && segment == seen->last))
         return;
     if (self->copies)
-        memcpy(state, hpfi_iterator_row_at(strip, HPFI_SOURCE, i), self->reducer.size);
+        memcpy(state, hpfi_iterator_row_at(row, HPFI_SOURCE, i), self->reducer.size);
     else
         hpfi_reducer_start(&self->reducer, state, 1);
     *seen = (marks){true, seen->any, seen->any ? seen->first : segment, segment};
 }
 
-static void total_along(void *state, const hpfi_iterator_row *strip, const void *argument)
+static void total_along(void *state, const hpfi_iterator_row *row, const void *argument)
 {
     const scan *self = argument;
-    const hpf_index length = segment_length(strip, strip->loop.count - 1, -1);
-    const hpf_index begin = strip->loop.count - length;
-    hpfi_iterator_row last = hpfi_iterator_row_slice(strip, begin, length);
+    const hpf_index length = segment_length(row, row->loop.count - 1, -1);
+    const hpf_index begin = row->loop.count - length;
+    hpfi_iterator_row last = hpfi_iterator_row_slice(row, begin, length);
 
-    enter(self, state, strip, 0);
+    enter(self, state, row, 0);
     if (begin > 0) {
-        enter(self, state, strip, begin - 1);
-        enter(self, state, strip, begin);
+        enter(self, state, row, begin - 1);
+        enter(self, state, row, begin);
     }
     last.at[HPFI_SECOND] = NULL;
     if (!self->copies)
@@ -125,15 +125,15 @@ static void total_block(void *states, const hpfi_line_block *block, const void *
         hpfi_line_block_each(block, states, self->state_size, total_along, self);
 }
 
-static hpfi_scan_run run_of(const scan *self, const hpfi_iterator_row *strip, hpf_index begin,
+static hpfi_scan_run run_of(const scan *self, const hpfi_iterator_row *row, hpf_index begin,
                             hpf_index count)
 {
-    return (hpfi_scan_run){strip->at[HPFI_TARGET] + begin * strip->loop.step[HPFI_TARGET],
-                           strip->at[HPFI_SOURCE] + begin * strip->loop.step[HPFI_SOURCE],
-                           hpfi_iterator_row_at(strip, HPFI_MASK, begin),
-                           strip->loop.step[HPFI_TARGET],
-                           strip->loop.step[HPFI_SOURCE],
-                           strip->loop.step[HPFI_MASK],
+    return (hpfi_scan_run){row->at[HPFI_TARGET] + begin * row->loop.step[HPFI_TARGET],
+                           row->at[HPFI_SOURCE] + begin * row->loop.step[HPFI_SOURCE],
+                           hpfi_iterator_row_at(row, HPFI_MASK, begin),
+                           row->loop.step[HPFI_TARGET],
+                           row->loop.step[HPFI_SOURCE],
+                           row->loop.step[HPFI_MASK],
                            count,
                            self->exclusive};
 }
@@ -159,13 +159,13 @@ static void scan_bytes(const scan *self, char *total, const hpfi_scan_run *run)
     }
 }
 
-static void scan_along(void *state, const hpfi_iterator_row *strip, const void *argument)
+static void scan_along(void *state, const hpfi_iterator_row *row, const void *argument)
 {
     const scan *self = argument;
 
-    for (hpf_index i = 0; i < strip->loop.count;) {
-        const hpfi_scan_run run = run_of(self, strip, i, segment_length(strip, i, 1));
-        enter(self, state, strip, i);
+    for (hpf_index i = 0; i < row->loop.count;) {
+        const hpfi_scan_run run = run_of(self, row, i, segment_length(row, i, 1));
+        enter(self, state, row, i);
         if (self->reducer.op == HPF_COPY)
             scan_bytes(self, state, &run);
         else
@@ -203,15 +203,15 @@ static void scan_block(void *states, const hpfi_line_block *block, const void *a
 
 /* Turn the totals of the pieces into those of all that precedes each. Two more sets of states
  * follow theirs. */
-static hpf_status carry(const scan *self, const hpfi_line_pass *crossing, const hpfi_team *team)
+static hpf_status carry(const scan *self, const hpfi_line_pass *pass, const hpfi_team *team)
 {
     const size_t bytes = (size_t)self->lines * self->state_size;
-    char *own = crossing->states + (size_t)crossing->pieces * bytes, *before = own + bytes;
+    char *own = pass->states + (size_t)pass->pieces * bytes, *before = own + bytes;
 
-    for (char *piece = crossing->states; piece < own; piece += bytes)
+    for (char *piece = pass->states; piece < own; piece += bytes)
         merge_states(own, piece, self);
     HPFI_PASS(hpfi_team_exclusive_scan(team, own, before, bytes, merge_states, self));
-    for (char *piece = crossing->states; piece < own; piece += bytes) {
+    for (char *piece = pass->states; piece < own; piece += bytes) {
         memcpy(own, piece, bytes);
         memcpy(piece, before, bytes);
         merge_states(before, own, self);
@@ -219,82 +219,82 @@ static hpf_status carry(const scan *self, const hpfi_line_pass *crossing, const 
     return HPF_SUCCESS;
 }
 
-/* `crossing` has its lines, which the team shares in this order. */
-static hpf_status scan_lines(hpfi_scratch *work, scan *self, hpfi_line_pass *crossing,
+/* `pass` has its lines, which the team shares in this order. */
+static hpf_status scan_lines(hpfi_scratch *scratch, scan *self, hpfi_line_pass *pass,
                              hpfi_team team)
 {
     for (int role = 0; self->suffix && role < HPFI_ROLES; role++) {
-        if (crossing->lines.at[role])
-            crossing->lines.at[role] += (crossing->along.count - 1) * crossing->along.step[role];
-        crossing->along.step[role] *= -1;
+        if (pass->lines.at[role])
+            pass->lines.at[role] += (pass->along.count - 1) * pass->along.step[role];
+        pass->along.step[role] *= -1;
     }
     if (self->suffix)
         team = hpfi_team_reversed(team);
-    self->lines = crossing->lines.elements;
-    crossing->pieces = hpfi_line_pass_pieces(crossing, hpfi_threads());
-    crossing->state_size = self->state_size;
-    crossing->short_line = hpfi_reducer_short_line(&self->reducer);
-    crossing->argument = self;
+    self->lines = pass->lines.elements;
+    pass->pieces = hpfi_line_pass_pieces(pass, hpfi_threads());
+    pass->state_size = self->state_size;
+    pass->short_line = hpfi_reducer_short_line(&self->reducer);
+    pass->argument = self;
 
-    const bool shared = team.size > 1 || crossing->pieces > 1;
-    const hpf_index states = self->lines * (crossing->pieces + 2 * shared);
-    crossing->states = hpfi_scratch_buffer(work, states, self->state_size);
-    HPFI_PASS(hpfi_scratch_agree(work));
-    start_states(self, crossing->states, states);
+    const bool shared = team.size > 1 || pass->pieces > 1;
+    const hpf_index states = self->lines * (pass->pieces + 2 * shared);
+    pass->states = hpfi_scratch_buffer(scratch, states, self->state_size);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    start_states(self, pass->states, states);
     if (shared && self->lines > 0) {
-        crossing->visit = total_block;
-        if (crossing->pieces > 1 || team.position < team.size - 1)
-            hpfi_line_pass_run(crossing);
-        HPFI_PASS(carry(self, crossing, &team));
+        pass->visit = total_block;
+        if (pass->pieces > 1 || team.position < team.size - 1)
+            hpfi_line_pass_run(pass);
+        HPFI_PASS(carry(self, pass, &team));
     }
-    crossing->visit = scan_block;
-    hpfi_line_pass_run(crossing);
+    pass->visit = scan_block;
+    hpfi_line_pass_run(pass);
     return HPF_SUCCESS;
 }
 
-static hpf_status scan_dim(hpfi_scratch *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim,
-                           hpfi_intent use)
+static hpf_status scan_dim(hpfi_scratch *scratch, scan *self, hpfi_operand given[HPFI_ROLES],
+                           int dim, hpfi_intent use)
 {
     hpfi_operand *source = &given[HPFI_SOURCE], target;
-    hpfi_line_pass crossing = {0};
+    hpfi_line_pass pass = {0};
 
-    HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_scratch_fetch(work, source, NULL)
-                                                      : hpfi_scratch_order(work, source));
-    HPFI_PASS(hpfi_scratch_fetch(work, &given[HPFI_SECOND], source));
-    HPFI_PASS(hpfi_scratch_fetch(work, &given[HPFI_MASK], source));
-    HPFI_PASS(
-        hpfi_scratch_place(work, &given[HPFI_TARGET], source, self->reducer.result, use, &target));
+    HPFI_PASS(source->array->map->dim[dim].contiguous ? hpfi_scratch_fetch(scratch, source, NULL)
+                                                      : hpfi_scratch_order(scratch, source));
+    HPFI_PASS(hpfi_scratch_fetch(scratch, &given[HPFI_SECOND], source));
+    HPFI_PASS(hpfi_scratch_fetch(scratch, &given[HPFI_MASK], source));
+    HPFI_PASS(hpfi_scratch_place(scratch, &given[HPFI_TARGET], source, self->reducer.result, use,
+                                 &target));
     hpfi_iterator_make(
         (const hpfi_operand *[]){source, &given[HPFI_SECOND], &given[HPFI_MASK], &target},
-        &crossing.lines);
-    crossing.along = hpfi_iterator_take(&crossing.lines, dim);
+        &pass.lines);
+    pass.along = hpfi_iterator_take(&pass.lines, dim);
 
-    const hpfi_team team = hpfi_scratch_team(work, source, dim);
-    HPFI_PASS(scan_lines(work, self, &crossing,
+    const hpfi_team team = hpfi_scratch_team(scratch, source, dim);
+    HPFI_PASS(scan_lines(scratch, self, &pass,
                          source->span[dim].step < 0 ? hpfi_team_reversed(team) : team));
     return hpfi_scratch_store(&given[HPFI_TARGET], &target);
 }
 
-static hpf_status scan_flat(hpfi_scratch *work, scan *self, const hpfi_operand given[HPFI_ROLES],
-                            hpfi_intent use)
+static hpf_status scan_linear(hpfi_scratch *scratch, scan *self,
+                              const hpfi_operand given[HPFI_ROLES], hpfi_intent use)
 {
-    hpfi_line_pass crossing = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
-    hpfi_linear flat[HPFI_ROLES] = {0};
+    hpfi_line_pass pass = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
+    hpfi_linear linear[HPFI_ROLES] = {0};
 
     for (int role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
         const bool target = role == HPFI_TARGET;
         if (!given[role].array)
             continue;
-        HPFI_PASS(hpfi_linear_open(work, &given[role],
-                                   role == HPFI_SOURCE ? NULL : &flat[HPFI_SOURCE],
+        HPFI_PASS(hpfi_linear_open(scratch, &given[role],
+                                   role == HPFI_SOURCE ? NULL : &linear[HPFI_SOURCE],
                                    target ? self->reducer.result : given[role].array->element,
-                                   target ? use : HPFI_READ, &flat[role]));
-        crossing.lines.at[role] = flat[role].data;
-        crossing.along.step[role] = (ptrdiff_t)flat[role].size;
-        crossing.along.count = flat[role].mine.count;
+                                   target ? use : HPFI_READ, &linear[role]));
+        pass.lines.at[role] = linear[role].data;
+        pass.along.step[role] = (ptrdiff_t)linear[role].size;
+        pass.along.count = linear[role].mine.count;
     }
-    HPFI_PASS(scan_lines(work, self, &crossing, hpfi_team_of_all(work->group)));
-    return hpfi_linear_store(&flat[HPFI_TARGET]);
+    HPFI_PASS(scan_lines(scratch, self, &pass, hpfi_team_of_all(scratch->group)));
+    return hpfi_linear_store(&linear[HPFI_TARGET]);
 }
 
 static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hpf_array *source,
@@ -321,25 +321,25 @@ static hpf_status make_scan(hpf_op op, const hpf_scan_options *options, const hp
     return HPF_SUCCESS;
 }
 
-static hpf_status run(hpfi_scratch *work, scan *self, hpfi_operand given[HPFI_ROLES], int dim)
+static hpf_status run(hpfi_scratch *scratch, scan *self, hpfi_operand given[HPFI_ROLES], int dim)
 {
     const hpfi_operand *source = &given[HPFI_SOURCE];
     const hpf_array *target = given[HPFI_TARGET].array, *others[HPFI_TARGET];
     hpfi_intent use;
 
     if (source->array->element.type != self->reducer.element.type)
-        HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_SOURCE]));
-    HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_SECOND]));
-    HPFI_PASS(hpfi_scratch_booleans(work, &given[HPFI_MASK]));
+        HPFI_PASS(hpfi_scratch_booleans(scratch, &given[HPFI_SOURCE]));
+    HPFI_PASS(hpfi_scratch_booleans(scratch, &given[HPFI_SECOND]));
+    HPFI_PASS(hpfi_scratch_booleans(scratch, &given[HPFI_MASK]));
     /* Each element is read before its own result is stored, so the target can be an operand. */
     for (int role = HPFI_SOURCE; role < HPFI_TARGET; role++)
         others[role] = given[role].array == target ? NULL : given[role].array;
-    HPFI_PASS(hpfi_scratch_intent_of(work, target, HPFI_TARGET, others, &use));
+    HPFI_PASS(hpfi_scratch_intent_of(scratch, target, HPFI_TARGET, others, &use));
     for (int d = 0; d < source->ndims && dim == HPF_NO_DIM; d++)
         if (source->span[d].count == source->elements)
             dim = d;
-    return dim == HPF_NO_DIM ? scan_flat(work, self, given, use)
-                             : scan_dim(work, self, given, dim, use);
+    return dim == HPF_NO_DIM ? scan_linear(scratch, self, given, use)
+                             : scan_dim(scratch, self, given, dim, use);
 }
 
 hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
@@ -347,7 +347,7 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
                      const hpf_scan_options *options)
 {
     hpfi_operand given[HPFI_ROLES] = {*source, *segment, *mask, *target};
-    hpfi_scratch work;
+    hpfi_scratch scratch;
     scan self;
 
     HPFI_PASS(make_scan(op, options, source->array, &self));
@@ -357,6 +357,6 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
     HPFI_PASS(hpfi_operand_check_target(target, source, self.reducer.result));
     if (source->elements == 0)
         return HPF_SUCCESS;
-    hpfi_scratch_open(&work, source->array->group);
-    return hpfi_scratch_close(&work, run(&work, &self, given, dim));
+    hpfi_scratch_open(&scratch, source->array->group);
+    return hpfi_scratch_close(&scratch, run(&scratch, &self, given, dim));
 }

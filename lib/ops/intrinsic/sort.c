@@ -21,8 +21,8 @@ typedef struct {
 
 typedef struct sorter sorter;
 
-/* Given the keys of `count` elements of a strip, from number `begin`. */
-typedef void key_visitor(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
+/* Given the keys of `count` elements of a row, from number `begin`. */
+typedef void key_visitor(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                          const int64_t keys[], hpf_index count);
 
 struct sorter {
@@ -32,7 +32,7 @@ struct sorter {
     bool descending, grades;
     int coordinates; /* in the target for each element */
 
-    hpfi_iterator frame; /* empty if this rank has only a copy */
+    hpfi_iterator iterator; /* empty if this rank has only a copy */
     int shares;
     key_visitor *visit;
     key_range range, share_range[HPFI_MOST_SHARES];
@@ -50,29 +50,29 @@ typedef struct {
     int share;
 } key_walk;
 
-static void visit_strip(const hpfi_iterator_row *strip, void *argument)
+static void visit_row(const hpfi_iterator_row *row, void *argument)
 {
     const key_walk *walk = argument;
     sorter *self = walk->self;
     int64_t values[CHUNK], keys[CHUNK];
 
-    for (hpf_index begin = 0; begin < strip->loop.count; begin += CHUNK) {
-        const hpf_index count = hpfi_min(strip->loop.count - begin, CHUNK);
+    for (hpf_index begin = 0; begin < row->loop.count; begin += CHUNK) {
+        const hpf_index count = hpfi_min(row->loop.count - begin, CHUNK);
         hpfi_keys_from_values(self->type, self->descending, keys,
                               hpfi_adjacent(self->source.array->element.size, values,
-                                            hpfi_iterator_row_at(strip, HPFI_SOURCE, begin),
-                                            strip->loop.step[HPFI_SOURCE], count),
+                                            hpfi_iterator_row_at(row, HPFI_SOURCE, begin),
+                                            row->loop.step[HPFI_SOURCE], count),
                               count);
         if (self->grades)
             hpfi_keys_equate(self->type, keys, count);
-        self->visit(self, walk->share, strip, begin, keys, count);
+        self->visit(self, walk->share, row, begin, keys, count);
     }
 }
 
 static void visit_share(int share, void *argument)
 {
     sorter *self = argument;
-    hpfi_iterator_walk(&self->frame, share, self->shares, visit_strip, &(key_walk){self, share});
+    hpfi_iterator_walk(&self->iterator, share, self->shares, visit_row, &(key_walk){self, share});
 }
 
 static void for_all_keys(sorter *self, int shares, key_visitor *visit)
@@ -82,10 +82,10 @@ static void for_all_keys(sorter *self, int shares, key_visitor *visit)
     hpfi_run_thread_work(shares, visit_share, self);
 }
 
-static void widen_range(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
+static void widen_range(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                         const int64_t keys[], hpf_index count)
 {
-    (void)strip, (void)begin;
+    (void)row, (void)begin;
     hpfi_fold_adjacent(HPF_MIN, HPF_INT64, &self->share_range[share].least, keys, count);
     hpfi_fold_adjacent(HPF_MAX, HPF_INT64, &self->share_range[share].most, keys, count);
 }
@@ -101,7 +101,7 @@ static void merge_ranges(void *earlier, const void *later, const void *argument)
 
 static hpf_status measure_keys(sorter *self, hpfi_group *group)
 {
-    const int shares = hpfi_shares_of(self->frame.elements);
+    const int shares = hpfi_shares_of(self->iterator.elements);
 
     self->range = (key_range){INT64_MAX, INT64_MIN};
     for (int share = 0; share < shares; share++)
@@ -154,27 +154,27 @@ static void store_coordinates(const sorter *self, hpf_index at, const int64_t nu
 /* ---- By sorting words. */
 
 /* A word but for its key. */
-static hpfi_word place_of(const sorter *self, const hpfi_iterator_row *strip, hpf_index i)
+static hpfi_word place_of(const sorter *self, const hpfi_iterator_row *row, hpf_index i)
 {
     const int dim = self->dim;
 
     if (dim == HPF_NO_DIM)
-        return self->grades ? (hpfi_word)hpfi_iterator_row_number(strip, i, -1) : 0;
-    const hpf_index nth = strip->nth[dim] + (strip->loop.dim == dim) * i;
-    return (hpfi_word)hpfi_iterator_row_number(strip, i, dim)
+        return self->grades ? (hpfi_word)hpfi_iterator_row_number(row, i, -1) : 0;
+    const hpf_index nth = row->nth[dim] + (row->loop.dim == dim) * i;
+    return (hpfi_word)hpfi_iterator_row_number(row, i, dim)
                << (self->key_bits + self->position_bits) |
            (hpfi_word)(self->grades ? hpfi_operand_position(&self->source, dim, nth) : 0);
 }
 
-static void make_words(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
+static void make_words(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     const hpfi_words *width = hpfi_words_of(self->bits);
-    const hpfi_word first = place_of(self, strip, begin);
-    const hpfi_word step = count > 1 ? place_of(self, strip, begin + 1) - first : 0;
+    const hpfi_word first = place_of(self, row, begin);
+    const hpfi_word step = count > 1 ? place_of(self, row, begin + 1) - first : 0;
 
     (void)share;
-    width->make(self->words + (size_t)(strip->number + begin) * width->size, keys, count,
+    width->make(self->words + (size_t)(row->number + begin) * width->size, keys, count,
                 &(hpfi_word_recipe){self->range.least, self->position_bits, first, step});
 }
 
@@ -200,17 +200,17 @@ static void store_words(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_words(hpfi_scratch *work, sorter *self)
+static hpf_status sort_by_words(hpfi_scratch *scratch, sorter *self)
 {
-    const hpf_index room = hpfi_max(self->frame.elements, self->sorted.mine.count);
+    const hpf_index room = hpfi_max(self->iterator.elements, self->sorted.mine.count);
     const size_t size = hpfi_words_of(self->bits)->size;
-    char *spare = hpfi_scratch_buffer(work, room, size);
+    char *spare = hpfi_scratch_buffer(scratch, room, size);
 
-    self->words = hpfi_scratch_buffer(work, room, size);
-    HPFI_PASS(hpfi_scratch_agree(work));
-    for_all_keys(self, hpfi_shares_of(self->frame.elements), make_words);
+    self->words = hpfi_scratch_buffer(scratch, room, size);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    for_all_keys(self, hpfi_shares_of(self->iterator.elements), make_words);
     HPFI_PASS(
-        hpfi_sort_words(&self->sorted, self->bits, &self->words, spare, self->frame.elements));
+        hpfi_sort_words(&self->sorted, self->bits, &self->words, spare, self->iterator.elements));
     hpfi_run_thread_work(hpfi_shares_of(self->sorted.mine.count), store_words, self);
     return HPF_SUCCESS;
 }
@@ -222,13 +222,13 @@ static hpf_index distinct_keys(const sorter *self)
     return self->range.most - self->range.least + 1;
 }
 
-static void tally_keys(sorter *self, int share, const hpfi_iterator_row *strip, hpf_index begin,
+static void tally_keys(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     hpf_index *tally = self->tally + share * distinct_keys(self);
     const int64_t least = self->range.least;
 
-    (void)strip, (void)begin;
+    (void)row, (void)begin;
     for (hpf_index i = 0; i < count; i++)
         tally[keys[i] - least]++;
 }
@@ -256,16 +256,16 @@ static void store_tally(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_counting(hpfi_scratch *work, sorter *self)
+static hpf_status sort_by_counting(hpfi_scratch *scratch, sorter *self)
 {
     const hpf_index keys = distinct_keys(self);
     const int shares = (int)hpfi_min(
-        hpfi_min(hpfi_shares_of(self->frame.elements), 1 + self->frame.elements / keys / 2),
+        hpfi_min(hpfi_shares_of(self->iterator.elements), 1 + self->iterator.elements / keys / 2),
         hpfi_threads());
-    const hpfi_team everyone = hpfi_team_of_all(work->group);
+    const hpfi_team everyone = hpfi_team_of_all(scratch->group);
 
-    self->tally = hpfi_scratch_buffer(work, keys * (shares + 1), sizeof *self->tally);
-    HPFI_PASS(hpfi_scratch_agree(work));
+    self->tally = hpfi_scratch_buffer(scratch, keys * (shares + 1), sizeof *self->tally);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
     memset(self->tally, 0, (size_t)(keys * shares) * sizeof *self->tally);
     for_all_keys(self, shares, tally_keys);
     for (int share = 1; share < shares; share++)
@@ -280,19 +280,19 @@ static hpf_status sort_by_counting(hpfi_scratch *work, sorter *self)
 
 /* ---- The call. */
 
-/* Positions must be evenly spaced along a strip, and copies would leave one rank all the work. */
-static hpf_status place_source(hpfi_scratch *work, sorter *self)
+/* Positions must be evenly spaced along a row, and copies would leave one rank all the work. */
+static hpf_status place_source(hpfi_scratch *scratch, sorter *self)
 {
     const hpfi_map *map = self->source.array->map;
     bool stays = map->copies == 1;
 
     for (int d = 0; d < map->ndims; d++)
         stays &= map->dim[d].contiguous || (!self->grades && self->dim == HPF_NO_DIM);
-    HPFI_PASS(stays ? hpfi_scratch_fetch(work, &self->source, NULL)
-                    : hpfi_scratch_order(work, &self->source));
-    hpfi_iterator_make((const hpfi_operand *[]){&self->source, NULL, NULL, NULL}, &self->frame);
+    HPFI_PASS(stays ? hpfi_scratch_fetch(scratch, &self->source, NULL)
+                    : hpfi_scratch_order(scratch, &self->source));
+    hpfi_iterator_make((const hpfi_operand *[]){&self->source, NULL, NULL, NULL}, &self->iterator);
     if (!self->grades && self->dim == HPF_NO_DIM)
-        hpfi_iterator_merge(&self->frame);
+        hpfi_iterator_merge(&self->iterator);
     return HPF_SUCCESS;
 }
 
@@ -312,37 +312,37 @@ static void order_by_lines(const hpfi_operand *target, const hpfi_operand *sourc
         order[k] = k == 0 ? first : k - (k <= first);
 }
 
-static hpf_status sort(hpfi_scratch *work, sorter *self, const hpfi_operand *target)
+static hpf_status sort(hpfi_scratch *scratch, sorter *self, const hpfi_operand *target)
 {
-    const hpf_index elements = self->source.elements, ranks = work->group->size;
+    const hpf_index elements = self->source.elements, ranks = scratch->group->size;
     const hpf_index length =
         self->dim == HPF_NO_DIM ? elements : self->source.span[self->dim].count;
     int order[HPF_MAX_DIMS];
     hpfi_linear to;
 
-    HPFI_PASS(place_source(work, self));
-    HPFI_PASS(measure_keys(self, work->group));
+    HPFI_PASS(place_source(scratch, self));
+    HPFI_PASS(measure_keys(self, scratch->group));
     self->key_bits = hpfi_bit_length((uint64_t)self->range.most - (uint64_t)self->range.least);
     self->position_bits = self->grades ? hpfi_bit_length((hpfi_word)(length - 1)) : 0;
     self->bits =
         hpfi_bit_length((hpfi_word)(elements / length - 1)) + self->key_bits + self->position_bits;
 
     order_by_lines(target, &self->source, self->dim, order);
-    HPFI_PASS(hpfi_linear_open_target(work, target, order, HPFI_OVERWRITE, &to));
+    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, HPFI_OVERWRITE, &to));
     self->sorted = to;
     if (self->coordinates > 1) {
-        const hpf_index count = hpfi_share_start(elements, work->group->rank + 1, ranks) -
-                                hpfi_share_start(elements, work->group->rank, ranks);
+        const hpf_index count = hpfi_share_start(elements, scratch->group->rank + 1, ranks) -
+                                hpfi_share_start(elements, scratch->group->rank, ranks);
         const size_t size = to.size * (size_t)self->coordinates;
-        HPFI_PASS(hpfi_linear_join(work, hpfi_scratch_buffer(work, count, size), count, size,
+        HPFI_PASS(hpfi_linear_join(scratch, hpfi_scratch_buffer(scratch, count, size), count, size,
                                    &self->sorted));
     }
     const bool counts = !self->grades && self->dim == HPF_NO_DIM &&
                         self->key_bits < hpfi_bit_length((hpfi_word)(elements / ranks / 2));
-    HPFI_PASS(counts ? sort_by_counting(work, self) : sort_by_words(work, self));
+    HPFI_PASS(counts ? sort_by_counting(scratch, self) : sort_by_words(scratch, self));
     if (self->coordinates > 1) {
         hpfi_linear columns;
-        HPFI_PASS(hpfi_linear_join(work, self->sorted.data,
+        HPFI_PASS(hpfi_linear_join(scratch, self->sorted.data,
                                    self->sorted.mine.count * self->coordinates, to.size, &columns));
         HPFI_PASS(hpfi_linear_fetch(&columns, to.mine, to.data));
     }
@@ -375,7 +375,7 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
                    .grades = grades,
                    .coordinates = grades && dim == HPF_NO_DIM ? source->ndims : 1,
                    .sorted_type = target->array->element.type};
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the options"));
     if (!hpfi_type_is_ordered(self.type))
@@ -387,10 +387,10 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
         return HPF_SUCCESS;
     if (dim != HPF_NO_DIM && source->span[dim].count == source->elements)
         self.dim = HPF_NO_DIM;
-    hpfi_scratch_open(&work, source->array->group);
+    hpfi_scratch_open(&scratch, source->array->group);
     if (self.dim != HPF_NO_DIM && source->array->map->dim[dim].parts == 1 &&
         hpfi_operand_has_map(source))
         return hpfi_scratch_close(
-            &work, hpfi_sort_lines(&work, target, source, dim, self.descending, grades));
-    return hpfi_scratch_close(&work, sort(&work, &self, target));
+            &scratch, hpfi_sort_lines(&scratch, target, source, dim, self.descending, grades));
+    return hpfi_scratch_close(&scratch, sort(&scratch, &self, target));
 }

@@ -129,16 +129,17 @@ static char *merge_runs(const sorting *self)
 hpf_status hpfi_sort_words(const hpfi_linear *result, int bits, char **words, char *spare,
                            hpf_index count)
 {
-    hpfi_scratch *work = result->work;
-    const hpf_index ranks = work->group->size;
-    sorting self = {result, hpfi_words_of(bits), work->group, *words, spare, count, .ranks = ranks};
+    hpfi_scratch *scratch = result->scratch;
+    const hpf_index ranks = scratch->group->size;
+    sorting self = {result, hpfi_words_of(bits), scratch->group, *words, spare,
+                    count,  .ranks = ranks};
 
     self.width->sort(*words, spare, count);
     if (ranks == 1)
         return HPF_SUCCESS;
-    self.splitter = hpfi_scratch_buffer(work, ranks, sizeof *self.splitter);
-    self.below = hpfi_scratch_buffer(work, 4 * ranks + 1, sizeof *self.below);
-    HPFI_PASS(hpfi_scratch_agree(work));
+    self.splitter = hpfi_scratch_buffer(scratch, ranks, sizeof *self.splitter);
+    self.below = hpfi_scratch_buffer(scratch, 4 * ranks + 1, sizeof *self.below);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
     self.tally = self.below + ranks;
     self.other = self.tally + ranks;
     self.cut = self.other + ranks;

@@ -1,3 +1,4 @@
+/* Building the table of hpf_map_from_owners(), and asking it for the owners of indices. */
 #include "ops/irregular/distributed_table.h"
 
 #include "base/renumber.h"
@@ -13,9 +14,9 @@ typedef struct {
     hpfi_directory *directory;
     hpf_index kept;      /* entries on this rank */
     hpfi_groups by_part; /* their indices */
-    hpfi_vector parcels;
+    hpfi_vector messages;
     uint64_t fingerprint; /* of those entries */
-} founding;
+} table_builder;
 
 /* What each rank tells all others. */
 typedef struct {
@@ -52,7 +53,7 @@ done:
     return status;
 }
 
-static hpf_status allocate(founding *f, hpf_index extent)
+static hpf_status allocate(table_builder *f, hpf_index extent)
 {
     const int parts = f->group->size;
 
@@ -68,7 +69,7 @@ static hpf_status allocate(founding *f, hpf_index extent)
 }
 
 /* Enter this rank's block, with local indices that count within it, and address each part's. */
-static hpf_status enter_block(founding *f, const hpf_array *blocks, const char *label)
+static hpf_status enter_block(table_builder *f, const hpf_array *blocks, const char *label)
 {
     hpf_index *owner = blocks->view.data;
 
@@ -91,14 +92,14 @@ static hpf_status enter_block(founding *f, const hpf_array *blocks, const char *
             f->fingerprint +=
                 hpfi_hash_word(hpfi_hash_word(0, (uint64_t)member[i]), (uint64_t)part);
         }
-        HPFI_PASS(HPFI_PUSH(&f->parcels, (&(hpfi_outgoing_message){
-                                             (int)part, (size_t)count * sizeof *member, member})));
+        HPFI_PASS(HPFI_PUSH(&f->messages, (&(hpfi_outgoing_message){
+                                              (int)part, (size_t)count * sizeof *member, member})));
     }
     return HPF_SUCCESS;
 }
 
 /* Collective. Tell each block's keeper how many of this part's indices come before its own. */
-static hpf_status settle_locals(founding *f, const hpfi_received_messages *members)
+static hpf_status settle_locals(table_builder *f, const hpfi_received_messages *members)
 {
     hpfi_outgoing_message *replies = NULL;
     hpf_index *before = NULL;
@@ -123,7 +124,7 @@ done:
 }
 
 /* Collective. */
-static hpf_status summarise(founding *f, hpf_index count)
+static hpf_status summarise(table_builder *f, hpf_index count)
 {
     hpfi_directory *directory = f->directory;
     const part_summary mine = {count, count > 0 ? directory->members[0] : directory->extent,
@@ -145,7 +146,7 @@ done:
 
 hpf_status hpfi_map_from_owners(const hpf_array *owners, hpfi_map **map)
 {
-    founding f = {.group = owners->group};
+    table_builder f = {.group = owners->group};
     hpf_array *blocks = NULL;
     hpfi_template *root = NULL;
     hpfi_received_messages members = {0};
@@ -154,7 +155,7 @@ hpf_status hpfi_map_from_owners(const hpf_array *owners, hpfi_map **map)
     *map = NULL;
     HPFI_TRY(copy_in_blocks(owners, &blocks));
     status = enter_block(&f, blocks, owners->label);
-    HPFI_TRY(hpfi_sparse_exchange(f.group, status, f.parcels.count, f.parcels.items, &members));
+    HPFI_TRY(hpfi_sparse_exchange(f.group, status, f.messages.count, f.messages.items, &members));
     /* The blocks ascend with their ranks, so the indices have arrived in order. */
     f.directory->members = (void *)members.data;
     members.data = NULL;
@@ -167,7 +168,7 @@ done:
         hpfi_map_release(map);
     hpfi_template_release(&root);
     hpfi_received_messages_free(&members);
-    hpfi_vector_free(&f.parcels);
+    hpfi_vector_free(&f.messages);
     hpfi_groups_free(&f.by_part);
     hpfi_directory_release(&f.directory);
     hpfi_array_destroy(&blocks);
@@ -193,19 +194,19 @@ static hpf_index sift(const hpfi_directory *directory, hpf_index count, const hp
 }
 
 static hpf_status address_questions(const hpfi_directory *directory, hpf_index count,
-                                    const hpf_index ascending[], hpfi_vector *parcels)
+                                    const hpf_index ascending[], hpfi_vector *messages)
 {
     for (hpf_index k = 0, length = 0; k < count; k += length) {
         const hpf_index keeper = ascending[k] / directory->block;
         length = hpfi_count_less(ascending + k, count - k, (keeper + 1) * directory->block);
         HPFI_PASS(HPFI_PUSH(
-            parcels, (&(hpfi_outgoing_message){(int)keeper, (size_t)length * sizeof *ascending,
-                                               ascending + k})));
+            messages, (&(hpfi_outgoing_message){(int)keeper, (size_t)length * sizeof *ascending,
+                                                ascending + k})));
     }
     return HPF_SUCCESS;
 }
 
-/* Collective. Turns the parcels of `questions` into those of the replies. */
+/* Collective. Turns the messages of `questions` into those of the replies. */
 static hpf_status reply(hpfi_group *group, const hpfi_directory *directory,
                         hpfi_received_messages *questions, hpfi_received_messages *answers)
 {
@@ -231,14 +232,14 @@ hpf_status hpfi_directory_look_up(hpfi_group *group, hpf_status local,
                                   const hpf_index indices[], hpfi_directory_entry entries[])
 {
     hpfi_received_messages questions = {0}, answers = {0};
-    hpfi_vector parcels = {0};
+    hpfi_vector messages = {0};
     hpf_index *foreign = NULL;
     hpf_status status = local == HPF_SUCCESS ? HPFI_ALLOC(foreign, count) : local;
 
     if (status == HPF_SUCCESS)
         status = address_questions(directory, sift(directory, count, indices, entries, foreign),
-                                   foreign, &parcels);
-    HPFI_TRY(hpfi_sparse_exchange(group, status, parcels.count, parcels.items, &questions));
+                                   foreign, &messages);
+    HPFI_TRY(hpfi_sparse_exchange(group, status, messages.count, messages.items, &questions));
     HPFI_TRY(reply(group, directory, &questions, &answers));
     const hpfi_directory_entry *next = (const void *)answers.data;
     for (hpf_index k = 0; k < count; k++)
@@ -247,7 +248,7 @@ hpf_status hpfi_directory_look_up(hpfi_group *group, hpf_status local,
 done:
     hpfi_received_messages_free(&questions);
     hpfi_received_messages_free(&answers);
-    hpfi_vector_free(&parcels);
+    hpfi_vector_free(&messages);
     free(foreign);
     return status;
 }

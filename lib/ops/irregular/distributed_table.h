@@ -1,4 +1,5 @@
-/* Making and consulting an INDIRECT table that is spread over the ranks. Both are collective. */
+/* Making and consulting an INDIRECT table that is distributed over the ranks. Both are collective.
+ */
 #ifndef HPFI_OPS_IRREGULAR_DISTRIBUTED_TABLE_H
 #define HPFI_OPS_IRREGULAR_DISTRIBUTED_TABLE_H
 

@@ -211,40 +211,40 @@ static hpf_status take_subscripts(const hpf_indices *indices, const hpfi_operand
 }
 
 /* Make it all of an array on the map of the list's section. */
-static hpf_status make_whole(hpfi_scratch *work, hpfi_operand *operand, const hpfi_operand *list)
+static hpf_status make_whole(hpfi_scratch *scratch, hpfi_operand *operand, const hpfi_operand *list)
 {
     const hpfi_operand given = *operand;
 
     if (!given.array || (hpfi_operand_is_whole(list) && hpfi_operands_colocated(&given, list)))
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_map_like(work, list), given.array->element,
-                                 HPF_FIRST_FASTEST, operand));
+    HPFI_PASS(hpfi_scratch_array(scratch, hpfi_scratch_map_like(scratch, list),
+                                 given.array->element, HPF_FIRST_FASTEST, operand));
     return hpfi_operand_assign(operand, &given);
 }
 
-static void copy_truths(const hpfi_iterator_row *strip, void *argument)
+static void copy_truths(const hpfi_iterator_row *row, void *argument)
 {
     (void)argument;
-    for (hpf_index i = 0; i < strip->loop.count; i++)
-        *hpfi_iterator_row_at(strip, HPFI_TARGET, i) =
-            (char)(*hpfi_iterator_row_at(strip, HPFI_SOURCE, i) != 0);
+    for (hpf_index i = 0; i < row->loop.count; i++)
+        *hpfi_iterator_row_at(row, HPFI_TARGET, i) =
+            (char)(*hpfi_iterator_row_at(row, HPFI_SOURCE, i) != 0);
 }
 
-static hpf_status as_ones_and_zeros(hpfi_scratch *work, hpfi_operand *list)
+static hpf_status as_ones_and_zeros(hpfi_scratch *scratch, hpfi_operand *list)
 {
     hpfi_operand truths = *list;
-    hpfi_iterator frame;
+    hpfi_iterator iterator;
 
-    HPFI_PASS(hpfi_scratch_place(work, &truths, NULL, HPFI_BOOLEAN, HPFI_READ, &truths));
-    HPFI_PASS(hpfi_scratch_array(work, hpfi_operand_map(&truths, -1, 0),
+    HPFI_PASS(hpfi_scratch_place(scratch, &truths, NULL, HPFI_BOOLEAN, HPFI_READ, &truths));
+    HPFI_PASS(hpfi_scratch_array(scratch, hpfi_operand_map(&truths, -1, 0),
                                  (hpfi_element){HPF_INT8, 1}, HPF_FIRST_FASTEST, list));
-    hpfi_iterator_make((const hpfi_operand *[]){&truths, NULL, NULL, list}, &frame);
-    hpfi_iterator_walk(&frame, 0, 1, copy_truths, NULL);
+    hpfi_iterator_make((const hpfi_operand *[]){&truths, NULL, NULL, list}, &iterator);
+    hpfi_iterator_walk(&iterator, 0, 1, copy_truths, NULL);
     hpfi_array_written(list->array);
     return HPF_SUCCESS;
 }
 
-static hpf_status run_staged(hpfi_scratch *work, hpf_array *dst, const hpf_array *src,
+static hpf_status run_staged(hpfi_scratch *scratch, hpf_array *dst, const hpf_array *src,
                              const hpf_indices *indices, hpf_op op, bool scatters)
 {
     hpf_indices whole = {0};
@@ -253,13 +253,13 @@ static hpf_status run_staged(hpfi_scratch *work, hpf_array *dst, const hpf_array
 
     if (status == HPF_SUCCESS)
         status = take_subscripts(indices, &given, operand);
-    HPFI_PASS(hpfi_agree(work->group, status));
+    HPFI_PASS(hpfi_agree(scratch->group, status));
     if (given.elements == 0)
         return HPF_SUCCESS;
     list = given;
-    HPFI_PASS(make_whole(work, &list, &given));
+    HPFI_PASS(make_whole(scratch, &list, &given));
     for (int s = 0; s < SUBSCRIPTS; s++) {
-        HPFI_PASS(make_whole(work, &operand[s], &list));
+        HPFI_PASS(make_whole(scratch, &operand[s], &list));
         if (s < HPF_MAX_DIMS)
             whole.index[s] = operand[s].array;
     }
@@ -272,7 +272,7 @@ static hpf_status run_staged(hpfi_scratch *work, hpf_array *dst, const hpf_array
     }
     if (op == HPF_SUM && hpfi_type_is_logical(src->element.type) &&
         hpfi_type_is_numeric(dst->element.type))
-        HPFI_PASS(as_ones_and_zeros(work, &list));
+        HPFI_PASS(as_ones_and_zeros(scratch, &list));
     return run(dst, list.array, &whole, op, true);
 }
 
@@ -283,12 +283,12 @@ hpf_status hpfi_access(hpf_array *dst, const hpf_array *src, const hpf_indices *
     bool as_given = !hpfi_indices_have_sections(indices) &&
                     !(op == HPF_SUM && hpfi_type_is_logical(src->element.type)) &&
                     (!indices->mask || hpfi_map_equal(indices->mask->map, list));
-    hpfi_scratch work;
+    hpfi_scratch scratch;
 
     for (int d = 0; d < HPF_MAX_DIMS; d++)
         as_given &= !indices->index[d] || hpfi_map_equal(indices->index[d]->map, list);
     if (as_given)
         return run(dst, src, indices, op, scatters);
-    hpfi_scratch_open(&work, dst->group);
-    return hpfi_scratch_close(&work, run_staged(&work, dst, src, indices, op, scatters));
+    hpfi_scratch_open(&scratch, dst->group);
+    return hpfi_scratch_close(&scratch, run_staged(&scratch, dst, src, indices, op, scatters));
 }

@@ -1,8 +1,9 @@
+/* Making an irregular halo: numbering the ghosts, and telling their owners. */
 #include "ops/irregular/halo.h"
 
 #include "comm/collective.h"
 #include "comm/sparse.h"
-#include "ops/reduce/locate.h"
+#include "ops/irregular/locate.h"
 
 #include <string.h>
 

@@ -12,7 +12,7 @@
 typedef struct {
     hpfi_points *points;
     const hpf_index *order; /* of the last element of the list that names each */
-} claim;
+} rank_points;
 
 typedef struct {
     const hpfi_indexing *indexing;
@@ -23,7 +23,7 @@ typedef struct {
     hpfi_subscripts subscripts;
     hpf_index *order;
     hpfi_located located;
-    hpfi_vector requests, claims; /* hpfi_outgoing_message, claim */
+    hpfi_vector requests, by_rank; /* hpfi_outgoing_message, rank_points */
     hpfi_arena scratch;
 } inspection;
 
@@ -82,7 +82,7 @@ static hpf_status add_own(inspection *in, const share *own)
     piece.points[in->indexed_side] = indexed;
     HPFI_PASS(hpfi_schedule_add(schedule, HPFI_TO, &piece));
     HPFI_PASS(hpfi_schedule_add(schedule, HPFI_FROM, &piece));
-    return HPFI_PUSH(&in->claims, (&(claim){indexed, order}));
+    return HPFI_PUSH(&in->by_rank, (&(rank_points){indexed, order}));
 }
 
 /* A request is the distinct cells, and then the order of each if that is needed. */
@@ -165,22 +165,22 @@ static hpf_status answer(inspection *in, const hpfi_outgoing_message *request)
         return HPF_ERR_NOMEM;
     piece.points[in->indexed_side] = indexed;
     HPFI_PASS(hpfi_schedule_add(in->schedule, in->indexed_side, &piece));
-    return HPFI_PUSH(&in->claims, (&(claim){indexed, words + piece.elements}));
+    return HPFI_PUSH(&in->by_rank, (&(rank_points){indexed, words + piece.elements}));
 }
 
-/* `target` numbers the cells of all claims in turn. */
+/* `target` numbers the points of all ranks in turn. */
 static hpf_status mark_overwritten(inspection *in, const hpf_index target[], hpf_index targets)
 {
-    const claim *claims = in->claims.items, *end = claims + in->claims.count;
+    const rank_points *by_rank = in->by_rank.items, *end = by_rank + in->by_rank.count;
     const hpf_index *at = target;
     hpf_index *last = NULL;
 
     HPFI_PASS(HPFI_ARENA_ALLOC(&in->scratch, last, targets));
-    for (const claim *c = claims; c < end; c++)
+    for (const rank_points *c = by_rank; c < end; c++)
         for (hpf_index i = 0; i < c->points->count; i++, at++)
             last[*at] = hpfi_max(last[*at], c->order[i]);
     at = target;
-    for (const claim *c = claims; c < end; c++) {
+    for (const rank_points *c = by_rank; c < end; c++) {
         bool *overwritten = NULL;
         HPFI_PASS(HPFI_ARENA_ALLOC(&in->schedule->arena, overwritten, c->points->count));
         for (hpf_index i = 0; i < c->points->count; i++, at++)
@@ -192,16 +192,17 @@ static hpf_status mark_overwritten(inspection *in, const hpf_index target[], hpf
 
 static hpf_status settle_overwrites(inspection *in)
 {
-    const claim *claims = in->claims.items;
+    const rank_points *by_rank = in->by_rank.items;
     hpfi_distinct distinct = {0};
     hpf_index *cells = NULL, count = 0;
     hpf_status status;
 
-    for (size_t c = 0; c < in->claims.count; c++)
-        count += claims[c].points->count;
+    for (size_t c = 0; c < in->by_rank.count; c++)
+        count += by_rank[c].points->count;
     HPFI_TRY(HPFI_ALLOC(cells, count));
-    for (size_t c = 0, at = 0; c < in->claims.count; at += (size_t)claims[c++].points->count)
-        memcpy(cells + at, claims[c].points->cell, (size_t)claims[c].points->count * sizeof *cells);
+    for (size_t c = 0, at = 0; c < in->by_rank.count; at += (size_t)by_rank[c++].points->count)
+        memcpy(cells + at, by_rank[c].points->cell,
+               (size_t)by_rank[c].points->count * sizeof *cells);
     HPFI_TRY(hpfi_renumber(cells, count, &distinct));
     status = mark_overwritten(in, cells, distinct.count);
 done:
@@ -212,12 +213,12 @@ done:
 
 static hpf_status find_repeats(inspection *in, bool *repeats)
 {
-    const claim *claims = in->claims.items;
+    const rank_points *by_rank = in->by_rank.items;
     uint8_t *named = NULL; /* a bit for each cell */
 
     HPFI_PASS(
         HPFI_ALLOC(named, hpfi_part_cells(in->indexing->indexed, in->schedule->rank) / 8 + 1));
-    for (const claim *c = claims; c < claims + in->claims.count; c++)
+    for (const rank_points *c = by_rank; c < by_rank + in->by_rank.count; c++)
         for (hpf_index i = 0; i < c->points->count && !*repeats; i++) {
             const hpf_index cell = c->points->cell[i];
             *repeats = named[cell / 8] >> cell % 8 & 1;
@@ -300,7 +301,7 @@ done:
     *schedule = in.schedule;
     free(in.order);
     hpfi_vector_free(&in.requests);
-    hpfi_vector_free(&in.claims);
+    hpfi_vector_free(&in.by_rank);
     hpfi_arena_free(&in.scratch);
     hpfi_received_messages_free(&requests);
     return status;

@@ -4,7 +4,7 @@
 #include "base/key.h"
 #include "comm/collective.h"
 #include "comm/sparse.h"
-#include "ops/reduce/locate.h"
+#include "ops/irregular/locate.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Reading and checking this rank's part of the index arrays. */
 #include "ops/irregular/subscripts.h"
 
 #include "array/array.h"

@@ -3,7 +3,7 @@
 #define HPFI_OPS_IRREGULAR_SUBSCRIPTS_H
 
 #include "hpfrt/irregular.h"
-#include "ops/reduce/locate.h"
+#include "ops/irregular/locate.h"
 #include "schedule/move.h"
 
 /* The two ends of an access through indices. The labels are for messages. */

@@ -26,20 +26,20 @@ typedef struct hpf_pending {
     alignas(max_align_t) char room[8448];
 } hpfi_reduction_set;
 
-/* Make room to describe `count` totals. Collective. Close the batch even if this fails. */
-hpf_status hpfi_reduction_set_open(hpfi_reduction_set *batch, hpfi_group *group, int count);
+/* Make room to describe `count` totals. Collective. Close the set even if this fails. */
+hpf_status hpfi_reduction_set_open(hpfi_reduction_set *set, hpfi_group *group, int count);
 /* Make room for their states. Collective. `local` is the status of describing them, and
  * `fingerprint` is of what else the ranks must agree on. */
-hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *batch, hpf_status local,
+hpf_status hpfi_reduction_set_lay_out(hpfi_reduction_set *set, hpf_status local,
                                       uint64_t fingerprint);
-void hpfi_reduction_set_close(hpfi_reduction_set *batch);
+void hpfi_reduction_set_close(hpfi_reduction_set *set);
 
 /* Collective. Combine the states over the ranks, and store the results. */
-hpf_status hpfi_reduction_set_run(hpfi_reduction_set *batch);
+hpf_status hpfi_reduction_set_run(hpfi_reduction_set *set);
 
 /* The same in two halves. The end waits only for the other ranks' begin. */
-hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *batch);
-hpf_status hpfi_reduction_set_test(hpfi_reduction_set *batch, bool *done);
-hpf_status hpfi_reduction_set_end(hpfi_reduction_set *batch);
+hpf_status hpfi_reduction_set_begin(hpfi_reduction_set *set);
+hpf_status hpfi_reduction_set_test(hpfi_reduction_set *set, bool *done);
+hpf_status hpfi_reduction_set_end(hpfi_reduction_set *set);
 
 #endif

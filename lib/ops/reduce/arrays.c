@@ -37,14 +37,15 @@ static hpf_status check(const hpf_reduction *reduction, hpfi_reducer *reducer, o
     return HPF_SUCCESS;
 }
 
-static hpf_status bring_together(hpfi_scratch *work, const hpfi_reducer *reducer, operands *given)
+static hpf_status bring_together(hpfi_scratch *scratch, const hpfi_reducer *reducer,
+                                 operands *given)
 {
     if (given->source.array->element.type != reducer->element.type)
-        HPFI_PASS(hpfi_scratch_booleans(work, &given->source));
-    HPFI_PASS(hpfi_scratch_booleans(work, &given->mask));
-    HPFI_PASS(hpfi_scratch_fetch(work, &given->source, NULL));
-    HPFI_PASS(hpfi_scratch_fetch(work, &given->second, &given->source));
-    return hpfi_scratch_fetch(work, &given->mask, &given->source);
+        HPFI_PASS(hpfi_scratch_booleans(scratch, &given->source));
+    HPFI_PASS(hpfi_scratch_booleans(scratch, &given->mask));
+    HPFI_PASS(hpfi_scratch_fetch(scratch, &given->source, NULL));
+    HPFI_PASS(hpfi_scratch_fetch(scratch, &given->second, &given->source));
+    return hpfi_scratch_fetch(scratch, &given->mask, &given->source);
 }
 
 /* ---- To scalars. */
@@ -54,15 +55,15 @@ typedef struct {
     void *state;
 } folding;
 
-static void fold_strip(const hpfi_iterator_row *strip, void *argument)
+static void fold_row(const hpfi_iterator_row *row, void *argument)
 {
     const folding *fold = argument;
-    hpfi_reducer_along(fold->state, strip, fold->reducer);
+    hpfi_reducer_along(fold->state, row, fold->reducer);
 }
 
 typedef struct {
     const hpfi_reducer *reducer;
-    const hpfi_iterator *frame;
+    const hpfi_iterator *iterator;
     int shares;
     alignas(HPFI_CACHE_LINE) char state[HPFI_MOST_SHARES][HPFI_LARGEST_STATE];
 } shared_folding;
@@ -72,22 +73,22 @@ static void fold_share(int share, void *argument)
     shared_folding *all = argument;
 
     hpfi_reducer_start(all->reducer, all->state[share], 1);
-    hpfi_iterator_walk(all->frame, share, all->shares, fold_strip,
+    hpfi_iterator_walk(all->iterator, share, all->shares, fold_row,
                        &(folding){all->reducer, all->state[share]});
 }
 
 /* The shares depend on the size alone, so the result does not depend on the threads. */
-static void fold_frame(const hpfi_reducer *reducer, const hpfi_iterator *frame, void *state)
+static void fold_elements(const hpfi_reducer *reducer, const hpfi_iterator *iterator, void *state)
 {
     shared_folding all;
 
-    all.shares = reducer->size <= HPFI_LARGEST_STATE ? hpfi_shares_of(frame->elements) : 1;
+    all.shares = reducer->size <= HPFI_LARGEST_STATE ? hpfi_shares_of(iterator->elements) : 1;
     if (all.shares == 1) {
-        hpfi_iterator_walk(frame, 0, 1, fold_strip, &(folding){reducer, state});
+        hpfi_iterator_walk(iterator, 0, 1, fold_row, &(folding){reducer, state});
         return;
     }
     all.reducer = reducer;
-    all.frame = frame;
+    all.iterator = iterator;
     hpfi_run_thread_work(all.shares, fold_share, &all);
     for (int share = 0; share < all.shares; share++)
         hpfi_reducer_merge(reducer, state, all.state[share], 1);
@@ -96,23 +97,23 @@ static void fold_frame(const hpfi_reducer *reducer, const hpfi_iterator *frame, 
 static hpf_status fold_locally(const hpfi_reducer *reducer, operands *given, void *state)
 {
     const hpfi_operand *const roles[] = {&given->source, &given->second, &given->mask, NULL};
-    hpfi_scratch work;
-    hpfi_iterator frame;
+    hpfi_scratch scratch;
+    hpfi_iterator iterator;
 
     hpfi_reducer_start(reducer, state, 1);
     if (given->source.elements == 0)
         return HPF_SUCCESS;
     if (hpfi_array_on_device(given->source.array) && hpfi_folds_on_device(reducer, roles))
         return hpfi_agree(given->source.array->group, hpfi_fold_on_device(reducer, roles, state));
-    hpfi_scratch_open(&work, given->source.array->group);
-    const hpf_status status = bring_together(&work, reducer, given);
+    hpfi_scratch_open(&scratch, given->source.array->group);
+    const hpf_status status = bring_together(&scratch, reducer, given);
     if (status == HPF_SUCCESS && given->source.array->view.primary) {
-        hpfi_iterator_make(roles, &frame);
+        hpfi_iterator_make(roles, &iterator);
         if (reducer->kind != HPFI_LOCATING)
-            hpfi_iterator_merge(&frame);
-        fold_frame(reducer, &frame, state);
+            hpfi_iterator_merge(&iterator);
+        fold_elements(reducer, &iterator, state);
     }
-    return hpfi_scratch_close(&work, status);
+    return hpfi_scratch_close(&scratch, status);
 }
 
 static hpf_status describe(const hpf_reduction *reduction, const hpfi_operand *source,
@@ -136,63 +137,63 @@ static hpf_status describe(const hpf_reduction *reduction, const hpfi_operand *s
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_reduce_prepare(int count, const hpf_reduction reductions[], hpf_pending *batch)
+hpf_status hpfi_reduce_prepare(int count, const hpf_reduction reductions[], hpf_pending *totals)
 {
     uint64_t fingerprint = 0;
     hpf_status status = HPF_SUCCESS;
     operands given;
 
     given.source.elements = 0;
-    HPFI_PASS(hpfi_reduction_set_open(batch, reductions[0].array->group, count));
+    HPFI_PASS(hpfi_reduction_set_open(totals, reductions[0].array->group, count));
     /* Backwards, which leaves the operands of the first. */
     for (int i = count - 1; i >= 0 && status == HPF_SUCCESS; i--) {
-        status = check(&reductions[i], &batch->total[i].reducer, &given, &fingerprint);
+        status = check(&reductions[i], &totals->total[i].reducer, &given, &fingerprint);
         if (status == HPF_SUCCESS)
-            status = describe(&reductions[i], &given.source, &batch->total[i]);
+            status = describe(&reductions[i], &given.source, &totals->total[i]);
     }
-    HPFI_PASS(hpfi_reduction_set_lay_out(batch, status, fingerprint));
+    HPFI_PASS(hpfi_reduction_set_lay_out(totals, status, fingerprint));
     for (int i = 0; i < count; i++) {
-        const hpfi_total *total = &batch->total[i];
+        const hpfi_total *total = &totals->total[i];
         if (i > 0)
             HPFI_PASS(take_operands(&reductions[i], &given));
-        HPFI_PASS(fold_locally(&total->reducer, &given, batch->states + total->at));
+        HPFI_PASS(fold_locally(&total->reducer, &given, totals->states + total->at));
     }
     return HPF_SUCCESS;
 }
 
 hpf_status hpfi_reduce(int count, const hpf_reduction reductions[])
 {
-    hpfi_reduction_set batch;
-    hpf_status status = hpfi_reduce_prepare(count, reductions, &batch);
+    hpfi_reduction_set totals;
+    hpf_status status = hpfi_reduce_prepare(count, reductions, &totals);
 
     if (status == HPF_SUCCESS)
-        status = hpfi_reduction_set_run(&batch);
-    hpfi_reduction_set_close(&batch);
+        status = hpfi_reduction_set_run(&totals);
+    hpfi_reduction_set_close(&totals);
     return status;
 }
 
 /* ---- Along a dimension. */
 
-static hpf_status reduce_lines(hpfi_scratch *work, const hpfi_operand *target,
+static hpf_status reduce_lines(hpfi_scratch *scratch, const hpfi_operand *target,
                                const hpfi_reducer *reducer, operands *given, int dim)
 {
-    HPFI_PASS(bring_together(work, reducer, given));
+    HPFI_PASS(bring_together(scratch, reducer, given));
     return hpfi_reduce_lines(
-        work, target, reducer,
+        scratch, target, reducer,
         (const hpfi_operand *[]){&given->source, &given->second, &given->mask, NULL}, dim);
 }
 
 /* The lines are empty. */
-static hpf_status store_identity(hpfi_scratch *work, const hpfi_operand *target,
+static hpf_status store_identity(hpfi_scratch *scratch, const hpfi_operand *target,
                                  const hpfi_reducer *reducer)
 {
     alignas(max_align_t) char state[HPFI_LARGEST_STATE], value[HPFI_LARGEST_SCALAR];
 
     if (reducer->kind == HPFI_CUSTOM)
-        return hpfi_scratch_fill(work, target, reducer->result, reducer->operation.identity);
+        return hpfi_scratch_fill(scratch, target, reducer->result, reducer->operation.identity);
     hpfi_reducer_start(reducer, state, 1);
     hpfi_reducer_finish(reducer, value, state, 1);
-    return hpfi_scratch_fill(work, target, reducer->result, value);
+    return hpfi_scratch_fill(scratch, target, reducer->result, value);
 }
 
 static hpf_status check_lines(const hpf_reduction *reduction, const hpfi_reducer *reducer,
@@ -215,7 +216,7 @@ hpf_status hpfi_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduc
     hpfi_reducer reducer = {0};
     hpfi_operand target;
     operands given = {0};
-    hpfi_scratch work;
+    hpfi_scratch scratch;
     hpf_status status = hpfi_operand_make(dst, to, &target);
 
     if (status == HPF_SUCCESS)
@@ -228,8 +229,9 @@ hpf_status hpfi_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduc
     if (target.elements == 0)
         return HPF_SUCCESS;
     reducer.along_line = true;
-    hpfi_scratch_open(&work, dst->group);
-    return hpfi_scratch_close(&work, given.source.elements == 0
-                                         ? store_identity(&work, &target, &reducer)
-                                         : reduce_lines(&work, &target, &reducer, &given, dim));
+    hpfi_scratch_open(&scratch, dst->group);
+    return hpfi_scratch_close(&scratch,
+                              given.source.elements == 0
+                                  ? store_identity(&scratch, &target, &reducer)
+                                  : reduce_lines(&scratch, &target, &reducer, &given, dim));
 }

@@ -1,9 +1,10 @@
+/* Folding a device array's elements on its GPU. */
 #include "ops/reduce/device_fold.h"
 
 #include "device/launch.h"
 
 _Static_assert((int)HPFI_SECOND == (int)HPFI_FOLD_FACTOR && (int)HPFI_MASK == (int)HPFI_FOLD_MASK,
-               "a frame's roles are a fold's operands");
+               "an iterator's roles are a fold's operands");
 
 bool hpfi_folds_on_device(const hpfi_reducer *reducer,
                           const hpfi_operand *const operand[HPFI_ROLES])
@@ -29,24 +30,24 @@ hpf_status hpfi_fold_on_device(const hpfi_reducer *reducer,
     const hpf_array *source = operand[HPFI_SOURCE]->array;
     hpfi_fold_args task = {.type = reducer->element.type, .op = reducer->op};
     const char *partials = NULL;
-    hpfi_iterator frame;
+    hpfi_iterator iterator;
     int count = 0;
 
     if (!source->view.primary)
         return HPF_SUCCESS;
-    hpfi_iterator_make(operand, &frame);
-    if (frame.elements == 0)
+    hpfi_iterator_make(operand, &iterator);
+    if (iterator.elements == 0)
         return HPF_SUCCESS;
-    hpfi_iterator_merge(&frame);
+    hpfi_iterator_merge(&iterator);
     hpfi_reducer_start(reducer, task.identity, 1);
-    task.cells = frame.elements;
-    task.loops = frame.loops > 0 ? frame.loops : 1;
+    task.cells = iterator.elements;
+    task.loops = iterator.loops > 0 ? iterator.loops : 1;
     task.loop[0].count = 1;
     for (int o = 0; o < HPFI_FOLD_OPERANDS; o++) {
-        task.at[o] = frame.at[o];
-        for (int l = 0; l < frame.loops; l++) {
-            task.loop[l].count = frame.loop[l].count;
-            task.loop[l].step[o] = frame.loop[l].step[o];
+        task.at[o] = iterator.at[o];
+        for (int l = 0; l < iterator.loops; l++) {
+            task.loop[l].count = iterator.loop[l].count;
+            task.loop[l].step[o] = iterator.loop[l].step[o];
         }
     }
     HPFI_PASS(hpfi_device_fold(source->group->device, &task, &partials, &count));

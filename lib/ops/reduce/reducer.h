@@ -28,7 +28,7 @@ typedef struct {
     hpf_operation operation;
     alignas(max_align_t) char value[HPFI_LARGEST_SCALAR]; /* the identity, or what is sought */
     bool last;                                            /* ties go to the later element */
-    bool along_line; /* elements are numbered along their strip's dimension alone */
+    bool along_line; /* elements are numbered along their row's dimension alone */
 } hpfi_reducer;
 
 /* Check that `op` or `operation` reduces such elements. HPF_SUM counts booleans. */

@@ -8,8 +8,8 @@
 /* As hpf_reduce_scalars(), with its checks. */
 hpf_status hpfi_reduce_scalars(hpfi_group *group, int count, const hpf_scalars sets[]);
 
-/* All of that but the exchange: open a batch of the values. Close it even if this fails. */
+/* All of that but the exchange: open a set of the values. Close it even if this fails. */
 hpf_status hpfi_scalars_prepare(hpfi_group *group, int count, const hpf_scalars sets[],
-                                hpf_pending *batch);
+                                hpf_pending *totals);
 
 #endif

@@ -38,7 +38,7 @@ void hpfi_location_merge(const hpfi_reducer *reducer, hpfi_location *best,
         *best = *other;
 }
 
-/* Which element of a chunk can rival the best so far, or -1. */
+/* Which element of a chunk is as good as the best so far, or -1. */
 static hpf_index candidate(const hpfi_reducer *reducer, const hpfi_location *best,
                            const void *elements, const void *mask, hpf_index count, bool from_end,
                            void *room)
@@ -63,8 +63,8 @@ static hpf_index candidate(const hpfi_reducer *reducer, const hpfi_location *bes
     return from_end ? count - 1 : 0;
 }
 
-/* The place of the row's element that rivals `*best`, which then gets its value; or -1. The search
- * starts at the end that wins ties, so that only better values replace the first find. */
+/* The place of the row's element that is as good as `*best`, which then gets its value; or -1. The
+ * search starts at the end that wins ties, so that only better values replace the first find. */
 static hpf_index search(const hpfi_reducer *reducer, hpfi_location *best,
                         const hpfi_iterator_row *row, bool from_end)
 {

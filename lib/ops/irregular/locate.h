@@ -1,6 +1,6 @@
 /* Who owns the elements in a list, and where. */
-#ifndef HPFI_OPS_REDUCE_LOCATE_H
-#define HPFI_OPS_REDUCE_LOCATE_H
+#ifndef HPFI_OPS_IRREGULAR_LOCATE_H
+#define HPFI_OPS_IRREGULAR_LOCATE_H
 
 #include "base/renumber.h"
 #include "comm/group.h"

@@ -1,4 +1,5 @@
-#include "ops/reduce/locate.h"
+/* Finding the owners of a list of elements, on any map. */
+#include "ops/irregular/locate.h"
 
 #include "comm/collective.h"
 #include "ops/irregular/distributed_table.h"
@@ -92,8 +93,8 @@ static void add_scattered(const hpfi_dim *dim, const hpfi_element_list *list, in
 }
 
 /* Collective. Each distinct index is looked up once. */
-static hpf_status add_spread(hpfi_group *group, const hpfi_dim *dim, const hpfi_element_list *list,
-                             int d, numbers sum)
+static hpf_status add_distributed(hpfi_group *group, const hpfi_dim *dim,
+                                  const hpfi_element_list *list, int d, numbers sum)
 {
     hpfi_directory_entry *entries = NULL;
     hpfi_distinct distinct = {0};
@@ -132,7 +133,7 @@ hpf_status hpfi_locate(hpfi_group *group, hpf_status local, const hpfi_map *map,
     HPFI_TRY(hpfi_map_directory(map) ? hpfi_agree(group, status) : status);
     for (int d = map->ndims - 1; d >= 0; d--) {
         if (map->dim[d].directory)
-            HPFI_TRY(add_spread(group, &map->dim[d], list, d, sum));
+            HPFI_TRY(add_distributed(group, &map->dim[d], list, d, sum));
         else if (map->dim[d].contiguous)
             add_contiguous(&map->dim[d], here.part[d], list, d, sum);
         else
