@@ -4,7 +4,7 @@
  * An array carries one rule for each side of each dimension. A loop that declares a read beyond a
  * bound finds those cells filled by the rule, inside a tiled sequence too. The rules apply from the
  * first dimension to the last, so a corner holds the last rule applied to the result of the others.
- * The values are the same on every decomposition.
+ * A fold comes before them all. The values are the same on every decomposition.
  */
 #ifndef HPFRT_BOUNDARY_H
 #define HPFRT_BOUNDARY_H
@@ -20,7 +20,14 @@ typedef enum {
     HPF_MIRROR_NODE, /**< From `lo + d`: the wall goes through the first element. */
     HPF_EDGE,        /**< From `lo`. */
     HPF_CONSTANT,    /**< From the rule's value. */
-    HPF_COMPUTED     /**< From the rule's kernel. */
+    HPF_COMPUTED,    /**< From the rule's kernel. */
+    /** As HPF_MIRROR_FACE, and in reverse along `fold_dim`: the north edge of a tripolar grid. */
+    HPF_FOLD_FACE,
+    /** As HPF_MIRROR_NODE, and in reverse along `fold_dim`. */
+    HPF_FOLD_NODE,
+    /** From the program, which sets it on the rank that owns the nearest element. Loops and
+     * reflects copy it into the corners of other ranks' shadows, as they would an element. */
+    HPF_PRESET
 } hpf_boundary_kind;
 
 /** A side of a dimension. */
@@ -32,7 +39,7 @@ typedef enum { HPF_BOTH_SIDES, HPF_LOWER_SIDE, HPF_UPPER_SIDE } hpf_side;
 /** A rule for the cells beyond a bound. */
 typedef struct {
     hpf_boundary_kind kind;
-    /** Mirrors of numeric types: each reflection changes the sign. */
+    /** Mirrors and folds of numeric types: each reflection changes the sign. */
     bool negate;
     /** HPF_CONSTANT: one element, which is copied. NULL means zeros. */
     const void *value;
@@ -46,9 +53,14 @@ typedef struct {
     void *argument;
     hpf_index depth;
     /** NULL, or the components that get the rule: a section of the array that is HPF_ALL but in the
-     * dimension that holds them. The others keep their rules. Not for HPF_PERIODIC. */
+     * dimension that holds them. The others keep their rules. Not for HPF_PERIODIC or HPF_PRESET,
+     * and in a fold the components may differ only in `negate`. */
     const hpf_range *section;
-    int64_t reserved[7];
+    /** A fold takes index `i` of `fold_dim` from `lo + hi - i + fold_shift`. The shift serves
+     * staggered grids, and unless it is 0 that dimension must be periodic. */
+    hpf_index fold_shift;
+    int fold_dim;
+    int64_t reserved[5];
 } hpf_boundary;
 
 /** Give one side, or both, of a dimension or of HPF_EVERY_DIM a rule. No cell changes yet.

@@ -8,7 +8,7 @@
 /**
  * Which shadow cells take part: the owned box grown by `offset + width`, less that box grown by
  * `offset`. Cells beyond a periodic bound stand for elements at the other end, wrapping as often
- * as needed. Cells beyond any other bound are left alone.
+ * as needed. Cells beyond any other bound are left alone, but for those under HPF_PRESET.
  */
 typedef struct {
     /** Per dimension, or HPF_FULL_SHADOW. NULL: all of the shadow outside the offset. */

@@ -3,8 +3,8 @@
 #include "api/handles.h"
 #include "base/fatal.h"
 #include "loop/boundary/reduce_shadow.h"
+#include "loop/boundary/reflect.h"
 #include "ops/move/fill.h"
-#include "ops/move/reflect.h"
 
 hpf_status hpf_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo)
 {
@@ -13,7 +13,7 @@ hpf_status hpf_reflect(int count, hpf_array *const arrays[], const hpf_halo *hal
     hpf_status status = hpfi_check_arrays(context, count, arrays);
 
     if (status == HPF_SUCCESS && count > 0)
-        status = hpfi_reflect(count, arrays, halo);
+        status = hpfi_reflect_by_rules(count, arrays, halo, NULL);
     else
         status = hpfi_refuse(context, status);
     return HPFI_FINISH(context, status);
@@ -28,7 +28,7 @@ hpf_status hpf_reflect_stencils(int count, hpf_array *const arrays[], const hpf_
     if (status == HPF_SUCCESS && count > 0)
         status = HPFI_NOT_NULL(stencils);
     if (status == HPF_SUCCESS && count > 0)
-        status = hpfi_reflect_stencils(count, arrays, stencils);
+        status = hpfi_reflect_by_rules(count, arrays, NULL, stencils);
     else
         status = hpfi_refuse(context, status);
     return HPFI_FINISH(context, status);

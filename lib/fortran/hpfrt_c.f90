@@ -65,6 +65,9 @@ module hpfrt_c
   integer(c_int), parameter :: HPF_EDGE = 4
   integer(c_int), parameter :: HPF_CONSTANT = 5
   integer(c_int), parameter :: HPF_COMPUTED = 6
+  integer(c_int), parameter :: HPF_FOLD_FACE = 7
+  integer(c_int), parameter :: HPF_FOLD_NODE = 8
+  integer(c_int), parameter :: HPF_PRESET = 9
   integer(c_int), parameter :: HPF_BOTH_SIDES = 0
   integer(c_int), parameter :: HPF_LOWER_SIDE = 1
   integer(c_int), parameter :: HPF_UPPER_SIDE = 2
@@ -220,10 +223,12 @@ module hpfrt_c
     type(c_ptr) :: argument
     integer(hpf_index) :: depth
     type(c_ptr) :: section
-    integer(c_int64_t) :: reserved(7)
+    integer(hpf_index) :: fold_shift
+    integer(c_int) :: fold_dim
+    integer(c_int64_t) :: reserved(5)
   end type
   type(hpf_boundary), parameter :: hpf_boundary_zero = hpf_boundary(0, .false., &
-      c_null_ptr, c_null_funptr, c_null_ptr, 0, c_null_ptr, 0)
+      c_null_ptr, c_null_funptr, c_null_ptr, 0, c_null_ptr, 0, 0, 0)
 
   type, bind(C) :: hpf_context_options
     integer(c_int) :: errors

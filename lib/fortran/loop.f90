@@ -247,7 +247,7 @@ contains
 
   ! Without `dim` and `side`, the rule holds everywhere.
   subroutine hpf_array_set_boundary(array, kind, dim, side, negate, value, kernel, argument, &
-      depth, stat, errmsg, section)
+      depth, stat, errmsg, section, fold_dim, fold_shift)
     type(hpf_array), intent(in) :: array
     integer, intent(in) :: kind
     integer, intent(in), optional :: dim, side, depth
@@ -259,12 +259,14 @@ contains
     character(*), intent(inout), optional :: errmsg
     type(outcome) :: o
     type(hpf_range), intent(in), optional :: section(:)
+    integer, intent(in), optional :: fold_dim, fold_shift
     type(kept_section), target :: components
     type(c_boundary) :: rule
     integer(c_int) :: d
     o = outcome('hpf_array_set_boundary')
     rule = c_boundary(kind, flag(negate), c_null_ptr, c_null_funptr, c_null_ptr, given_or(depth, &
-        0), c_null_ptr, 0)
+        0), c_null_ptr, given_or(fold_shift, 0), 0, 0)
+    if (present(fold_dim)) call take_dim(o, fold_dim, ndims_of(array), rule%fold_dim)
     call take_dim(o, dim, ndims_of(array), d)
     call keep_section(o, 'section', section, ndims_of(array), components)
     rule%section = section_address(components)

@@ -60,6 +60,9 @@ module hpfrt_shared
   use hpfrt_c, only: HPF_EDGE
   use hpfrt_c, only: HPF_CONSTANT
   use hpfrt_c, only: HPF_COMPUTED
+  use hpfrt_c, only: HPF_FOLD_FACE
+  use hpfrt_c, only: HPF_FOLD_NODE
+  use hpfrt_c, only: HPF_PRESET
   use hpfrt_c, only: HPF_BOTH_SIDES
   use hpfrt_c, only: HPF_LOWER_SIDE
   use hpfrt_c, only: HPF_UPPER_SIDE

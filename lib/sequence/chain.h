@@ -74,7 +74,7 @@ static inline const hpfi_declaration *hpfi_chain_declaration(const hpfi_chain *c
 /* Whether the cells beyond a bound are made from nothing but cells of the same line. */
 static inline bool hpfi_rule_keeps_to_line(const hpf_array *array, int dim, int side)
 {
-    return hpfi_rule_kind(array, dim, side) <= HPF_COMPUTED;
+    return !hpfi_kind_folds(hpfi_rule_kind(array, dim, side));
 }
 
 #endif

@@ -6,6 +6,7 @@ program suites
   use loops_suite
   use extremes_suite
   use logicals_suite
+  use boundaries_suite
   implicit none
   character(1000) :: argument
   type(hpf_context) :: alone
@@ -60,6 +61,8 @@ contains
     call test_loops()
     call test_extremes()
     call test_logicals(trim(argument))
+    call test_folds()
+    call test_preset_cells()
     call test_stores_through_pointers()
     call test_views_and_growth()
     call test_sequences()

@@ -6,7 +6,7 @@ test_parallel_suites_SOURCES = $(TEST_SUPPORT)
 test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c \
 	test/parallel/balance.c test/parallel/beyond_bounds.c test/parallel/changing_indices.c \
 	test/parallel/context.c test/parallel/delays.c test/parallel/descriptors.c \
-	test/parallel/extremes.c test/parallel/faces.c test/parallel/files.c \
+	test/parallel/extremes.c test/parallel/faces.c test/parallel/files.c test/parallel/folds.c \
 	test/parallel/foreign_hdf5.c test/parallel/ghosts.c test/parallel/halo_cases.c \
 	test/parallel/halo_random.c test/parallel/indexed.c test/parallel/job.h \
 	test/parallel/large_moves.c test/parallel/loop_cases.c test/parallel/loop_random.c \

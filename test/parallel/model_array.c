@@ -46,6 +46,7 @@ void model_encode(const model_array *array, int64_t value, void *element)
         STORE(HPF_FLOAT_COMPLEX, float complex, (float)value + (float)(2 * value) * I);
         STORE(HPF_DOUBLE_COMPLEX, double complex, (double)value + (double)(2 * value) * I);
         STORE(HPF_BOOL, bool, value);
+        STORE(HPF_LOGICAL, int32_t, value != 0);
     case HPF_OPAQUE:
         for (size_t b = 0; b < array->options.element_size; b++)
             ((unsigned char *)element)[b] = (unsigned char)(((uint64_t)value >> b % 7) + b);

@@ -104,7 +104,8 @@ static void summarise(hpfi_rules *rules, int dim, int side)
 {
     hpf_boundary *summary = &rules->rule[dim][side];
 
-    *summary = (hpf_boundary){.value = summary->value};
+    *summary = (hpf_boundary){
+        .value = summary->value, .fold_shift = summary->fold_shift, .fold_dim = summary->fold_dim};
     for (int component = 0; component < rules->components; component++) {
         const hpf_boundary *rule = &rules->of_component[entry_of(dim, side, component)];
         if (demand_of(rule->kind) > demand_of(summary->kind))

@@ -1,8 +1,10 @@
+/* Turning wanted boundary cells into local steps that fill them, and running those. */
 #include "loop/boundary/fill.h"
 
 #include "base/threads.h"
 #include "comm/profile/record.h"
 #include "device/device.h"
+#include "loop/boundary/fold.h"
 #include "loop/call_kernel.h"
 
 #include <inttypes.h>
@@ -22,12 +24,6 @@ typedef struct {
 static bool is_stored(const hpfi_cells *stored, int dim, hpf_index index)
 {
     return hpfi_span_inside(hpfi_span_between(index, index), stored->span[dim]);
-}
-
-static hpfi_span beyond(const hpfi_dim *dim, int side, hpfi_span span)
-{
-    return side ? hpfi_span_clip(span, dim->lo + dim->extent, HPFI_FAR)
-                : hpfi_span_clip(span, -HPFI_FAR, dim->lo - 1);
 }
 
 static hpf_status resolve_computed(resolver *r, hpfi_cells ghosts, int side)
@@ -54,7 +50,7 @@ static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
     hpfi_fill fill = {r->array, ghosts, r->dim,
                       hpfi_layer_at(r->array, r->dim, r->component, index)};
 
-    if (fill.layer.kind == HPF_NO_BOUNDARY || fill.layer.kind == HPF_COMPUTED)
+    if (fill.layer.kind != HPF_EDGE && fill.layer.kind != HPF_CONSTANT)
         return HPFI_FAIL(HPF_ERR_SHAPE,
                          "the mirror image of index %" PRId64 " in the %s dimension of %s lies "
                          "beyond the other bound, whose rule is not a mirror, edge or constant",
@@ -79,7 +75,7 @@ static hpf_status resolve_side(resolver *r, int side, hpfi_vector *region)
     if (kind == HPF_NO_BOUNDARY || !hpfi_clip_to_component(r->array, r->dim, r->component, &slab))
         return HPF_SUCCESS;
     HPFI_FOR_CELLS(box, region) {
-        const hpfi_span span = beyond(dim, side, box->span[r->dim]);
+        const hpfi_span span = hpfi_span_beyond(dim, side, box->span[r->dim]);
         hpfi_cells ghosts = *box;
         ghosts.span[r->dim] = span;
         if (!hpfi_clip_to_component(r->array, r->dim, r->component, &ghosts))
@@ -90,7 +86,7 @@ static hpf_status resolve_side(resolver *r, int side, hpfi_vector *region)
             for (hpf_index n = 0; n < span.count; n++)
                 HPFI_PASS(resolve_layer(r, ghosts, span.first + n * span.step));
     }
-    slab.span[r->dim] = beyond(dim, side, slab.span[r->dim]);
+    slab.span[r->dim] = hpfi_span_beyond(dim, side, slab.span[r->dim]);
     return hpfi_cells_subtract(region, r->array->map->ndims, &slab);
 }
 
@@ -109,11 +105,13 @@ hpf_status hpfi_fills_resolve(hpf_array *array, const hpfi_cells *stored, hpfi_v
         r.sources.count = 0;
         for (r.component = 0; r.component < hpfi_component_count(array, r.dim); r.component++)
             for (int side = 0; side < 2; side++)
-                if (hpfi_is_physical_boundary(array, r.dim, side))
+                if (hpfi_is_physical_boundary(array, r.dim, side) &&
+                    !hpfi_is_fold(array, r.dim, side))
                     HPFI_TRY(resolve_side(&r, side, region));
         HPFI_TRY(hpfi_region_add_all(region, &r.sources));
         HPFI_TRY(hpfi_cells_make_disjoint(region, ndims));
     }
+    HPFI_TRY(hpfi_fold_resolve(array, region, &backwards));
     for (size_t i = backwards.count; i-- > 0;)
         HPFI_TRY(HPFI_PUSH(fills, (const hpfi_fill *)backwards.items + i));
 done:
@@ -126,14 +124,14 @@ bool hpfi_ghosts_are_volatile(const hpf_array *array, const hpfi_cells *stored)
 {
     for (int d = 0; d < array->map->ndims; d++)
         for (int side = 0; side < 2; side++) {
-            const hpfi_span ghosts = beyond(&array->map->dim[d], side, stored->span[d]);
+            const hpfi_span ghosts = hpfi_span_beyond(&array->map->dim[d], side, stored->span[d]);
             const int components = hpfi_component_count(array, d);
             for (hpf_index n = 0;
                  hpfi_is_physical_boundary(array, d, side) && n < ghosts.count * components; n++) {
                 const hpfi_layer layer =
                     hpfi_layer_at(array, d, (int)(n % components), ghosts.first + n / components);
                 if (layer.kind == HPF_COMPUTED ||
-                    (layer.kind == HPF_EDGE && !is_stored(stored, d, layer.source)))
+                    (layer.kind == HPF_EDGE && !layer.folds && !is_stored(stored, d, layer.source)))
                     return true;
             }
         }

@@ -4,14 +4,6 @@
 
 #include "loop/boundary/rules.h"
 
-/* Ghosts beyond a wall of one dimension. Unless they are computed, they are one layer. */
-typedef struct {
-    hpf_array *array;
-    hpfi_cells cells;
-    int dim;
-    hpfi_layer layer; /* a copy whose source is the layer itself only negates what has arrived */
-} hpfi_fill;
-
 /* The rule that gives a fill its constant or its kernel. */
 static inline const hpf_boundary *hpfi_fill_rule(const hpfi_fill *fill)
 {

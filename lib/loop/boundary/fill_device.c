@@ -5,10 +5,13 @@
 
 #include <string.h>
 
+/* Where the order matters: folds, and then each dimension. */
+enum { STAGES = 1 + HPF_MAX_DIMS };
+
 struct hpfi_device_fills {
     hpfi_device *device;
     hpfi_vector fills, copies, constants;
-    hpfi_launch_list stage[HPF_MAX_DIMS];
+    hpfi_launch_list stage[STAGES];
     char *values; /* of the constants, as they were last put in `placed` */
     hpfi_device_block placed;
     int64_t rebinds; /* of the arrays when the copies were aimed, or -1 */
@@ -185,7 +188,7 @@ static hpf_status add_array(hpfi_device_fills *all, const hpfi_fill *begin, cons
         ghost_copy copy = {.all = all,
                            .array = fill->array,
                            .cells = fill->cells,
-                           .stage = by_dimension ? fill->dim : 0,
+                           .stage = by_dimension && !fill->layer.folds ? 1 + fill->dim : 0,
                            .negate = fill->layer.negate,
                            .constant_at = -1};
         if (fill->layer.kind == HPF_COMPUTED || (stays_in_place(fill) && !copy.negate))
@@ -233,7 +236,7 @@ hpf_status hpfi_device_fills_prepare(hpfi_device_fills *all)
     for (size_t c = 0; c < all->copies.count; c++)
         if (!copy_at(all, c)->absorbed)
             HPFI_PASS(list_copy(all, copy_at(all, c)));
-    for (int stage = 0; stage < HPF_MAX_DIMS; stage++)
+    for (int stage = 0; stage < STAGES; stage++)
         HPFI_PASS(hpfi_launch_seal(all->device, &all->stage[stage]));
     HPFI_PASS(HPFI_ALLOC(all->values, value_bytes(all)));
     return hpfi_device_alloc(all->device, value_bytes(all), false, &all->placed);
@@ -269,7 +272,7 @@ static hpf_status follow_changes(hpfi_device_fills *all)
             hpfi_device_upload(all->device, all->placed.memory, all->values, all->placed.bytes));
     for (size_t c = 0; c < all->copies.count; c++)
         rebinds += copy_at(all, c)->array->rebinds;
-    for (int stage = 0; rebinds != all->rebinds && stage < HPF_MAX_DIMS; stage++)
+    for (int stage = 0; rebinds != all->rebinds && stage < STAGES; stage++)
         HPFI_PASS(hpfi_launch_aim(all->device, &all->stage[stage], aim));
     all->rebinds = rebinds;
     return HPF_SUCCESS;
@@ -281,10 +284,10 @@ hpf_status hpfi_device_fills_run(hpfi_device_fills *all, hpf_index step)
 
     HPFI_SPEND(fill->array->group, HPFI_TIME_COPYING);
     HPFI_PASS(follow_changes(all));
-    for (int stage = 0; stage < HPF_MAX_DIMS; stage++) {
+    for (int stage = 0; stage < STAGES; stage++) {
         HPFI_PASS(hpfi_launch_run(all->device, &all->stage[stage], false));
         for (size_t i = 0; i < all->fills.count; i++)
-            if (fill[i].layer.kind == HPF_COMPUTED && fill[i].dim == stage)
+            if (fill[i].layer.kind == HPF_COMPUTED && 1 + fill[i].dim == stage)
                 hpfi_fill_run(&fill[i], &fill[i].cells, step, 0);
     }
     return HPF_SUCCESS;
@@ -296,7 +299,7 @@ void hpfi_device_fills_destroy(hpfi_device_fills **all)
 
     if (!gone)
         return;
-    for (int stage = 0; stage < HPF_MAX_DIMS; stage++)
+    for (int stage = 0; stage < STAGES; stage++)
         hpfi_launch_free(gone->device, &gone->stage[stage]);
     hpfi_device_free(gone->device, &gone->placed);
     hpfi_vector_free(&gone->fills);

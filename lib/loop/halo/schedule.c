@@ -2,7 +2,7 @@
 #include "loop/halo/schedule.h"
 
 #include "base/key.h"
-#include "loop/boundary/rules.h"
+#include "loop/boundary/fold.h"
 #include "plan/runtime.h"
 
 /* One sender and one receiver, of which this rank is the one on `side`. */
@@ -13,7 +13,12 @@ typedef struct {
     hpfi_endpoint side;
     int rank[2];
     hpfi_cells owned[2];
-    hpf_index to_source[HPF_MAX_DIMS]; /* the sender's coordinate less the receiver's */
+    hpfi_cells originals; /* the sender's */
+    /* Beyond a fold, the dimension that it reverses and its pivot; elsewhere -1 and 0. */
+    int reversed;
+    hpf_index pivot;
+    /* The sender's coordinate less the receiver's; in the reversed dimension, their sum. */
+    hpf_index to_source[HPF_MAX_DIMS];
     hpfi_vector remains;
 } pairing;
 
@@ -31,11 +36,13 @@ static hpf_status add_pieces(pairing *p, const hpfi_cells *cells)
     HPFI_FOR_CELLS(box, &p->remains) {
         for (int d = 0; d < ndims; d++) {
             const hpfi_span span = box->span[d];
-            const hpfi_line_side along = {.dim = d, .step = span.step};
+            const hpf_index sign = d == p->reversed ? -1 : 1;
             piece.origin[HPFI_TO][d] = span.first - p->owned[HPFI_TO].span[d].first;
             piece.origin[HPFI_FROM][d] =
-                span.first + p->to_source[d] - p->owned[HPFI_FROM].span[d].first;
-            lines[d] = (hpfi_line){.count = span.count, .side = {along, along}};
+                sign * span.first + p->to_source[d] - p->owned[HPFI_FROM].span[d].first;
+            lines[d] = (hpfi_line){.count = span.count,
+                                   .side = {[HPFI_TO] = {.dim = d, .step = span.step},
+                                            [HPFI_FROM] = {.dim = d, .step = sign * span.step}}};
         }
         HPFI_PASS(hpfi_schedule_add(p->schedule, p->side, &piece));
     }
@@ -44,13 +51,19 @@ static hpf_status add_pieces(pairing *p, const hpfi_cells *cells)
 
 static hpf_status split(pairing *p, const hpfi_cells *box, int d);
 
-/* Go on with the cells from `lo` to `hi` whose sources, at that distance, the sender owns. */
+/* Go on with those of the cells `among` whose sources, at that distance and then through any fold,
+ * the sender has. */
 static hpf_status take(pairing *p, hpfi_cells box, int d, hpf_bounds among, hpf_index to_source)
 {
-    const hpfi_span owned = p->owned[HPFI_FROM].span[d];
+    const hpfi_span held = p->originals.span[d];
+    hpf_bounds served = {held.first - to_source, hpfi_span_last(held) - to_source};
 
-    box.span[d] = hpfi_span_clip(box.span[d], hpfi_max(among.lo, owned.first - to_source),
-                                 hpfi_min(among.hi, hpfi_span_last(owned) - to_source));
+    if (d == p->reversed) {
+        to_source = p->pivot - to_source;
+        served = (hpf_bounds){to_source - hpfi_span_last(held), to_source - held.first};
+    }
+    box.span[d] =
+        hpfi_span_clip(box.span[d], hpfi_max(among.lo, served.lo), hpfi_min(among.hi, served.hi));
     p->to_source[d] = to_source;
     return box.span[d].count > 0 ? split(p, &box, d - 1) : HPF_SUCCESS;
 }
@@ -77,8 +90,10 @@ static hpf_status split(pairing *p, const hpfi_cells *box, int d)
     if (!dim->contiguous)
         return take(p, *box, d, all, 0);
     if (hpfi_is_periodic(p->array, d)) {
-        for (hpf_index shift = hpfi_floor_div(all.lo - dim->lo, dim->extent) * dim->extent;
-             dim->lo + shift <= all.hi; shift += dim->extent)
+        /* The first index whose source lies within the bounds as it is. */
+        const hpf_index lo = d == p->reversed ? p->pivot - hpfi_dim_hi(dim) : dim->lo;
+        for (hpf_index shift = hpfi_floor_div(all.lo - lo, dim->extent) * dim->extent;
+             lo + shift <= all.hi; shift += dim->extent)
             HPFI_PASS(take(p, *box, d, all, -shift));
         return HPF_SUCCESS;
     }
@@ -92,6 +107,31 @@ static hpf_status split(pairing *p, const hpfi_cells *box, int d)
     return take(p, *box, d, all, 0);
 }
 
+/* The cells beyond each fold by themselves, and then the rest. */
+static hpf_status split_at_folds(pairing *p, hpfi_cells box)
+{
+    const hpfi_map *map = p->array->map;
+
+    for (int d = 0; d < map->ndims; d++)
+        for (int side = 0; side < 2; side++) {
+            if (!hpfi_is_fold(p->array, d, side))
+                continue;
+            hpfi_cells folded = box;
+            folded.span[d] = hpfi_span_beyond(&map->dim[d], side, box.span[d]);
+            p->reversed = p->array->rules->rule[d][side].fold_dim;
+            p->pivot = hpfi_fold_pivot(p->array, d, side);
+            if (folded.span[d].count > 0)
+                HPFI_PASS(split(p, &folded, map->ndims - 1));
+            box.span[d] = side ? hpfi_span_clip(box.span[d], -HPFI_FAR, hpfi_dim_hi(&map->dim[d]))
+                               : hpfi_span_clip(box.span[d], map->dim[d].lo, HPFI_FAR);
+            if (box.span[d].count == 0)
+                return HPF_SUCCESS;
+        }
+    p->reversed = -1;
+    p->pivot = 0;
+    return split(p, &box, map->ndims - 1);
+}
+
 static hpf_status pair(pairing *p, hpfi_endpoint side, int peer, const hpfi_vector *stale)
 {
     p->side = side;
@@ -99,8 +139,9 @@ static hpf_status pair(pairing *p, hpfi_endpoint side, int peer, const hpfi_vect
     p->rank[hpfi_other_endpoint(side)] = peer;
     for (int end = 0; end < 2; end++)
         p->owned[end] = hpfi_owned_cells(p->array->map, p->rank[end]);
+    p->originals = hpfi_original_cells(p->array, p->rank[HPFI_FROM]);
     HPFI_FOR_CELLS(box, stale)
-        HPFI_PASS(split(p, box, p->array->map->ndims - 1));
+        HPFI_PASS(split_at_folds(p, *box));
     return HPF_SUCCESS;
 }
 
@@ -141,8 +182,13 @@ static void add_to_key(const fetch *f, hpfi_key *key)
     hpfi_key_add_text(key, "fetch");
     hpfi_key_add(key, f->trust == HPFI_TRUST_COMPUTED);
     for (int d = 0; d < ndims; d++)
-        for (int side = 0; side < 2; side++)
+        for (int side = 0; side < 2; side++) {
             hpfi_key_add(key, hpfi_rule_kind(f->array, d, side));
+            if (!hpfi_is_fold(f->array, d, side))
+                continue;
+            hpfi_key_add(key, f->array->rules->rule[d][side].fold_dim);
+            hpfi_key_add(key, hpfi_fold_pivot(f->array, d, side));
+        }
     hpfi_key_add(key, (int64_t)hpfi_components_hash(f->array));
     hpfi_key_add(key, f->wanted->ranks);
     for (int i = 0; i < f->wanted->ranks; i++) {

@@ -33,7 +33,7 @@ static hpf_status no_cells(const hpf_array *array, int rank, void *argument, hpf
 static hpf_status resolve(hpfi_halo_request *need, int position, hpfi_vector *fills)
 {
     const int rank = need->wanted->rank[position];
-    const hpfi_cells owned = hpfi_owned_cells(need->array->map, rank);
+    const hpfi_cells owned = hpfi_original_cells(need->array, rank);
     const hpfi_cells stored = hpfi_stored_cells(need->array, rank);
     hpfi_vector *wanted = &need->wanted->cells[position], *met = &need->met->cells[position];
 
@@ -171,7 +171,9 @@ hpfi_cells hpfi_core_cells(const hpf_array *array)
 
     for (int d = 0; d < array->map->ndims; d++)
         if (array->map->dim[d].parts == 1 && !hpfi_is_periodic(array, d))
-            core.span[d] = hpfi_span_everything();
+            core.span[d] = hpfi_span_between(
+                hpfi_is_fold(array, d, 0) ? core.span[d].first : -HPFI_FAR,
+                hpfi_is_fold(array, d, 1) ? hpfi_span_last(core.span[d]) : HPFI_FAR);
     return core;
 }
 

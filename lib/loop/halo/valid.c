@@ -4,6 +4,7 @@
 #include "array/view.h"
 #include "base/key.h"
 #include "loop/boundary/fill.h"
+#include "loop/boundary/fold.h"
 
 /* Whether two parts are within a shadow of one another, directly or around the bounds. The source
  * of a ghost is no farther from its holder than the ghost is. */
@@ -62,6 +63,8 @@ static hpf_status list_ranks(const hpf_array *array, hpfi_halo_region *cover)
 
     if (status == HPF_SUCCESS && array->place.holds)
         status = add_neighbours(array, array->place, array->map->ndims - 1, &ranks);
+    if (status == HPF_SUCCESS && array->place.holds)
+        status = hpfi_fold_add_partners(array, &ranks);
     cover->rank = ranks.items;
     cover->ranks = (int)ranks.count;
     return status;

@@ -12,6 +12,7 @@ typedef struct {
     const hpf_stencil *stencils; /* instead of the halo */
     bool reversed;
     hpf_op op;
+    hpfi_reflect_addition *addition;
 } shadow_exchange;
 
 static hpf_status schedule_of(hpfi_schedule_cache *cache, const shadow_exchange *call, int i,
@@ -57,8 +58,12 @@ static hpf_status recipe(hpf_plan *plan, const void *argument)
     const shadow_exchange *call = argument;
 
     plan->seldom_overlaps = true;
-    for (int i = 0; i < call->count; i++)
+    for (int i = 0; i < call->count; i++) {
         HPFI_PASS(add_array(plan, call, i));
+        if (call->addition)
+            HPFI_PASS(call->addition(plan, call->arrays[i], call->halo,
+                                     call->stencils ? &call->stencils[i] : NULL));
+    }
     return HPF_SUCCESS;
 }
 
@@ -99,15 +104,24 @@ void hpfi_shadows_add_to_key(int count, hpf_array *const arrays[], const hpf_hal
     }
 }
 
-hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo)
+static hpf_status run(const shadow_exchange *call, hpfi_key *key)
 {
-    const shadow_exchange call = {.count = count, .arrays = arrays, .halo = halo};
+    for (int i = 0; call->addition && i < call->count; i++)
+        hpfi_key_add(key, call->arrays[i]->generation);
+    return hpfi_plan_run_cached(hpfi_runtime_of(call->arrays[0]), key, recipe, call);
+}
+
+hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo,
+                        hpfi_reflect_addition *addition)
+{
+    const shadow_exchange call = {
+        .count = count, .arrays = arrays, .halo = halo, .addition = addition};
     hpfi_key key;
 
     hpfi_key_init(&key);
     hpfi_key_add_text(&key, "reflect");
     hpfi_shadows_add_to_key(count, arrays, halo, &key);
-    return hpfi_plan_run_cached(hpfi_runtime_of(arrays[0]), &key, recipe, &call);
+    return run(&call, &key);
 }
 
 hpf_status hpfi_plan_add_shadow_reduction(hpf_plan *plan, hpf_array *array, const hpf_halo *halo,
@@ -118,9 +132,11 @@ hpf_status hpfi_plan_add_shadow_reduction(hpf_plan *plan, hpf_array *array, cons
     return add_array(plan, &call, 0);
 }
 
-hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[], const hpf_stencil stencils[])
+hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[], const hpf_stencil stencils[],
+                                 hpfi_reflect_addition *addition)
 {
-    const shadow_exchange call = {.count = count, .arrays = arrays, .stencils = stencils};
+    const shadow_exchange call = {
+        .count = count, .arrays = arrays, .stencils = stencils, .addition = addition};
     hpfi_key key;
 
     hpfi_key_init(&key);
@@ -136,5 +152,5 @@ hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[], const hpf
         hpfi_key_add_bytes(&key, stencil->section, ndims * sizeof *stencil->section);
         add_flags(&key, stencil->periodic, false, stencil->reserved, sizeof stencil->reserved);
     }
-    return hpfi_plan_run_cached(hpfi_runtime_of(arrays[0]), &key, recipe, &call);
+    return run(&call, &key);
 }

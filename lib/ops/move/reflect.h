@@ -5,9 +5,15 @@
 #include "hpfrt/halo.h"
 #include "plan/runtime.h"
 
-hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo);
-hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[],
-                                 const hpf_stencil stencils[]);
+/* Adds what an array's boundary rules ask for to the plan. It is given a halo or else a stencil. */
+typedef hpf_status hpfi_reflect_addition(hpf_plan *plan, hpf_array *array, const hpf_halo *halo,
+                                         const hpf_stencil *stencil);
+
+/* `addition` may be NULL. */
+hpf_status hpfi_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo,
+                        hpfi_reflect_addition *addition);
+hpf_status hpfi_reflect_stencils(int count, hpf_array *const arrays[], const hpf_stencil stencils[],
+                                 hpfi_reflect_addition *addition);
 
 /* For hpf_reduce_shadow(), which also follows the boundary rules: the transfer of the cells that a
  * reflect fills, and what that depends on. */
