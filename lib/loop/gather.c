@@ -186,34 +186,51 @@ static hpf_status make_copy(const hpfi_declaration *declaration, gather *g, size
     return status;
 }
 
+typedef struct {
+    const hpfi_declaration *declaration;
+    const gather *gather;
+} gather_of_loop;
+
+static hpf_status build_schedule(hpfi_schedule *schedule, const void *argument)
+{
+    const gather_of_loop *asked = argument;
+    const gather *g = asked->gather;
+    const hpfi_map *map = g->source->map;
+    hpfi_vector wanted = {0};
+    hpf_status status = HPF_SUCCESS;
+
+    schedule->side[HPFI_TO].in_shadow = !g->copy;
+    schedule->side[HPFI_FROM].repeats = true;
+    for (int reader = 0; reader < map->ranks; reader++) {
+        HPFI_TRY(find_wanted(asked->declaration, g, reader, &wanted));
+        const hpfi_cells corner =
+            g->copy ? hull_of(&wanted, map->ndims) : hpfi_owned_cells(map, reader);
+        HPFI_TRY(hpfi_schedule_add_wanted(schedule, reader, &wanted, &corner));
+    }
+done:
+    hpfi_vector_free(&wanted);
+    return status;
+}
+
 static hpf_status add_transfer(const hpfi_declaration *declaration, gather *g, hpf_plan *plan)
 {
     hpf_array *source = g->source, *target = g->copy ? g->copy : source;
-    const hpfi_group *group = source->group;
     const int ndims = source->map->ndims;
     hpfi_schedule *schedule = NULL;
-    hpfi_vector cells = {0};
     double volume = 0;
     hpf_status status;
+    hpfi_key key;
 
-    HPFI_TRY(hpfi_map_check_whole_table(source->map, "reading it through subscripts or a wrap"));
-    HPFI_TRY(hpfi_schedule_create(target->map, source->map, group->rank, &schedule));
+    hpfi_key_init(&key);
+    hpfi_key_add_text(&key, g->copy ? "copy for a loop" : "wrap");
     for (int u = 0; u < declaration->uses; u++)
         if (g->uses >> u & 1)
-            schedule->fingerprint =
-                hpfi_hash_word(schedule->fingerprint, hpfi_declaration_fingerprint(declaration, u));
-    schedule->side[HPFI_TO].in_shadow = !g->copy;
-    schedule->side[HPFI_FROM].repeats = true;
-    for (int reader = 0; reader < group->size; reader++) {
-        hpfi_vector *wanted = reader == group->rank ? &g->cells : &cells;
-        HPFI_TRY(find_wanted(declaration, g, reader, wanted));
-        const hpfi_cells corner =
-            g->copy ? hull_of(wanted, ndims) : hpfi_owned_cells(source->map, reader);
-        HPFI_TRY(hpfi_schedule_add_wanted(schedule, reader, wanted, &corner));
-    }
-    HPFI_TRY(hpfi_schedule_finish(schedule));
+            hpfi_key_add(&key, (int64_t)hpfi_declaration_fingerprint(declaration, u));
+    HPFI_TRY(hpfi_map_check_whole_table(source->map, "reading it through subscripts or a wrap"));
+    HPFI_TRY(find_wanted(declaration, g, source->group->rank, &g->cells));
+    HPFI_TRY(hpfi_schedule_cached(&plan->runtime->schedules, target->map, source->map, &key,
+                                  build_schedule, &(gather_of_loop){declaration, g}, &schedule));
     HPFI_TRY(hpfi_plan_add(plan, schedule, target, source, HPF_COPY));
-    hpfi_runtime_of(source)->schedules.built++;
     g->hull = hull_of(&g->cells, ndims);
     HPFI_FOR_CELLS(box, &g->cells)
         volume += hpfi_cells_volume(box, ndims);
@@ -221,7 +238,7 @@ static hpf_status add_transfer(const hpfi_declaration *declaration, gather *g, h
         HPFI_TRY(HPFI_ALLOC(g->saved, (size_t)volume * source->element.size));
 done:
     hpfi_schedule_release(&schedule);
-    hpfi_vector_free(&cells);
+    hpfi_key_free(&key);
     return status;
 }
 

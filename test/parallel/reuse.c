@@ -35,6 +35,27 @@ START_TEST(arrays_of_one_mapping_share_a_loops_schedule)
 }
 END_TEST
 
+static void idle(const hpf_box *box)
+{
+    (void)box;
+}
+
+START_TEST(so_do_loops_that_wrap_or_copy)
+{
+    const hpf_map *map = ring_map();
+    int64_t built = 0;
+
+    for (int round = 0; round < 2; round++) {
+        hpf_array *a = ring_on(map, NULL), *b = ring_on(map, NULL);
+        built = job_stats().schedules_built;
+        ASSERT_OK(hpf_loop_run(&(hpf_loop){
+            .kernel = idle, .use = {HPF_READS_AT(a, "[47-i]"), HPF_READS_AT(b, "wrap (1)")}}));
+        built = job_stats().schedules_built - built;
+        ASSERT_ALL((built > 0) == (round == 0), "%ld schedules in round %d", (long)built, round);
+    }
+}
+END_TEST
+
 START_TEST(hundreds_of_loops_and_reflects_are_all_kept)
 {
     enum { ARRAYS = 20 };
@@ -59,11 +80,6 @@ START_TEST(hundreds_of_loops_and_reflects_are_all_kept)
     ASSERT_ALL(fine && job_stats().plans_built == built, "a plan was built again");
 }
 END_TEST
-
-static void idle(const hpf_box *box)
-{
-    (void)box;
-}
 
 /* Each window has its own plan, with buffers or mailboxes of 1 MiB or more on two ranks. */
 START_TEST(loops_count_in_the_caches_bound)
@@ -185,7 +201,7 @@ START_TEST(remapping_round_and_round_builds_nothing)
 }
 END_TEST
 
-TEST_SUITE("reuse", arrays_of_one_mapping_share_a_loops_schedule,
+TEST_SUITE("reuse", arrays_of_one_mapping_share_a_loops_schedule, so_do_loops_that_wrap_or_copy,
            hundreds_of_loops_and_reflects_are_all_kept, loops_count_in_the_caches_bound,
            a_temporary_builds_nothing_and_is_like_new, memory_that_is_freed_once_is_not_kept,
            remapping_round_and_round_builds_nothing)
