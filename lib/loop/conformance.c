@@ -4,6 +4,7 @@
 #include "loop/subscripts.h"
 
 #include "array/view.h"
+#include "loop/shared_views.h"
 
 #include <inttypes.h>
 
@@ -292,6 +293,7 @@ hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
         if (!array->map->dim[d].contiguous)
             HPFI_PASS(check_scattered(shape, use, d, &share));
     HPFI_PASS(check_stored(shape, use));
+    HPFI_PASS(hpfi_use_check_shared_views(shape, use));
     if (shape->use[use].access == HPF_READ)
         return HPF_SUCCESS;
     if (shape->use[use].subscripted)

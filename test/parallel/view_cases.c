@@ -139,6 +139,39 @@ START_TEST(what_a_view_cannot_do)
 }
 END_TEST
 
+static hpf_array *from_one(hpf_array *array, hpf_range range)
+{
+    hpf_array *view = NULL;
+
+    ASSERT_OK(
+        hpf_array_section(array, &range, &(hpf_section_options){.lower = &(hpf_index){1}}, &view));
+    return view;
+}
+
+static hpf_status run_idle(hpf_array *to, hpf_array *from, const char *offsets)
+{
+    return hpf_loop_run(
+        &(hpf_loop){.kernel = idle, .use = {HPF_WRITES(to), HPF_READS_AT(from, offsets)}});
+}
+
+START_TEST(a_loop_cannot_hide_a_dependence_in_views)
+{
+    hpf_array *u = ring_on(ring_map(), NULL);
+    hpf_array *later = from_one(u, (hpf_range){2, 41, 1}),
+              *same = from_one(u, (hpf_range){2, 41, 1});
+    hpf_array *even = from_one(u, (hpf_range){2, 40, 2}), *odd = from_one(u, (hpf_range){3, 41, 2});
+
+    ASSERT_OK(hpf_array_grow_shadow(u, NULL));
+    ASSERT_FAILS(run_idle(later, from_one(u, (hpf_range){1, 40, 1}), NULL), HPF_ERR_ARG,
+                 "share elements");
+    ASSERT_FAILS(run_idle(later, same, "star(1)"), HPF_ERR_ARG, "share elements");
+    ASSERT_FAILS(run_idle(later, u, NULL), HPF_ERR_ARG, "share elements");
+    ASSERT_OK(run_idle(later, same, NULL));
+    ASSERT_OK(run_idle(later, u, "(1)"));
+    ASSERT_OK(run_idle(even, odd, "(-1:0)"));
+}
+END_TEST
+
 static void take_third(const hpf_box *box)
 {
     HPF_FIELDS(box, double, to, from);
@@ -204,4 +237,5 @@ END_TEST
 
 TEST_SUITE("view_cases", a_view_shares_its_parents_valid_shadows,
            a_view_that_is_made_again_builds_nothing, a_view_follows_a_rebind, what_a_view_cannot_do,
-           a_shadow_grows_under_plans_and_sequences, growing_keeps_the_cells_beyond_the_bounds)
+           a_loop_cannot_hide_a_dependence_in_views, a_shadow_grows_under_plans_and_sequences,
+           growing_keeps_the_cells_beyond_the_bounds)
