@@ -5,40 +5,53 @@
  * faster than memory for one core, so there tiles aim at the second level. */
 #include "sequence/cache_size.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 enum { USUAL_SECOND_LEVEL = 1 << 20, LARGEST_NEAR_THIRD_LEVEL = 32 << 20 };
 
-/* How many hardware threads share a cache of the first processor; 0 if Linux does not say. */
-static int threads_sharing(int index)
+/* One of Linux's facts about a cache of the first processor; "" if it has none. The C library's
+ * size of a third level is that of all the socket's together. */
+static void read_fact(int index, const char *name, char text[], int size)
 {
     char path[80];
+
+    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, name);
+    FILE *file = fopen(path, "re");
+    if (!file || !fgets(text, size, file))
+        *text = '\0';
+    if (file)
+        fclose(file);
+}
+
+static double bytes_of(int index)
+{
+    char kib[32];
+
+    read_fact(index, "size", kib, sizeof kib);
+    return 1024 * (double)strtol(kib, NULL, 10);
+}
+
+static int threads_sharing(int index)
+{
+    char mask[1024];
     int threads = 0;
 
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu0/cache/index%d/shared_cpu_map", index);
-    FILE *mask = fopen(path, "re");
-    if (!mask)
-        return 0;
-    for (int digit; (digit = fgetc(mask)) != EOF;)
-        if (isxdigit(digit))
-            threads += __builtin_popcount(
-                (unsigned)(isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10));
-    fclose(mask);
+    read_fact(index, "shared_cpu_map", mask, sizeof mask);
+    for (const char *digit = mask; *digit; digit++)
+        threads += __builtin_popcountl(strtoul((const char[]){*digit, '\0'}, NULL, 16));
     return threads;
 }
 
 static hpfi_cache_size ask_processor(void)
 {
-    const long said = sysconf(_SC_LEVEL2_CACHE_SIZE), third = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    const double second = said > 0 ? (double)said : USUAL_SECOND_LEVEL;
+    const double second = bytes_of(2) > 0 ? bytes_of(2) : USUAL_SECOND_LEVEL, third = bytes_of(3);
     const int sharing = threads_sharing(3);
     double share = 0;
 
-    if (third > 0 && third <= LARGEST_NEAR_THIRD_LEVEL && sharing > 0)
-        share = fmin((double)third * threads_sharing(2) / sharing, 16 * second);
+    if (third <= LARGEST_NEAR_THIRD_LEVEL && sharing > 0)
+        share = fmin(third * threads_sharing(2) / sharing, 16 * second);
     return (hpfi_cache_size){fmax(second, share / 2), fmax(4 * second, share)};
 }
 

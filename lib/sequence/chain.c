@@ -8,6 +8,9 @@
 /* Rows up to this length are seldom worth cutting, so a periodic one is wrapped in the tiles. */
 enum { LONGEST_WRAPPED_ROW = 2048 };
 
+/* In shorter rows, a wedge that grows by a cache line with each loop costs more than it saves. */
+enum { SHORTEST_ALIGNED_ROW = 512 };
+
 int hpfi_chain_find(const hpfi_chain *chain, const hpf_array *array)
 {
     int a = 0;
@@ -30,6 +33,15 @@ hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim)
         }
     }
     return most;
+}
+
+hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim)
+{
+    const hpfi_dim *home = &hpfi_chain_declaration(chain, 0)->home->dim[dim];
+
+    if (dim != chain->by_speed[0] || home->extent / home->parts < SHORTEST_ALIGNED_ROW)
+        return 1;
+    return HPFI_CACHE_LINE / (hpf_index)chain->element_size;
 }
 
 static void widen_halo(hpfi_chain_array *entry, const hpfi_declaration *loop, int u)

@@ -65,6 +65,10 @@ int hpfi_chain_find(const hpfi_chain *chain, const hpf_array *array);
 /* The largest offset of any use, either way. */
 hpf_index hpfi_chain_reach(const hpfi_chain *chain, int dim);
 
+/* Tiles and wedges cut a rank's part at multiples of this from its start, so that the pieces of a
+ * long row begin on cache lines. */
+hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim);
+
 /* A pass repeats the chain. Its n-th loop instance is loop n % loops of step n / loops. */
 static inline const hpfi_declaration *hpfi_chain_declaration(const hpfi_chain *chain, int n)
 {

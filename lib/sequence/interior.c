@@ -136,6 +136,7 @@ static void defer(const hpfi_chain *chain, const hpfi_declaration *loop, array_f
 static bool find_interior(const hpfi_chain *chain, const hpfi_declaration *loop, int rank,
                           bool usable, array_fronts fronts[], hpfi_interior *interior)
 {
+    const hpfi_cells owned = hpfi_owned_cells(loop->home, rank);
     hpfi_cells plain;
 
     hpfi_declaration_share(loop, rank, &plain, &interior->share);
@@ -143,8 +144,12 @@ static bool find_interior(const hpfi_chain *chain, const hpfi_declaration *loop,
     if (hpfi_cells_are_empty(&interior->share, chain->ndims))
         return usable;
     for (int d = 0; d < chain->ndims; d++) {
-        interior->limit.span[d] = hpfi_span_between(first_clear(chain, loop, fronts, d, 0),
-                                                    -first_clear(chain, loop, fronts, d, 1));
+        const hpf_index unit = hpfi_cut_unit(chain, d), start = owned.span[d].first;
+        hpf_index lo = first_clear(chain, loop, fronts, d, 0);
+        hpf_index hi = -first_clear(chain, loop, fronts, d, 1);
+        lo += lo == NONE ? 0 : hpfi_modulo(start - lo, unit);
+        hi -= hi == -NONE ? 0 : hpfi_modulo(hi + 1 - start, unit);
+        interior->limit.span[d] = hpfi_span_between(lo, hi);
         usable = usable && is_usable(chain, loop, interior, d);
     }
     if (!usable || !hpfi_cells_clip(&interior->box, chain->ndims, &interior->limit))

@@ -10,8 +10,8 @@
 #include <math.h>
 
 /* A wedge that cuts a row costs about as much as this many more bytes of the row would: its piece
- * is too short for SIMD and for the prefetcher, and the interior's piece is no longer aligned. */
-enum { BYTES_PER_CUT_ROW = 512 };
+ * is too short for SIMD and for the prefetcher. */
+enum { BYTES_PER_CUT_ROW = 1024 };
 
 /* Of the traffic of plain loops: what a pass must stay below, and what another step must save. */
 static const double WORTHWHILE = 0.8, LEAST_SAVING = 0.005;

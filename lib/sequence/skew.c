@@ -1,8 +1,6 @@
 /* The lags of a pass's loops, and the cache that they ask for. */
 #include "sequence/skew.h"
 
-enum { SHORTEST_ALIGNED_ROW = 512 };
-
 /* How far behind the cut lie the cells that earlier loops have yet to read, or to store to. */
 typedef struct {
     hpf_index read, stored;
@@ -12,15 +10,6 @@ typedef struct {
 static bool stores(const hpfi_declaration *loop, int u)
 {
     return loop->use[u].access != HPF_READ || hpfi_has_computed_rule(loop->array[u]);
-}
-
-hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim)
-{
-    const hpfi_dim *home = &hpfi_chain_declaration(chain, 0)->home->dim[dim];
-
-    if (dim != chain->by_speed[0] || home->extent / home->parts < SHORTEST_ALIGNED_ROW)
-        return 1;
-    return HPFI_CACHE_LINE / (hpf_index)chain->element_size;
 }
 
 static hpf_index next_lag(const hpfi_chain *chain, const hpfi_declaration *loop, int d,

@@ -9,9 +9,6 @@ typedef struct {
     hpf_index in[HPF_MAX_DIMS];
 } hpfi_lag;
 
-/* Cuts and lags are multiples of this, so that the pieces of a long row begin on cache lines. */
-hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim);
-
 /* One lag for each loop of each step. They start at 0 and never fall. Free them. */
 hpf_status hpfi_skew(const hpfi_chain *chain, int steps, hpfi_lag **lags);
 

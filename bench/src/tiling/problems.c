@@ -1,7 +1,9 @@
-/* The kernels and arrays of 7-point heat, and of an acoustic wave of 8th order in space. */
+/* The kernels and arrays of 7-point heat, of an acoustic wave of 8th order in space, and of
+ * 5-point heat in a plate. */
 #include "problems.h"
 
 #include <hpfrt/kernel.h>
+#include <math.h>
 #include <string.h>
 
 static void conduct(const hpf_box *box)
@@ -12,6 +14,15 @@ static void conduct(const hpf_box *box)
             0.4 * HPF_AT(u, i, j, k) + 0.1 * ((HPF_AT(u, i - 1, j, k) + HPF_AT(u, i + 1, j, k)) +
                                               (HPF_AT(u, i, j - 1, k) + HPF_AT(u, i, j + 1, k)) +
                                               (HPF_AT(u, i, j, k - 1) + HPF_AT(u, i, j, k + 1)));
+    });
+}
+
+static void conduct_in_plate(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, next, u);
+    HPF_FOR(box, (i, j), {
+        HPF_AT(next, i, j) = 0.2 * (HPF_AT(u, i, j) + (HPF_AT(u, i - 1, j) + HPF_AT(u, i + 1, j)) +
+                                    (HPF_AT(u, i, j - 1) + HPF_AT(u, i, j + 1)));
     });
 }
 
@@ -47,6 +58,12 @@ static void start_heat(const hpf_box *box)
     HPF_FOR(box, (i, j, k), HPF_AT(u, i, j, k) = HPF_AT(other, i, j, k) = first_value(i, j, k));
 }
 
+static void start_plate(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, u, other);
+    HPF_FOR(box, (i, j), HPF_AT(u, i, j) = HPF_AT(other, i, j) = first_value(i, j, 0));
+}
+
 static void start_wave(const hpf_box *box)
 {
     HPF_FIELDS(box, float, u, other, courant2);
@@ -65,41 +82,54 @@ HPF_FUNCTION int64_t hash(double value, hpf_index i, hpf_index j, hpf_index k)
     return (int64_t)(bits * UINT64_C(0x9e3779b97f4a7c15) >> 40);
 }
 
-#define SUMMARISE(name, T)                                                                         \
+#define SUMMARISE(name, T, k, ...)                                                                 \
     static void name(const hpf_box *box)                                                           \
     {                                                                                              \
         HPF_FIELDS(box, T, u);                                                                     \
-        HPF_FOR_REDUCE(box, (i, j, k), ((SUM, int64_t, checksum), (SUM, double, squares)), {       \
-            const double value = HPF_AT(u, i, j, k);                                               \
+        HPF_FOR_REDUCE(box, (__VA_ARGS__), ((SUM, int64_t, checksum), (SUM, double, squares)), {   \
+            const double value = HPF_AT(u, __VA_ARGS__);                                           \
             checksum += hash(value, i, j, k);                                                      \
             squares += value * value;                                                              \
         });                                                                                        \
     }
-SUMMARISE(summarise_heat, double)
-SUMMARISE(summarise_wave, float)
+SUMMARISE(summarise_heat, double, k, i, j, k)
+SUMMARISE(summarise_wave, float, k, i, j, k)
+SUMMARISE(summarise_plate, double, 0, i, j)
+
+static const struct {
+    int ndims, reach;
+    hpf_type type;
+    hpf_kernel start, sweep, summarise;
+} KINDS[] = {[HEAT] = {3, 1, HPF_DOUBLE, start_heat, conduct, summarise_heat},
+             [WAVE] = {3, 4, HPF_FLOAT, start_wave, propagate, summarise_wave},
+             [PLATE] = {2, 1, HPF_DOUBLE, start_plate, conduct_in_plate, summarise_plate}};
 
 void problem_open(problem *p, hpf_context *context, problem_kind kind, int size,
                   const char *distribution, bool periodic)
 {
-    const hpf_index r = kind == HEAT ? 1 : 4;
-    const hpf_array_options options = {.shadow = {{r, r}, {r, r}, {r, r}}};
+    const hpf_index r = KINDS[kind].reach;
+    const hpf_bounds bounds[] = {{1, size}, {1, size}, {1, size}};
+    hpf_array_options options = {0};
     hpf_map *map;
 
-    *p = (problem){.kind = kind, .size = size};
-    hpf_map_create(context, 3, (hpf_bounds[]){{1, size}, {1, size}, {1, size}}, distribution, &map);
+    *p = (problem){.kind = kind, .cells = pow(size, KINDS[kind].ndims)};
+    for (int d = 0; d < KINDS[kind].ndims; d++)
+        options.shadow[d] = (hpf_width){r, r};
+    hpf_map_create(context, KINDS[kind].ndims, bounds, distribution, &map);
     for (int n = 0; n < 2; n++) {
-        hpf_array_create(map, kind == HEAT ? HPF_DOUBLE : HPF_FLOAT, &options, &p->u[n]);
+        hpf_array_create(map, KINDS[kind].type, &options, &p->u[n]);
         hpf_array_set_boundary(p->u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES,
                                &(hpf_boundary){.kind = periodic ? HPF_PERIODIC : HPF_CONSTANT});
     }
     if (kind == WAVE)
         hpf_array_create(map, HPF_FLOAT, NULL, &p->courant2);
     for (int n = 0; n < 2; n++)
-        if (kind == HEAT)
-            p->step[n] = (hpf_loop){
-                .kernel = conduct, .use = {HPF_WRITES(p->u[!n]), HPF_READS_AT(p->u[n], "star(1)")}};
+        if (kind != WAVE)
+            p->step[n] =
+                (hpf_loop){.kernel = KINDS[kind].sweep,
+                           .use = {HPF_WRITES(p->u[!n]), HPF_READS_AT(p->u[n], "star(1)")}};
         else
-            p->step[n] = (hpf_loop){.kernel = propagate,
+            p->step[n] = (hpf_loop){.kernel = KINDS[kind].sweep,
                                     .use = {HPF_UPDATES(p->u[!n]), HPF_READS_AT(p->u[n], "star(4)"),
                                             HPF_READS(p->courant2)}};
     hpf_map_destroy(&map);
@@ -115,7 +145,7 @@ void problem_close(problem *p)
 void problem_start(problem *p)
 {
     hpf_loop_run(
-        &(hpf_loop){.kernel = p->kind == HEAT ? start_heat : start_wave,
+        &(hpf_loop){.kernel = KINDS[p->kind].start,
                     .use = {HPF_WRITES(p->u[0]), HPF_WRITES(p->u[1]), HPF_WRITES(p->courant2)}});
 }
 
@@ -124,7 +154,7 @@ problem_summary problem_summarise(const problem *p)
     problem_summary summary;
 
     hpf_loop_run(&(hpf_loop){
-        .kernel = p->kind == HEAT ? summarise_heat : summarise_wave,
+        .kernel = KINDS[p->kind].summarise,
         .use = {HPF_READS(p->u[0])},
         .reduction = {{.data = &summary.checksum, .type = HPF_INT64, .op = HPF_SUM},
                       {.data = &summary.sum_of_squares, .type = HPF_DOUBLE, .op = HPF_SUM}}});

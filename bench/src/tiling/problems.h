@@ -1,14 +1,14 @@
-/* Two stencil problems on a cube, each as the two loops of a sequence's step. */
+/* Stencil problems on a cube or a square, each as the two loops of a sequence's step. */
 #ifndef BENCH_TILING_PROBLEMS_H
 #define BENCH_TILING_PROBLEMS_H
 
 #include <hpfrt.h>
 
-typedef enum { HEAT, WAVE } problem_kind;
+typedef enum { HEAT, WAVE, PLATE } problem_kind;
 
 typedef struct {
     problem_kind kind;
-    int size;
+    double cells;
     hpf_array *u[2];
     hpf_array *courant2; /* of the wave: the square of speed * dt / dx */
     hpf_loop step[2];
