@@ -60,16 +60,16 @@
 #define HPF_FIELD_TYPE(T)                                                                          \
     typedef struct {                                                                               \
         T *origin;                                                                                 \
-        hpf_index stride[6]; /* four, then HPFI_ZERO_OF and HPFI_IS_USE */                         \
+        hpf_index stride[6]; /* four, then HPFI_ZERO_OF and HPFI_USE_OF */                         \
     } hpf_field_##T;                                                                               \
     static inline __attribute__((always_inline, unused))                                           \
-    hpf_field_##T hpfi_typed_##T(const hpf_box *box, const hpf_field *field, hpf_index is_use)     \
+    hpf_field_##T hpfi_typed_##T(const hpf_box *box, const hpf_field *field, hpf_index use)        \
     {                                                                                              \
         const hpf_index zero = hpfi_watched_zero(box), *stride = field->stride;                    \
         hpfi_check_memory(box);                                                                    \
         hpfi_check_field(box, field, sizeof(T), HPFI_MISFITS(T), #T);                              \
-        const hpf_field_##T typed = {(T *)((uintptr_t)field->origin + (uintptr_t)zero),            \
-                                     {stride[0], stride[1], stride[2], stride[3], zero, is_use}};  \
+        const hpf_field_##T typed = {(T *)hpfi_add_bytes(field->origin, zero),                     \
+                                     {stride[0], stride[1], stride[2], stride[3], zero, use}};     \
         return typed;                                                                              \
     }                                                                                              \
     static inline __attribute__((unused)) hpf_field_##T hpfi_whole_##T(hpf_field field)            \
@@ -87,7 +87,7 @@ HPF_FIELD_TYPE(int32_t)
 HPF_FIELD_TYPE(int64_t)
 
 /** The field of the loop's use number @p use, as an `hpf_field_T`. */
-#define HPF_FIELD(box, use, T) HPFI_JOIN(hpfi_typed_, T)(box, hpfi_use_field(box, use), 1)
+#define HPF_FIELD(box, use, T) HPFI_JOIN(hpfi_typed_, T)(box, hpfi_use_field(box, use), (use) + 1)
 
 /** The same outside a kernel, with hpfrt.h: an array's owned and shadow cells on this rank. */
 #define HPF_FIELD_OF(array, T) HPFI_JOIN(hpfi_whole_, T)(hpf_array_field(array))

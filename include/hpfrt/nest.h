@@ -119,7 +119,7 @@
 #endif
 
 #define HPFI_ZERO_OF(f) (f).stride[4]
-#define HPFI_IS_USE(f) (f).stride[5]
+#define HPFI_USE_OF(f) (f).stride[5]
 #define HPFI_DECLARE_FIELD(box_and_type, use, name) \
     const HPFI_JOIN(hpf_field_, HPFI_SECOND box_and_type) name = \
         HPF_FIELD(HPFI_HEAD box_and_type, use, HPFI_SECOND box_and_type);
@@ -178,6 +178,13 @@
 /* A loop with the caller's operation always goes by terms, so its plain nest never runs. */
 #define HPFI_CLAUSE_OPERATION(name)
 #define HPF_OPERATION HPF_COPY
+
+/* Through an integer, where compilers cancel equal and opposite terms. */
+static inline __attribute__((always_inline, unused)) void *hpfi_add_bytes(const void *address,
+                                                                          hpf_index bytes)
+{
+    return (void *)((uintptr_t)address + (uintptr_t)bytes); /* NOLINT(performance-no-int-to-ptr) */
+}
 
 /* A bit for each hpf_type whose values a T would misread, even if the sizes agree. A struct or an
  * array may stand for anything, and anything for HPF_OPAQUE. */

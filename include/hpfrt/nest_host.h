@@ -53,8 +53,11 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
     if (nest) {
         nest->entered = true;
         nest->forms &= forms;
-        if (forms & nest->form)
-            return (int)nest->form;
+        forms &= nest->form;
+        if (forms)
+            return forms >= HPFI_LOGGED   ? HPFI_LOGGED
+                   : forms >= HPFI_PACKED ? HPFI_PACKED
+                                          : HPFI_IN_ORDER;
     }
     return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1
                ? HPFI_IN_ORDER
@@ -62,9 +65,12 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
 }
 
 static inline __attribute__((always_inline, unused)) hpf_index
-hpfi_note(struct hpf_nest *nest, const void *origin, size_t size, hpf_index offset)
+hpfi_note(struct hpf_nest *nest, hpf_index use, const void *origin, size_t size, hpf_index offset)
 {
-    nest->address[nest->accesses++ % HPFI_LOG_SIZE] = (uintptr_t)origin + (uintptr_t)offset * size;
+    struct hpf_nest_access *access = &nest->access[nest->accesses++ % HPFI_LOG_SIZE];
+
+    access->address = (uintptr_t)origin + (uintptr_t)offset * size;
+    access->use = use;
     return offset;
 }
 
@@ -78,20 +84,19 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
 
 /* A field's origin includes its watched zero. In a body HPF_AT takes that out again, and the
  * compiler then drops the load of the zero, unless the origin is also used in some other way. */
-#define HPFI_BARE_ORIGIN(f) \
-    ((__typeof__((f).origin + 0))((uintptr_t)(f).origin - (uintptr_t)HPFI_ZERO_OF(f)))
+#define HPFI_BARE_ORIGIN(f) ((__typeof__((f).origin + 0))hpfi_add_bytes((f).origin, -HPFI_ZERO_OF(f)))
 #define HPFI_CELL(f, count, ...) \
     (((void)hpfi_form, (int)hpfi_form == 0 ? (f).origin : HPFI_BARE_ORIGIN(f))[ \
         (int)hpfi_form == HPFI_LOGGED \
-            ? hpfi_note((struct hpf_nest *)hpfi_log, HPFI_BARE_ORIGIN(f), sizeof *(f).origin, \
-                        HPFI_JOIN(HPFI_OFFSET_, count)(f, __VA_ARGS__)) \
+            ? hpfi_note((struct hpf_nest *)hpfi_log, HPFI_USE_OF(f), HPFI_BARE_ORIGIN(f), \
+                        sizeof *(f).origin, HPFI_JOIN(HPFI_OFFSET_, count)(f, __VA_ARGS__)) \
             : HPFI_JOIN(HPFI_PLACED_, count)(f, __VA_ARGS__)])
 
 /* In the packed form, an index less the nest's own plus its position. The compiler cancels the
  * first two. A field that is no use of the loop keeps its indices. */
 #define HPFI_PLACE(f, count, d, i) \
-    ((i) - ((int)hpfi_rank == count ? HPFI_IS_USE(f) * hpfi_index##d : 0) + \
-           ((int)hpfi_rank == count ? HPFI_IS_USE(f) * hpfi_place##d : 0))
+    ((i) - ((int)hpfi_rank == count ? (HPFI_USE_OF(f) > 0) * hpfi_index##d : 0) + \
+           ((int)hpfi_rank == count ? (HPFI_USE_OF(f) > 0) * hpfi_place##d : 0))
 #define HPFI_PLACED_1(f, i) HPFI_OFFSET_1(f, HPFI_PLACE(f, 1, 0, i))
 #define HPFI_PLACED_2(f, i, j) HPFI_OFFSET_2(f, HPFI_PLACE(f, 2, 0, i), HPFI_PLACE(f, 2, 1, j))
 #define HPFI_PLACED_3(f, i, j, k) \
@@ -108,11 +113,11 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
     (HPFI_CAN_PACK(__VA_ARGS__) && !HPFI_TEXT_HAS("&(((void)hpfi_form", __VA_ARGS__) && \
      !HPFI_TEXT_HAS("&((((void)hpfi_form", __VA_ARGS__))
 
-#define HPFI_SCOPE(...) \
+#define HPFI_SHADOWING(...) \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
     __VA_ARGS__ _Pragma("GCC diagnostic pop")
 
-#define HPFI_IN_BODY HPFI_SCOPE(enum { hpfi_form = HPFI_IN_ORDER };)
+#define HPFI_IN_BODY HPFI_SHADOWING(enum { hpfi_form = HPFI_IN_ORDER };)
 
 /* clang warns of each `omp simd` loop that it cannot vectorise, and most packed ones never run. */
 #ifdef __clang__
@@ -140,7 +145,7 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
 #define HPFI_PLACES_4(i, j, k, l) HPFI_PLACES_3(i, j, k) HPFI_NAME_PLACE(3, l)
 
 #define HPFI_LOGGED_NEST(box, indices, ...) \
-    HPFI_SCOPE(enum { hpfi_form = HPFI_LOGGED }; \
+    HPFI_SHADOWING(enum { hpfi_form = HPFI_LOGGED }; \
                struct hpf_nest *const hpfi_log = (box)->nest;) \
     HPFI_STEPPED_LOOPS(box, indices) { \
         HPFI_EACH(HPFI_NOTE_INDEX, ~, HPFI_OPEN indices) \
@@ -158,12 +163,12 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
             HPFI_SIMD_WITH(clauses) HPF_INNER_LOOP(indices) { __VA_ARGS__; } \
         } \
     } else if (HPFI_CAN_PACK(__VA_ARGS__) && hpfi_chosen == HPFI_PACKED) { \
-        HPFI_SCOPE(enum { hpfi_form = HPFI_PACKED, hpfi_rank = HPF_NEST_RANK(indices) };) \
+        HPFI_SHADOWING(enum { hpfi_form = HPFI_PACKED, hpfi_rank = HPF_NEST_RANK(indices) };) \
         HPFI_EACH(HPFI_DECLARE_TABLE, (box)->nest, HPFI_OPEN indices) \
         HPFI_OUTER_WITH(HPFI_PACKED_LOOP, indices) { \
             HPFI_PACKED_SIMD(clauses) HPFI_PACKED_LOOP(HPFI_FASTEST(indices)) { \
                 HPFI_EACH(HPFI_PACKED_INDEX, HPFI_FASTEST(indices), HPFI_OPEN indices) \
-                HPFI_SCOPE(HPFI_BY_RANK(HPFI_PLACES_, HPFI_OPEN indices)) \
+                HPFI_SHADOWING(HPFI_BY_RANK(HPFI_PLACES_, HPFI_OPEN indices)) \
                 { __VA_ARGS__; } \
             } \
         } \

@@ -19,10 +19,15 @@ struct hpf_nest_axis {
     const hpf_index *index, *carry;
 };
 
+struct hpf_nest_access {
+    uintptr_t address;
+    hpf_index use; /* from 1; 0 for a field that is not the loop's */
+};
+
 struct hpf_nest {
     const hpf_box *given, *twin; /* the kernel's argument, and the same for the macros */
     const hpf_index *zero;       /* is watched along with the given box */
-    unsigned form;               /* to run if the nest has it; or 0 */
+    unsigned form;               /* those to run in, the highest first; or 0 */
 
     /* From the nests: whether any ran, and the forms that all of them have. */
     bool entered;
@@ -30,11 +35,11 @@ struct hpf_nest {
 
     struct hpf_nest_axis axis[HPFI_NEST_DIMS];
 
-    /* A logged nest notes an iteration's indices and its latest addresses, and then calls this. */
+    /* A logged nest notes an iteration's indices and its latest accesses, and then calls this. */
     void (*check_iteration)(struct hpf_nest *nest);
     hpf_index index[HPFI_NEST_DIMS];
     unsigned accesses;
-    uintptr_t *address;
+    struct hpf_nest_access *access; /* HPFI_LOG_SIZE of them */
 };
 
 #endif

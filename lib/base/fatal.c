@@ -10,6 +10,12 @@ hpf_status hpfi_fatal_if_no_memory(hpf_status status)
     return status;
 }
 
+hpf_status hpfi_fatal(hpf_status status)
+{
+    fatal = true;
+    return status;
+}
+
 bool hpfi_take_fatal(void)
 {
     const bool was = fatal;

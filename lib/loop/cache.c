@@ -6,6 +6,7 @@
 #include "comm/collective.h"
 #include "comm/profile/record.h"
 #include "loop/boundary/explicit_fill.h"
+#include "loop/check/boundary.h"
 #include "loop/halo/growth.h"
 
 /* What differs between loops and fills. An entry is made in a local step and a collective one. */
@@ -201,8 +202,10 @@ static hpf_status prepare_fill(hpfi_cached *entry)
 
 static hpf_status run_fill(hpfi_cached *entry, const void *arguments)
 {
-    (void)arguments;
-    return hpfi_halo_requests_meet(entry->other, 0);
+    HPFI_PASS(hpfi_halo_requests_meet(entry->other, 0));
+    const hpf_status verdict =
+        hpfi_take_boundary_fault(((const fill_arguments *)arguments)->arrays[0]->group);
+    return verdict == HPF_SUCCESS ? verdict : hpfi_fatal(verdict);
 }
 
 static size_t fill_bytes(const hpfi_cached *entry)

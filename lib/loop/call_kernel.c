@@ -1,5 +1,6 @@
 #include "loop/call_kernel.h"
 
+#include "hpfrt/nest_state.h"
 #include "loop/colours.h"
 
 #include <string.h>
@@ -60,6 +61,17 @@ static hpf_index shift_of(const cursor *c, int use, int d)
     return array->view.first[d] + hpfi_dim_local(dim, index) - index;
 }
 
+static void invoke(const hpfi_kernel_caller *caller, const hpf_box *box)
+{
+    static const hpf_index zero = 0;
+
+    if (box->nest) {
+        box->nest->given = box->nest->twin = box;
+        box->nest->zero = &zero;
+    }
+    caller->kernel(box);
+}
+
 static void call(cursor *c)
 {
     for (int use = 0; use < c->box.fields; use++) {
@@ -73,7 +85,7 @@ static void call(cursor *c)
                 (hpf_bounds){plain->stored[d].lo - shift, plain->stored[d].hi - shift};
         }
     }
-    c->sweep->kernel(&c->box);
+    invoke(c->sweep, &c->box);
 }
 
 static void descend(cursor *c, int d);
@@ -167,7 +179,7 @@ void hpfi_call_kernel(const hpfi_kernel_caller *sweep, const hpfi_cells *cells, 
             whole &= hpfi_span_inside(span, sweep->section[d]);
     }
     if (whole)
-        sweep->kernel(&box);
+        invoke(sweep, &box);
     else
         run_in_pieces(sweep, cells, &box);
 }

@@ -5,7 +5,7 @@
 #include "comm/collective.h"
 #include "device/device.h"
 #include "loop/boundary/fill_by_slabs.h"
-#include "loop/check.h"
+#include "loop/check/check.h"
 #include "loop/conformance.h"
 
 #include <omp.h>
@@ -88,6 +88,7 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
         use->copied = use->may_copy && status != HPF_SUCCESS;
         HPFI_TRY(use->copied ? HPF_SUCCESS : status);
     }
+    HPFI_TRY(hpfi_checks_init(made, declared));
     HPFI_TRY(hpfi_declaration_iterations(&made->shape, group->rank, &made->iterations));
     HPFI_TRY(HPFI_ALLOC(made->field, made->shape.uses));
     set_up_sweep(made);
@@ -283,6 +284,7 @@ static hpf_status find_interior(hpfi_loop *loop)
 hpf_status hpfi_loop_prepare(hpfi_loop *loop)
 {
     unprepare(loop);
+    loop->checks.agreed = false;
     HPFI_PASS(hpfi_gathers_create(&loop->shape, loop->group, &loop->gathers));
     set_up_sweep(loop);
     if (loop->shape.ordered)
@@ -312,13 +314,11 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
     return hpfi_fatal_if_no_memory(hpfi_totals_start(&loop->totals));
 }
 
-/* The slowest dimension that gives every thread a share, or else the longest; -1 if all are whole.
- */
-static int dimension_to_split(const hpfi_declaration *shape, const hpfi_cells *box, int threads)
+int hpfi_dimension_to_split(const hpfi_declaration *shape, const hpfi_cells *box, int threads)
 {
     int best = -1;
 
-    for (int position = shape->ndims; position-- > 0;) {
+    for (int position = shape->ndims; threads > 1 && position-- > 0;) {
         const int d = shape->by_speed[position];
         if (shape->whole[d])
             continue;
@@ -334,7 +334,7 @@ static void work_as(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
                     const hpfi_cells boxes[], size_t count, int thread, int threads)
 {
     for (size_t i = 0; i < count; i++) {
-        const int d = threads > 1 ? dimension_to_split(&loop->shape, &boxes[i], threads) : -1;
+        const int d = hpfi_dimension_to_split(&loop->shape, &boxes[i], threads);
         if (d >= 0) {
             const hpfi_cells share = hpfi_cells_share(&boxes[i], d, thread, threads);
             hpfi_call_kernel(sweep, &share, thread, &loop->totals.of_thread[thread]);
@@ -355,14 +355,21 @@ static double weight_of_iteration(const hpfi_loop *loop)
     return (double)widest / WIDEST_NUMBER;
 }
 
-void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
-                    const hpfi_cells boxes[], size_t count)
+bool hpfi_loop_is_worth_threads(const hpfi_loop *loop, const hpfi_cells boxes[], size_t count)
 {
     double iterations = 0;
 
-    for (size_t i = 0; loop->totals.threads > 1 && i < count; i++)
+    if (loop->on_device || loop->totals.threads == 1)
+        return false;
+    for (size_t i = 0; i < count; i++)
         iterations += hpfi_cells_volume(&boxes[i], loop->shape.ndims);
-    if (loop->on_device || iterations * weight_of_iteration(loop) < ITERATIONS_WORTH_THREADS) {
+    return iterations * weight_of_iteration(loop) >= ITERATIONS_WORTH_THREADS;
+}
+
+void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
+                    const hpfi_cells boxes[], size_t count)
+{
+    if (!hpfi_loop_is_worth_threads(loop, boxes, count)) {
         work_as(loop, sweep, boxes, count, 0, 1);
         return;
     }
@@ -383,45 +390,53 @@ hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call)
     return hpfi_totals_finish(&loop->totals, loop->group, loop->place.copy == 0);
 }
 
-static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step)
+/* `verdict` is that of this rank's checks of the kernel. */
+static hpf_status exchange_and_work(hpfi_loop *loop, hpf_index step, hpf_status *verdict)
 {
+    const bool watched = hpfi_check_is_due(loop);
     const hpfi_halo_update *supply = NULL;
 
     HPFI_PASS(hpfi_halo_requests_begin(&loop->needs, &supply));
-    if (hpfi_declaration_is_plain(&loop->shape) && hpfi_loop_try_slabs(loop, supply, step))
+    if (!watched && hpfi_declaration_is_plain(&loop->shape) &&
+        hpfi_loop_try_slabs(loop, supply, step))
         return hpfi_halo_requests_end(&loop->needs, step, supply);
     if (supply)
         hpfi_fills_run(&supply->early, step);
     /* The bits of a sum depend on the boxes, which so must not depend on what is stale. */
-    const bool overlap = loop->overlaps && supply && (supply->plan || !loop->totals.repeatable);
+    const bool overlap =
+        loop->overlaps && supply && (!loop->totals.repeatable || (supply->plan && !watched));
     const hpfi_vector *rest = overlap ? &loop->rim : &loop->iterations;
 
     if (overlap)
         hpfi_loop_work(loop, &loop->sweep, &loop->interior, 1);
     HPFI_PASS(hpfi_halo_requests_end(&loop->needs, step, supply));
-    hpfi_loop_work(loop, &loop->sweep, rest->items, rest->count);
+    *verdict = hpfi_work_checked(loop, rest->items, rest->count, watched);
     return HPF_SUCCESS;
 }
 
-static hpf_status run_in_order(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
+static hpf_status run_in_order(hpfi_loop *loop, const hpfi_call *call, hpf_index step,
+                               hpf_status *verdict)
 {
     HPFI_PASS(hpfi_halo_requests_meet(&loop->needs, step));
+    if (hpfi_check_is_due(loop))
+        return hpfi_pipeline_run_checked(loop, call->back, verdict);
     return hpfi_pipeline_run(loop->pipeline, &loop->sweep, call->back, &loop->totals);
 }
 
 /* All the iterations, or those of one colour. */
 static hpf_status run_iterations(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
-    hpf_status status;
+    hpf_status status, verdict = HPF_SUCCESS;
 
     HPFI_TRY(hpfi_gathers_fetch(loop->gathers));
     if (loop->pipeline)
-        HPFI_TRY(run_in_order(loop, call, step));
+        HPFI_TRY(run_in_order(loop, call, step, &verdict));
     else if (loop->group->settings.check && !loop->on_device && !loop->sweep.colouring)
-        HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_loop_run_checked(loop, step)));
+        HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_loop_run_thoroughly(loop, step)));
     else
-        HPFI_TRY(exchange_and_work(loop, step));
+        HPFI_TRY(exchange_and_work(loop, step, &verdict));
     hpfi_loop_mark_written(loop);
+    status = hpfi_check_conclude(loop, verdict);
 done:
     hpfi_gathers_restore(loop->gathers);
     return status;

@@ -3,6 +3,7 @@
 #define HPFI_LOOP_LOOP_H
 
 #include "loop/call_kernel.h"
+#include "loop/check/record.h"
 #include "loop/declaration.h"
 #include "loop/gather.h"
 #include "loop/halo/update.h"
@@ -26,6 +27,7 @@ typedef struct {
     hpfi_kernel_caller sweep;
     hpf_field *field;
     bool on_device; /* its arrays are, so its kernel launches the work, from one thread */
+    hpfi_checks checks;
     /* These depend on the arrays' boundary rules. */
     hpfi_halo_requests needs;
     hpfi_halo_region *stored[HPF_MAX_USES]; /* shadow cells that a use leaves fresh, or NULL */
@@ -55,6 +57,11 @@ void hpfi_loop_work(const hpfi_loop *loop, const hpfi_kernel_caller *sweep,
                     const hpfi_cells boxes[], size_t count);
 void hpfi_loop_mark_written(const hpfi_loop *loop);
 hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call);
+
+/* How work shares boxes: whether it starts threads, and along which dimension they take even shares
+ * of one. That is the slowest that gives each a share, or else the longest; -1 if there is none. */
+bool hpfi_loop_is_worth_threads(const hpfi_loop *loop, const hpfi_cells boxes[], size_t count);
+int hpfi_dimension_to_split(const hpfi_declaration *shape, const hpfi_cells *box, int threads);
 
 /* Put a loop's name, if it has one, before the message of a failure. */
 hpf_status hpfi_loop_blame(const char *name, hpf_status status);

@@ -190,6 +190,20 @@ static hpf_status find_aliases(const hpfi_sequence *sequence, bool *found)
     return hpfi_any_rank(sequence->group, found, 1);
 }
 
+/* Kernels can be checked only one whole loop at a time: in the first step, or with HPFRT_CHECK=1 in
+ * all. The checks are stricter for loops that tiles will cut. */
+static bool awaits_checks(const hpfi_sequence *sequence)
+{
+    bool waits = false;
+
+    for (int l = 0; l < sequence->loops; l++) {
+        hpfi_checks *checks = &sequence->loop[l].loop->checks;
+        checks->tiled = sequence->info.tiled;
+        waits |= !checks->agreed;
+    }
+    return waits;
+}
+
 hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
 {
     hpf_index step = 0;
@@ -205,8 +219,7 @@ hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
     HPFI_PASS(find_aliases(sequence, &aliased));
     for (; aliased && step < steps; step++)
         HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step));
-    /* Kernels can be checked only one whole loop at a time. */
-    if (sequence->group->settings.check && step < steps)
+    while (step < steps && awaits_checks(sequence))
         HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step++));
     for (int l = 0; l < sequence->loops; l++)
         reduces |= sequence->loop[l].loop->totals.count > 0;

@@ -253,15 +253,19 @@ START_TEST(the_interior_runs_first_while_cells_travel)
 {
     const hpf_map *map = bands();
     hpf_array *u = plate(map, "u");
-    hpf_index first[2] = {0, 0};
+    hpf_index checked = 0, first[2] = {0, 0};
 
-    /* The checking mode runs loops whole. */
+    /* A run that is checked waits for the cells: the first, or in the checking mode all. */
     if (job.size == 1 || getenv("HPFRT_CHECK"))
         return;
-    for (int run = 0; run < 2; run++)
-        ASSERT_OK(hpf_loop_run(&(hpf_loop){.kernel = note_first_row,
-                                           .argument = &first[run],
-                                           .use = {HPF_READS_AT(u, "box(2)")}}));
+    hpf_loop loop = {
+        .kernel = note_first_row, .argument = &checked, .use = {HPF_READS_AT(u, "box(2)")}};
+    ASSERT_OK(hpf_loop_run(&loop));
+    ASSERT_OK(hpf_fill(u, NULL, &(double){1}));
+    for (int run = 0; run < 2; run++) {
+        loop.argument = &first[run];
+        ASSERT_OK(hpf_loop_run(&loop));
+    }
     ASSERT_ALL(first[0] == ROWS_EACH * job.rank + 3 && first[1] == ROWS_EACH * job.rank + 1,
                "the first boxes began at rows %ld and %ld", (long)first[0], (long)first[1]);
 }

@@ -176,12 +176,12 @@ START_TEST(checking_catches_stale_and_undeclared_cells)
     job.context->runtime.group.settings.check = true;
     ASSERT_OK(hpf_loop_run(&sound));
     *first = 7;
-    CAUGHT("undeclared shadow cell of 'u'", .kernel = copy_next,
+    CAUGHT("undeclared cell of 'u'", .kernel = copy_next,
            .use = {HPF_WRITES(to), HPF_READS_AT(u, "(-1:0)")});
-    CAUGHT("shadow cell of 'u'", .kernel = compare_next, .use = {HPF_WRITES(to), HPF_READS(u)});
-    CAUGHT("shadow cell of 'n'", .kernel = sum_next_integer, .use = {HPF_READS(n)},
+    CAUGHT("cell of 'u'", .kernel = compare_next, .use = {HPF_WRITES(to), HPF_READS(u)});
+    CAUGHT("cell of 'n'", .kernel = sum_next_integer, .use = {HPF_READS(n)},
            .reduction = {{.data = &sum, .type = HPF_INT64, .op = HPF_SUM}});
-    CAUGHT("stores to an undeclared", .kernel = store_next, .use = {HPF_WRITES(to)});
+    CAUGHT("undeclared cell of 'to'", .kernel = store_next, .use = {HPF_WRITES(to)});
     CAUGHT("may only read", .kernel = store_next, .use = {HPF_READS_AT(to, "(1)")});
     ASSERT_ALL(first[0] == 7 && first[1] == 0, "a caught loop changed its target");
     if (job.size == 1)

@@ -101,7 +101,7 @@ START_TEST(tiled_runs_have_the_bits_of_plain_ones)
         record(&tiled, (hpf_sequence_options){.steps_per_pass = 4, .tile = {7, 2}}, &info);
     ASSERT_ALL(info.tiled && info.steps_per_pass == 4 && info.tile[0] == 7 && info.tile[1] == 2,
                "%s", info.note);
-    run_both(sequence, &tiled, &plain, 11);
+    run_both(sequence, &tiled, &plain, 1 + 11); /* the first step is checked, and not tiled */
     const int64_t plans = job_stats().plans_built;
     tiled.rate = 0.2;
     run_both(sequence, &tiled, &plain, 11);

@@ -5,7 +5,7 @@
 #include "comm/profile/record.h"
 #include "device/device.h"
 #include "loop/boundary/fold.h"
-#include "loop/call_kernel.h"
+#include "loop/check/boundary.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -229,7 +229,7 @@ static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index
         bounds[d] = (hpfi_span){map->dim[d].lo, map->dim[d].extent, 1};
         sweep.wraps |= (unsigned)hpfi_is_periodic(fill->array, d) << d;
     }
-    hpfi_call_kernel(&sweep, cells, thread, NULL);
+    hpfi_call_boundary_kernel(&sweep, cells, fill->dim, rule->depth, thread);
 }
 
 void hpfi_fill_run(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index step, int thread)

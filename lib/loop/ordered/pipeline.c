@@ -353,6 +353,7 @@ static void work(run *r, int thread, int threads)
         for (int d = 0; d < blocking->ndims; d++)
             caller.box.order[d] =
                 (int8_t)(at.direction == HPFI_FORWARD ? blocking->order[d] : -blocking->order[d]);
+        caller.box.nest = thread == 0 && (n == 0 || n == r->steps - 1) ? r->caller->box.nest : NULL;
         place_scratch(pipeline, at.number, field);
         await_turn(r, thread, threads, n, &at);
         hpfi_call_kernel(&caller, &share, thread, &r->totals->of_thread[thread]);
