@@ -4,7 +4,6 @@
 #include "common/cli.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +25,7 @@ nas_run nas_start(int argc, char **argv, const char *name, const char *purpose)
         run.problem = (nas_class)cli_choice("--class", chosen, classes);
     free(chosen);
     hpf_init(MPI_COMM_WORLD, NULL, &run.context);
-    run.threads = omp_get_max_threads();
+    run.threads = hpf_context_threads(run.context);
     hpf_reduce_scalars(run.context, 1,
                        &(hpf_scalars){.data = &run.threads, .type = HPF_INT32, .op = HPF_MAX});
     cli_result("port", "%s", name);

@@ -144,6 +144,20 @@ static void forked(hpf_context *context)
     show("parent_keeps_its_values", large[1] == 1 && small[1] == 1);
 }
 
+static void multiply(hpf_context *context)
+{
+    const int threads = omp_get_max_threads();
+    hpf_map *map = NULL;
+    hpf_array *a = NULL, *b = NULL;
+
+    hpf_map_create(context, 2, (hpf_bounds[]){{1, 8}, {1, 8}}, "(*, BLOCK)", &map);
+    hpf_array_create(map, HPF_DOUBLE, NULL, &a);
+    hpf_array_create(map, HPF_DOUBLE, NULL, &b);
+    if (hpf_matmul(b, NULL, a, NULL, a, NULL) != HPF_SUCCESS)
+        printf("error = %s\n", hpf_last_error());
+    show("threads_lost", threads - omp_get_max_threads());
+}
+
 static void allocate(hpf_context *context, long mib)
 {
     hpf_array *array = NULL;
@@ -171,6 +185,8 @@ int main(int argc, char **argv)
         all_to_all(context, number);
     else if (strcmp(argv[1], "fork") == 0)
         forked(context);
+    else if (strcmp(argv[1], "matmul") == 0)
+        multiply(context);
     else
         allocate(context, number);
     hpf_finalize(&context);

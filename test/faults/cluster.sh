@@ -1,5 +1,5 @@
 #!/bin/bash
-# Ensembles, ulimit -v, fork, containers and a cgroup's limit.
+# Ensembles, ulimit -v, fork, the BLAS, containers and a cgroup's limit.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 program=test/faults/cluster
@@ -52,6 +52,20 @@ if [ -f lib/device/image.c ]; then
     expect gpu "0 1 2 0"
     run 3 "${with_gpus[@]}" $program ensemble 1
     expect gpu "1 2 -1"
+fi
+
+if grep -qaP '\0libopenblas\.so\.0\0' $program; then
+    # mock_blas FLAGS...
+    mock_blas() {
+        "${MPICC:-mpicc.mpich}" -shared -fPIC -fopenmp "$@" -o "$scratch/libopenblas.so.0" \
+            "$srcdir/test/faults/mock_blas.c"
+        run 1 env OMP_NUM_THREADS=3 "LD_LIBRARY_PATH=$scratch:${LD_LIBRARY_PATH-}" $program matmul
+    }
+    mock_blas
+    expect blas_threads 3
+    expect threads_lost 0
+    mock_blas -DINCOMPLETE
+    result error | grep -q "cannot load the CBLAS.*cblas_sgemv" || fail "no word of the CBLAS"
 fi
 
 private=(unshare --map-root-user)

@@ -25,7 +25,7 @@ check_PROGRAMS += test/faults/cluster
 test_faults_cluster_CFLAGS = $(TEST_CFLAGS)
 test_faults_cluster_LDADD = lib/libcore.la
 TESTS += test/faults/cluster.sh
-EXTRA_DIST += test/faults/cluster.sh test/device/mock_driver.c
+EXTRA_DIST += test/faults/cluster.sh test/faults/mock_blas.c test/device/mock_driver.c
 
 check_PROGRAMS += test/faults/disagree
 test_faults_disagree_LDADD = libhpfrt.la
