@@ -6,11 +6,11 @@
 
 #include <string.h>
 
-void hpfi_halo_region_release(hpfi_halo_region **cover)
+void hpfi_halo_region_release(hpfi_halo_region **halo)
 {
-    hpfi_halo_region *gone = *cover;
+    hpfi_halo_region *gone = *halo;
 
-    *cover = NULL;
+    *halo = NULL;
     if (!gone || --gone->references > 0)
         return;
     for (int i = 0; gone->cells && i < gone->ranks; i++)
@@ -23,7 +23,7 @@ void hpfi_halo_region_release(hpfi_halo_region **cover)
 static void release(hpfi_fresh_record *record)
 {
     hpfi_schedule_release(&record->reflect);
-    hpfi_halo_region_release(&record->cover);
+    hpfi_halo_region_release(&record->halo);
 }
 
 void hpfi_fresh_clear(hpf_array *array)
@@ -119,13 +119,13 @@ static inline hpfi_fresh_record *add(hpf_array *array, uint64_t fingerprint)
     return record;
 }
 
-void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover)
+void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *halo)
 {
-    hpfi_fresh_record *record = add(array, cover->fingerprint);
+    hpfi_fresh_record *record = add(array, halo->fingerprint);
 
     if (record) {
-        record->cover = cover;
-        cover->references++;
+        record->halo = halo;
+        halo->references++;
     }
 }
 

@@ -17,12 +17,12 @@ typedef struct {
 } hpfi_halo_region;
 
 /* Accepts NULL, leaves NULL. */
-void hpfi_halo_region_release(hpfi_halo_region **cover);
+void hpfi_halo_region_release(hpfi_halo_region **halo);
 
 /* One of the first two is set. */
 typedef struct {
     hpfi_schedule *reflect;
-    hpfi_halo_region *cover;
+    hpfi_halo_region *halo;
     const hpf_array *view; /* NULL, or the view of the array that was reflected */
     uint64_t fingerprint;
     /* The array may have changed since, so loops fetch the cells again. The record stays, since a
@@ -50,7 +50,7 @@ void hpfi_fresh_doubt(hpf_array *array);
 bool hpfi_fresh_is_certain(hpf_array *array);
 /* Drop the records of reflects of a view that is going. */
 void hpfi_fresh_forget_view(const hpf_array *view);
-void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *cover);
+void hpfi_fresh_add_region(hpf_array *array, hpfi_halo_region *halo);
 /* A plan has stored to the array's shadow: a copy of its own elements, or else something other. */
 void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own_elements);
 

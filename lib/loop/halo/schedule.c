@@ -100,9 +100,9 @@ static hpf_status split(pairing *p, const hpfi_cells *box, int d)
     for (int side = 0; side < 2 && p->trust != HPFI_TRUST_COMPUTED; side++) {
         const hpf_index first = side ? hpfi_max(all.lo, dim->lo + dim->extent) : all.lo;
         const hpf_index last = side ? all.hi : hpfi_min(all.hi, dim->lo - 1);
-        for (hpf_index ghost = first; hpfi_is_physical_boundary(p->array, d, side) && ghost <= last;
-             ghost++)
-            HPFI_PASS(take_layer(p, box, d, ghost));
+        for (hpf_index beyond = first;
+             hpfi_is_physical_boundary(p->array, d, side) && beyond <= last; beyond++)
+            HPFI_PASS(take_layer(p, box, d, beyond));
     }
     return take(p, *box, d, all, 0);
 }

@@ -7,7 +7,7 @@
 #include "loop/boundary/fold.h"
 
 /* Whether two parts are within a shadow of one another, directly or around the bounds. The source
- * of a ghost is no farther from its holder than the ghost is. */
+ * of a boundary cell is no farther from its holder than that cell is. */
 static bool are_near(const hpf_array *array, int d, int a, int b)
 {
     const hpfi_dim *dim = &array->map->dim[d];
@@ -56,7 +56,7 @@ static hpf_status add_neighbours(const hpf_array *array, hpfi_place place, int d
     return HPF_SUCCESS;
 }
 
-static hpf_status list_ranks(const hpf_array *array, hpfi_halo_region *cover)
+static hpf_status list_ranks(const hpf_array *array, hpfi_halo_region *halo)
 {
     hpfi_vector ranks = {0};
     hpf_status status = HPFI_PUSH(&ranks, &array->group->rank);
@@ -65,8 +65,8 @@ static hpf_status list_ranks(const hpf_array *array, hpfi_halo_region *cover)
         status = add_neighbours(array, array->place, array->map->ndims - 1, &ranks);
     if (status == HPF_SUCCESS && array->place.holds)
         status = hpfi_fold_add_partners(array, &ranks);
-    cover->rank = ranks.items;
-    cover->ranks = (int)ranks.count;
+    halo->rank = ranks.items;
+    halo->ranks = (int)ranks.count;
     return status;
 }
 
@@ -84,7 +84,7 @@ static void keep_stored(const hpf_array *array, int rank, hpfi_vector *region)
 
 hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
                                    hpfi_cell_source *source, void *argument,
-                                   hpfi_halo_region **cover)
+                                   hpfi_halo_region **halo)
 {
     const hpf_array *owner = hpfi_storage_owner(array);
     hpfi_halo_region *made = NULL;
@@ -106,7 +106,7 @@ hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
 done:
     if (status != HPF_SUCCESS)
         hpfi_halo_region_release(&made);
-    *cover = made;
+    *halo = made;
     return status;
 }
 
@@ -132,7 +132,7 @@ bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record)
         return true;
     if (trust == HPFI_TRUST_NOTHING || record->doubted)
         return false;
-    return trust == HPFI_TRUST_CERTAIN || (record->cover && record->cover->computed);
+    return trust == HPFI_TRUST_CERTAIN || (record->halo && record->halo->computed);
 }
 
 hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
@@ -144,11 +144,11 @@ hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trus
     if (array->parent)
         region->count = 0;
     for (int r = 0; r < fresh->count && region->count > 0; r++) {
-        const hpfi_halo_region *cover = fresh->record[r].cover;
-        if (!cover || !hpfi_trust_believes(trust, &fresh->record[r]))
+        const hpfi_halo_region *halo = fresh->record[r].halo;
+        if (!halo || !hpfi_trust_believes(trust, &fresh->record[r]))
             continue;
-        const hpfi_cells lasting = lasting_cells(array, cover->rank[position]);
-        HPFI_FOR_CELLS(box, &cover->cells[position]) {
+        const hpfi_cells lasting = lasting_cells(array, halo->rank[position]);
+        HPFI_FOR_CELLS(box, &halo->cells[position]) {
             hpfi_cells hole = *box;
             if (hpfi_cells_clip(&hole, array->map->ndims, &lasting))
                 HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &hole));

@@ -1,4 +1,5 @@
-/* Covers: a set of an array's cells, worked out for this rank and for each that it may talk to. */
+/* Halo regions: a set of an array's cells, worked out for this rank and for each that it may talk
+ * to. */
 #ifndef HPFI_LOOP_HALO_VALID_H
 #define HPFI_LOOP_HALO_VALID_H
 
@@ -9,12 +10,12 @@
 typedef hpf_status hpfi_cell_source(const hpf_array *array, int rank, void *argument,
                                     hpfi_vector *region);
 
-/* The source's cells, cut down to what each rank stores. All covers of an array list the same
+/* The source's cells, cut down to what each rank stores. All halo regions of an array list the same
  * ranks: this one first, then those whose shadow may stand for its elements, or the reverse. For a
  * view, the result is in its parent's coordinates, and the calls below take the parent. */
 hpf_status hpfi_halo_region_create(const hpf_array *array, uint64_t fingerprint,
                                    hpfi_cell_source *source, void *argument,
-                                   hpfi_halo_region **cover);
+                                   hpfi_halo_region **halo);
 
 /* Which of an array's records to believe: those not in doubt, all, those that a kernel stored, or
  * none. */
@@ -27,7 +28,7 @@ typedef enum {
 
 bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record);
 
-/* Take out of a region the cells that the array's covers hold for its `position`-th rank. */
+/* Take out of a region the cells that the array's halo regions hold for its `position`-th rank. */
 hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
                                  hpfi_vector *region);
 
