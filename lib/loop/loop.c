@@ -263,9 +263,9 @@ static hpf_status find_interior(hpfi_loop *loop)
         loop->on_device)
         return HPF_SUCCESS;
     loop->interior = *all;
-    for (size_t i = 0; i < loop->needs.needs.count; i++)
+    for (size_t i = 0; i < loop->needs.list.count; i++)
         if (!avoid_travelling_cells(shape,
-                                    ((const hpfi_halo_request *)loop->needs.needs.items)[i].array,
+                                    ((const hpfi_halo_request *)loop->needs.list.items)[i].array,
                                     &loop->interior))
             return HPF_SUCCESS;
     for (int d = 0; d < shape->ndims; d++)
@@ -290,7 +290,7 @@ hpf_status hpfi_loop_prepare(hpfi_loop *loop)
     if (loop->shape.ordered)
         HPFI_PASS(hpfi_pipeline_create(&loop->shape, loop->group, &loop->pipeline));
     HPFI_PASS(hpfi_agree(loop->group, add_needs(loop)));
-    if (loop->needs.needs.count == 0)
+    if (loop->needs.list.count == 0)
         return HPF_SUCCESS;
     HPFI_PASS(hpfi_halo_requests_settle(&loop->needs, loop->group));
     /* Without the memory for it, this rank does not overlap. */

@@ -94,8 +94,8 @@ static const char *why_not_shifting(const hpfi_declaration *loop, int u)
 
 static bool updates_halo(const hpfi_loop *loop, const hpf_array *array)
 {
-    for (size_t i = 0; i < loop->needs.needs.count; i++)
-        if (((const hpfi_halo_request *)loop->needs.needs.items)[i].array == array)
+    for (size_t i = 0; i < loop->needs.list.count; i++)
+        if (((const hpfi_halo_request *)loop->needs.list.items)[i].array == array)
             return true;
     return false;
 }

@@ -40,7 +40,7 @@ done:
 hpf_status hpfi_wedge_request_halos(const hpfi_chain *chain, int steps, int loop,
                                     hpfi_halo_requests *requests)
 {
-    const hpfi_vector *plain = &chain->loop[loop].recorded->loop->needs.needs;
+    const hpfi_vector *plain = &chain->loop[loop].recorded->loop->needs.list;
     const int words[] = {steps, loop};
     const uint64_t fingerprint = hpfi_hash_bytes(chain->fingerprint, words, sizeof words);
 

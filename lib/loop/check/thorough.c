@@ -89,7 +89,7 @@ static hpf_status allow_fresh_cells(hpf_array *array, hpfi_vector *forbidden)
         }
     for (int sender = 0; fresh->count > 0 && sender < array->group->size; sender++)
         HPFI_PASS(hpfi_subtract_reflected(array, rank, sender, forbidden));
-    return hpfi_subtract_covered(array, 0, HPFI_TRUST_ALL, forbidden);
+    return hpfi_subtract_valid(array, 0, HPFI_TRUST_ALL, forbidden);
 }
 
 static hpf_status prepare_array(examination *self, int s)
@@ -133,10 +133,10 @@ static bool has_changed(const hpfi_trial_array *array)
 
 static hpf_status plan_refetch(const hpfi_loop *loop, hpf_plan **plan)
 {
-    const hpfi_halo_request *need = loop->needs.needs.items;
+    const hpfi_halo_request *need = loop->needs.list.items;
     hpf_status status = hpfi_plan_create(hpfi_runtime_of(need->array), plan);
 
-    for (size_t i = 0; status == HPF_SUCCESS && i < loop->needs.needs.count; i++) {
+    for (size_t i = 0; status == HPF_SUCCESS && i < loop->needs.list.count; i++) {
         hpfi_schedule *schedule = NULL;
         status = hpfi_fetch_schedule(need[i].array, need[i].wanted, HPFI_TRUST_COMPUTED, &schedule);
         if (status == HPF_SUCCESS)
@@ -153,7 +153,7 @@ static hpf_status check_fresh_cells(const examination *self)
     hpf_plan *plan = NULL;
     hpf_status status;
 
-    if (self->loop->needs.needs.count == 0)
+    if (self->loop->needs.list.count == 0)
         return HPF_SUCCESS;
     HPFI_TRY(hpfi_agree(group, plan_refetch(self->loop, &plan)));
     HPFI_TRY(hpfi_plan_run(plan));

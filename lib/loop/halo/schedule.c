@@ -216,7 +216,7 @@ hpf_status hpfi_fetch_schedule(hpf_array *array, const hpfi_halo_region *wanted,
     HPFI_TRY(HPFI_ALLOC(f.stale, wanted->ranks));
     for (int i = 0; i < wanted->ranks; i++) {
         HPFI_TRY(hpfi_region_add_all(&f.stale[i], &wanted->cells[i]));
-        HPFI_TRY(hpfi_subtract_covered(array, i, trust, &f.stale[i]));
+        HPFI_TRY(hpfi_subtract_valid(array, i, trust, &f.stale[i]));
         any |= f.stale[i].count > 0;
     }
     /* An empty schedule, or one that only checks, is neither kept nor counted. */

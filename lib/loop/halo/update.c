@@ -9,7 +9,7 @@
 
 static hpfi_halo_request *request_at(const hpfi_halo_requests *requests, size_t i)
 {
-    return (hpfi_halo_request *)requests->needs.items + i;
+    return (hpfi_halo_request *)requests->list.items + i;
 }
 
 static void either(void *earlier, const void *later, const void *count)
@@ -55,7 +55,7 @@ static void request_free(hpfi_halo_request *request)
 /* An array and its views share one request, since no cell may be fetched or negated twice. */
 static hpf_status absorb_earlier(hpfi_halo_requests *requests, hpfi_halo_request *request)
 {
-    for (size_t n = 0; n < requests->needs.count; n++) {
+    for (size_t n = 0; n < requests->list.count; n++) {
         hpfi_halo_request *earlier = request_at(requests, n);
         if (earlier->array != request->array)
             continue;
@@ -64,7 +64,7 @@ static hpf_status absorb_earlier(hpfi_halo_requests *requests, hpfi_halo_request
         request->wanted->fingerprint =
             hpfi_hash_word(earlier->met->fingerprint, ~request->wanted->fingerprint);
         request_free(earlier);
-        *earlier = *request_at(requests, --requests->needs.count);
+        *earlier = *request_at(requests, --requests->list.count);
         break;
     }
     return HPF_SUCCESS;
@@ -85,7 +85,7 @@ hpf_status hpfi_halo_requests_add(hpfi_halo_requests *requests, hpf_array *array
         of_peer.count = 0;
         HPFI_TRY(resolve(&request, i, i == 0 ? &request.fills : &of_peer));
     }
-    HPFI_TRY(HPFI_PUSH(&requests->needs, &request));
+    HPFI_TRY(HPFI_PUSH(&requests->list, &request));
 done:
     if (status != HPF_SUCCESS)
         request_free(&request);
@@ -96,7 +96,7 @@ done:
 hpf_status hpfi_halo_requests_settle(hpfi_halo_requests *requests, hpfi_group *group)
 {
     enum { BATCH = 64 };
-    const size_t count = requests->needs.count;
+    const size_t count = requests->list.count;
     size_t kept = 0;
 
     for (size_t start = 0; start < count; start += BATCH) {
@@ -114,7 +114,7 @@ hpf_status hpfi_halo_requests_settle(hpfi_halo_requests *requests, hpfi_group *g
                 request_free(&request);
         }
     }
-    requests->needs.count = kept;
+    requests->list.count = kept;
     return HPF_SUCCESS;
 }
 
@@ -132,9 +132,9 @@ void hpfi_halo_requests_free(hpfi_halo_requests *requests)
 {
     for (int i = 0; i < HPFI_HALO_UPDATES; i++)
         update_free(&requests->update[i]);
-    for (size_t i = 0; i < requests->needs.count; i++)
+    for (size_t i = 0; i < requests->list.count; i++)
         request_free(request_at(requests, i));
-    hpfi_vector_free(&requests->needs);
+    hpfi_vector_free(&requests->list);
     requests->updates_made = 0;
 }
 
@@ -151,7 +151,7 @@ size_t hpfi_halo_requests_bytes(const hpfi_halo_requests *requests)
 {
     size_t bytes = 0;
 
-    for (size_t i = 0; i < requests->needs.count; i++) {
+    for (size_t i = 0; i < requests->list.count; i++) {
         const hpfi_halo_request *request = request_at(requests, i);
         bytes += region_bytes(request->wanted) + region_bytes(request->met) +
                  request->fills.capacity * sizeof(hpfi_fill);
@@ -207,7 +207,7 @@ static hpf_status add_stale_fills(const hpfi_halo_request *request, hpfi_trust t
         const hpfi_fill fill = ((const hpfi_fill *)request->fills.items)[i];
         stale.count = 0;
         HPFI_TRY(HPFI_PUSH(&stale, &fill.cells));
-        HPFI_TRY(hpfi_subtract_covered(request->array, 0, trust, &stale));
+        HPFI_TRY(hpfi_subtract_valid(request->array, 0, trust, &stale));
         *any |= stale.count > 0;
         HPFI_TRY(add_fill(update, fill, &stale));
     }
@@ -233,7 +233,7 @@ static hpf_status find_reuse(const hpfi_halo_request *request, hpfi_trust trust,
     hpf_status status;
 
     HPFI_TRY(hpfi_region_add_all(&stale, &met->cells[0]));
-    HPFI_TRY(hpfi_subtract_covered(request->array, 0, trust, &stale));
+    HPFI_TRY(hpfi_subtract_valid(request->array, 0, trust, &stale));
     for (int i = 0; i < met->ranks; i++)
         HPFI_TRY(hpfi_subtract_trusted_reflects(request->array, trust, met->rank[0], met->rank[i],
                                                 &stale));
@@ -248,7 +248,7 @@ done:
 static hpf_status work_out(const hpfi_halo_requests *requests, hpfi_halo_update *update,
                            hpfi_schedule *schedule[])
 {
-    const size_t count = requests->needs.count;
+    const size_t count = requests->list.count;
 
     HPFI_PASS(HPFI_ALLOC(update->changes, 3 * count));
     update->reuses = update->changes + 2 * count;
@@ -268,7 +268,7 @@ static hpf_status make_plan(const hpfi_halo_requests *requests, hpfi_halo_update
                             hpfi_schedule *const schedule[])
 {
     hpfi_runtime *runtime = hpfi_runtime_of(request_at(requests, 0)->array);
-    const size_t count = requests->needs.count;
+    const size_t count = requests->list.count;
     hpf_status status = HPF_SUCCESS;
     bool travels = false;
 
@@ -297,7 +297,7 @@ static hpf_status update_make(const hpfi_halo_requests *requests, hpfi_halo_upda
 {
     hpfi_group *group = request_at(requests, 0)->array->group;
     HPFI_SPEND(group, HPFI_TIME_BUILDING);
-    const size_t count = requests->needs.count;
+    const size_t count = requests->list.count;
     hpfi_schedule **schedule = NULL;
     hpf_status status = HPFI_ALLOC(schedule, count);
 
@@ -317,7 +317,7 @@ static hpf_status update_find(hpfi_halo_requests *requests, const hpfi_halo_upda
 {
     uint64_t state = 0;
 
-    for (size_t i = 0; i < requests->needs.count && requests->trust == HPFI_TRUST_CERTAIN; i++)
+    for (size_t i = 0; i < requests->list.count && requests->trust == HPFI_TRUST_CERTAIN; i++)
         state = hpfi_hash_word(state, hpfi_fresh_of(request_at(requests, i)->array)->state);
     for (*found = requests->update; *found < requests->update + HPFI_HALO_UPDATES; ++*found)
         if ((*found)->state == state && (*found)->changes)
@@ -337,10 +337,10 @@ static hpf_status confirm_reuse(const hpfi_halo_requests *requests, const hpfi_h
     hpf_array *unsure[HPF_MAX_USES];
     size_t count = 0;
 
-    for (size_t i = 0; i < requests->needs.count; i++) {
+    for (size_t i = 0; i < requests->list.count; i++) {
         if (update->reuses[i] && !hpfi_fresh_is_certain(request_at(requests, i)->array))
             unsure[count++] = request_at(requests, i)->array;
-        if (count == HPF_MAX_USES || (count > 0 && i + 1 == requests->needs.count)) {
+        if (count == HPF_MAX_USES || (count > 0 && i + 1 == requests->list.count)) {
             HPFI_PASS(hpfi_arrays_confirm_shadows(count, unsure));
             count = 0;
             *asked = true;
@@ -354,9 +354,9 @@ hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *requests, const hpfi_hal
     bool asked = false;
 
     *update = NULL;
-    if (requests->needs.count == 0)
+    if (requests->list.count == 0)
         return HPF_SUCCESS;
-    for (size_t i = 0; i < requests->needs.count; i++) {
+    for (size_t i = 0; i < requests->list.count; i++) {
         hpf_array *array = request_at(requests, i)->array;
         if (array->tracking.distrusted && !hpfi_fresh_is_certain(array))
             hpfi_fresh_doubt(array);
@@ -378,7 +378,7 @@ hpf_status hpfi_halo_requests_end(hpfi_halo_requests *requests, hpf_index step,
     hpfi_fills_run(&update->late, step);
     if (update->on_device)
         HPFI_PASS(hpfi_device_fills_run(update->on_device, step));
-    for (size_t i = 0; i < requests->needs.count; i++)
+    for (size_t i = 0; i < requests->list.count; i++)
         if (update->changes[i])
             hpfi_fresh_add_region(request_at(requests, i)->array, request_at(requests, i)->met);
     return HPF_SUCCESS;

@@ -28,7 +28,7 @@ enum { HPFI_HALO_UPDATES = 8 };
 
 /* Empty when zeroed. */
 typedef struct {
-    hpfi_vector needs; /* hpfi_halo_request */
+    hpfi_vector list; /* hpfi_halo_request */
     hpfi_trust trust;
     hpfi_halo_update update[HPFI_HALO_UPDATES];
     unsigned updates_made;

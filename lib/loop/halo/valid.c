@@ -135,8 +135,8 @@ bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record)
     return trust == HPFI_TRUST_CERTAIN || (record->halo && record->halo->computed);
 }
 
-hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
-                                 hpfi_vector *region)
+hpf_status hpfi_subtract_valid(hpf_array *array, int position, hpfi_trust trust,
+                               hpfi_vector *region)
 {
     const hpfi_fresh *fresh = hpfi_fresh_of(array);
 

@@ -29,8 +29,8 @@ typedef enum {
 bool hpfi_trust_believes(hpfi_trust trust, const hpfi_fresh_record *record);
 
 /* Take out of a region the cells that the array's halo regions hold for its `position`-th rank. */
-hpf_status hpfi_subtract_covered(hpf_array *array, int position, hpfi_trust trust,
-                                 hpfi_vector *region);
+hpf_status hpfi_subtract_valid(hpf_array *array, int position, hpfi_trust trust,
+                               hpfi_vector *region);
 
 /* Take out of a region of `receiver` what explicit reflects have brought it from `sender`. This
  * rank is one of the two. */
