@@ -1,4 +1,5 @@
-/* A halo exchange on the library, against the best hand-written MPI for each case. */
+/* A halo exchange on the library, against the best hand-written messages for each case, and the
+ * best form of an MPI-3 shared window. */
 #include "exchange/dmda.h"
 #include "exchange/library.h"
 
@@ -18,13 +19,14 @@ typedef struct {
 typedef struct {
     int count;
     variant variants[VARIANTS];
+    bench_ratios against_window, against_atomic_window;
     bench_ratios against_petsc[DMDA_CONTENDERS];
     double seconds;
 } comparison;
 
 static void compare(comparison *all, exchange_case shape)
 {
-    bench_contender contenders[VARIANTS + BY_HAND + DMDA_CONTENDERS];
+    bench_contender contenders[VARIANTS + BY_HAND + WINDOWS + DMDA_CONTENDERS];
     char label[32], name[64];
     int count = 0;
 
@@ -33,7 +35,9 @@ static void compare(comparison *all, exchange_case shape)
         contenders[count++] = exchange_contender(v->name, library_reflect,
                                                  library_open(v->context, shape, v->wrapped));
     const int by_hand = by_hand_contenders(shape, &contenders[count]);
-    const int peers = count += by_hand;
+    const int first_window = count += by_hand;
+    count += window_contenders(shape, &contenders[count]);
+    const int peers = count;
 #ifdef HAVE_PETSC
     count += dmda_contenders(shape, &contenders[count]);
 #endif
@@ -47,6 +51,13 @@ static void compare(comparison *all, exchange_case shape)
         snprintf(name, sizeof name, "%s.ratio", contenders[v].name);
         bench_ratio(&all->variants[v].against_hand, label, name,
                     best->median / contenders[v].median);
+    }
+    if (peers > first_window) {
+        const bench_contender *windows = &contenders[first_window];
+        bench_ratio(&all->against_window, label, "hpfrt.ratio_to_window",
+                    bench_fastest(WINDOWS_BY_MESSAGE, windows)->median / contenders[0].median);
+        bench_ratio(&all->against_atomic_window, label, "hpfrt.ratio_to_any_window",
+                    bench_fastest(WINDOWS, windows)->median / contenders[0].median);
     }
     for (int c = peers; c < count; c++) {
         snprintf(name, sizeof name, "hpfrt.ratio_to_%s", contenders[c].name);
@@ -95,6 +106,8 @@ int main(int argc, char **argv)
         bench_summary(&all.variants[v].against_hand, all.variants[v].name);
         hpf_finalize(&all.variants[v].context);
     }
+    bench_summary(&all.against_window, "hpfrt_to_window");
+    bench_summary(&all.against_atomic_window, "hpfrt_to_any_window");
 #ifdef HAVE_PETSC
     bench_summary(&all.against_petsc[0], "hpfrt_to_petsc_dmda");
     bench_summary(&all.against_petsc[1], "hpfrt_to_petsc_sf");

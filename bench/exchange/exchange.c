@@ -12,16 +12,28 @@ int exchange_neighbour(int side)
     return (rank + (side ? 1 : size - 1)) % size;
 }
 
-double *exchange_allocate(exchange *state)
+size_t exchange_cells(exchange_case shape)
+{
+    const size_t side = (size_t)shape.edge + 2 * WIDTH;
+    return FIELDS * side * side * side;
+}
+
+void exchange_lay_out(exchange *state, double *block)
 {
     const ptrdiff_t side = state->shape.edge + 2 * WIDTH, cells = side * side * side;
-    double *block = bench_alloc((size_t)(FIELDS * cells) * sizeof *block);
 
     state->stride[0] = 1;
     state->stride[1] = side;
     state->stride[2] = side * side;
     for (int f = 0; f < FIELDS; f++)
         state->field[f] = block + f * cells + WIDTH * (1 + side + side * side);
+}
+
+double *exchange_allocate(exchange *state)
+{
+    double *block = bench_alloc(exchange_cells(state->shape) * sizeof *block);
+
+    exchange_lay_out(state, block);
     return block;
 }
 

@@ -25,7 +25,10 @@ typedef struct exchange {
 /* The rank before (side 0) or after (side 1) this one in the ring. */
 int exchange_neighbour(int side);
 
-/* Lay the fields out densely in ordinary memory. Returns the block, for free(). */
+/* Lay the fields out densely in a block of so many cells. */
+size_t exchange_cells(exchange_case shape);
+void exchange_lay_out(exchange *state, double *block);
+/* The same in ordinary memory. Returns the block, for free(). */
 double *exchange_allocate(exchange *state);
 
 /* What a time step does between exchanges: read the shadows, which checks them, and rewrite the
@@ -43,5 +46,10 @@ void exchange_finish(int count, const bench_contender contenders[]);
 /* Hand-written MPI: adds up to BY_HAND contenders, and returns how many. */
 enum { BY_HAND = 4 };
 int by_hand_contenders(exchange_case shape, bench_contender contenders[]);
+
+/* A shared window: adds WINDOWS contenders and returns that number, or none between nodes. The
+ * first WINDOWS_BY_MESSAGE synchronise through MPI, and the others through atomic counters. */
+enum { WINDOWS = 4, WINDOWS_BY_MESSAGE = 2 };
+int window_contenders(exchange_case shape, bench_contender contenders[]);
 
 #endif

@@ -91,6 +91,22 @@ static int wrong_after_overlap(field *f, hpf_plan *plan, bool has_free_corner)
     return wrong + visit(f, true);
 }
 
+/* Every cell holds 1, so a sum of the shadows adds their number to that of the owned cells. */
+static bool sums_shadows(const field *f, const hpf_halo *halo)
+{
+    const hpf_view view = hpf_array_view(f->array);
+    int64_t asked = 1;
+    double sum = 0;
+
+    for (int d = 0; d < 3; d++)
+        asked *= f->width[d].lo + view.count[d] + f->width[d].hi;
+    ASSERT_OK(hpf_fill(f->array, NULL, &(double){1}));
+    ASSERT_OK(hpf_fill_shadow(f->array, &(double){1}));
+    ASSERT_OK(hpf_reduce_shadow(1, &f->array, halo, HPF_SUM));
+    ASSERT_OK(hpf_reduce(1, &(hpf_reduction){.result = &sum, .array = f->array, .op = HPF_SUM}));
+    return sum == (double)job_sum(asked);
+}
+
 static void exchange_faces(const face_case *how, const char *distribution, int row_parts)
 {
     const hpf_width sides = {how->row_shadow, how->row_shadow}, none = {0, 0},
@@ -120,6 +136,7 @@ static void exchange_faces(const face_case *how, const char *distribution, int r
         else
             wrong += hpf_plan_run(plan) != HPF_SUCCESS || visit(&f, true);
     }
+    wrong += !sums_shadows(&f, &halo);
     ASSERT_ALL(wrong == 0, "%d faults on %s", wrong, distribution);
     if (transport && strcmp(transport, "mpi") == 0 && job.size > row_parts)
         ASSERT_ALL(keeps_gaps(plan) == how->has_gaps, "the face on %s is laid out otherwise",

@@ -8,6 +8,7 @@ expect check passed
 run 2 bench/halo --edges 7 --seconds 0 --all-transports
 result edge7.axis2.in_place.microseconds
 result hpfrt_wrapped.geometric_mean
+result hpfrt_to_any_window.geometric_mean
 run 3 bench/halo --edges 4 --axes 1 --seconds 0
 expect check passed
 

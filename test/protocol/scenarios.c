@@ -77,6 +77,7 @@ enum {
     ORDERED = 8,     /* stores wait for the end */
     BLOCKED = 16,    /* between its begin and end, rank 1 waits for rank 0's end */
     TWO_ROUNDS = 32, /* enough where there is no mail */
+    TRADED = 64,
     BOTH_DIRECT = DIRECT_TO_0 | DIRECT_TO_1 | TWO_ROUNDS
 };
 
@@ -127,6 +128,7 @@ static void prepare_pair(int variant)
         describe_message(rank, HPFI_TO);
         describe_message(rank, HPFI_FROM);
         peer->channel = hpfi_channel_open(&groups[rank], in->bytes, &(int64_t){0});
+        peer->channel->trades_buffers = variant & TRADED;
         pair.rank[rank].store_order = &pair.rank[rank].part[HPFI_TO];
         pair.rank[rank].host =
             (hpfi_host_exchange){.peer = peer, .end = peer + 1, .stores_late = variant & ORDERED};
@@ -208,6 +210,9 @@ const model_scenario model_scenarios[] = {
     {"mailbox", 2, 3, prepare_pair, run_pair, 0},
     {"mailbox_one_way", 2, 2, prepare_pair, run_pair, NOTHING_TO_0},
     {"mailbox_ordered", 2, 2, prepare_pair, run_pair, ORDERED},
+    {"traded", 2, 2, prepare_pair, run_pair, TRADED},
+    {"traded_ordered", 2, 2, prepare_pair, run_pair, TRADED | ORDERED},
+    {"traded_and_direct", 2, 1, prepare_pair, run_pair, TRADED | DIRECT_TO_0},
     {"direct_one_way", 2, 2, prepare_pair, run_pair, DIRECT_TO_1 | NOTHING_TO_0 | TWO_ROUNDS},
     {"direct_and_mailbox", 2, 1, prepare_pair, run_pair, DIRECT_TO_0},
     {"direct", 2, 1, prepare_pair, run_pair, BOTH_DIRECT},

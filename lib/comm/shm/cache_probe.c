@@ -4,8 +4,9 @@
 #include "comm/shm/node.h"
 #include "comm/shm/storage.h"
 
-/* Each stop names the next, out of order and two lines apart, so that none is prefetched. */
-enum { STOPS = 32, SPACING = 2 * HPFI_CACHE_LINE, HOPS = 12, WALKS = 2 };
+/* Each stop names the next, out of order and two lines apart, so that none is prefetched. After
+ * more hops than these, some processors do fetch the rest of the page. */
+enum { STOPS = 32, SPACING = 2 * HPFI_CACHE_LINE, HOPS = 12 };
 
 /* A line takes 20 to 40 ns through a shared cache, and 80 ns or more between dies or sockets. */
 static const double NEAR_SECONDS = 60e-9;
@@ -28,15 +29,11 @@ int64_t hpfi_probe_buffer_write(hpfi_group *group)
 static bool is_quick_to_walk(const volatile unsigned char *stops)
 {
     unsigned stop = stops[0]; /* not timed, as it may fault the page in */
+    const double start = MPI_Wtime();
 
-    for (int walk = 0; walk < WALKS; walk++) {
-        const double start = MPI_Wtime();
-        for (int hop = 0; hop < HOPS; hop++)
-            stop = stops[stop * SPACING];
-        if (MPI_Wtime() - start < HOPS * NEAR_SECONDS)
-            return true;
-    }
-    return false;
+    for (int hop = 0; hop < HOPS; hop++)
+        stop = stops[stop * SPACING];
+    return MPI_Wtime() - start < HOPS * NEAR_SECONDS;
 }
 
 bool hpfi_probe_buffer_is_near(hpfi_group *group, int peer, int64_t offset)

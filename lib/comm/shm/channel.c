@@ -89,8 +89,9 @@ void hpfi_channel_close(hpfi_group *group, hpfi_channel **channel)
 
     if (!closing)
         return;
-    /* The peer will write `closed` here, but it has no more use for the mail. */
-    hpfi_channel_drop_mail(group, closing);
+    /* The peer will write `closed` here. It may still be reading a traded buffer, but no other. */
+    if (!closing->trades_buffers)
+        hpfi_channel_drop_mail(group, closing);
     atomic_store_explicit(&closing->theirs->closed, 1, memory_order_release);
     release_mapped(group, closing);
     hpfi_list_push_front(&group->retired, &closing->link);

@@ -9,6 +9,10 @@
  * overwritten unread. It holds the signature of the rank's calls (history.h). One with another
  * signature does not count, so no data passes between ranks that differ.
  *
+ * Where both send as much, the two can instead trade buffers: each uses one slot of each inbox, and
+ * fills in begin(n + 1) the one that it read in end(n). It then owns those cache lines already, so
+ * each line crosses between the cores once per exchange and not twice.
+ *
  * A direct transfer may start once both have announced n, which hands over the source and the
  * target cells. It is cut into shares. Either rank takes a share by compare-and-swap, copies it,
  * and counts it with release order; both ends acquire the full count. So an end needs the peer's
@@ -42,6 +46,7 @@ typedef struct {
 typedef struct {
     hpfi_inbox *mine, *theirs;
     hpfi_storage storage;
+    bool trades_buffers; /* set alike at both ends, before the first exchange */
     int peer;
     hpfi_vector mapped; /* addresses in the peer's heap */
     hpfi_link link;
@@ -74,6 +79,23 @@ static inline size_t hpfi_slot_bytes(size_t mail_bytes)
 static inline char *hpfi_inbox_slot(hpfi_inbox *inbox, size_t mail_bytes, uint64_t exchange)
 {
     return inbox->mail + exchange % 2 * hpfi_slot_bytes(mail_bytes);
+}
+
+/* Where this rank puts its mail of an exchange, and where it finds the peer's. */
+static inline char *hpfi_channel_outgoing(const hpfi_channel *channel, size_t mail_bytes,
+                                          uint64_t exchange)
+{
+    if (channel->trades_buffers)
+        return exchange % 2 ? channel->theirs->mail : channel->mine->mail;
+    return hpfi_inbox_slot(channel->theirs, mail_bytes, exchange);
+}
+
+static inline char *hpfi_channel_incoming(const hpfi_channel *channel, size_t mail_bytes,
+                                          uint64_t exchange)
+{
+    if (channel->trades_buffers)
+        return exchange % 2 ? channel->mine->mail : channel->theirs->mail;
+    return hpfi_inbox_slot(channel->mine, mail_bytes, exchange);
 }
 
 /* Never 0, and never the word of two exchanges before. */

@@ -16,7 +16,7 @@ static void place_batch(const hpfi_exchange *exchange, const hpfi_host_message *
         return;
     }
     const hpfi_face *face = &message->face[part - message->common->part];
-    if (exchange->hazards.ordered || !face->may_go_in_place)
+    if ((side == HPFI_TO && exchange->hazards.ordered) || !face->may_go_in_place)
         return;
     if (face->has_cells_in_gaps)
         batch->face = face;
@@ -89,7 +89,7 @@ void hpfi_host_drop_spares(hpfi_exchange *exchange)
     const hpfi_host_exchange *host = hpfi_host_of(exchange);
 
     for (hpfi_host_peer *peer = host->peer; peer < host->end; peer++) {
-        if (peer->message[HPFI_TO].common->route == HPFI_DIRECT)
+        if (peer->message[HPFI_TO].common->route == HPFI_DIRECT && !peer->channel->trades_buffers)
             hpfi_channel_drop_mail(exchange->group, peer->channel);
         for (hpfi_host_message *message = peer->message; message < peer->message + 2; message++) {
             for (size_t p = 0; message->spare && p < message->common->parts; p++)

@@ -12,12 +12,19 @@ enum {
     GAPS_PER_CELL_INVERSE = 4
 };
 
-static bool has_large_part(const hpfi_host_peer *peer)
+/* Of a reflect, or of its reverse. */
+static bool is_large_face(const hpfi_message_part *part)
+{
+    const hpfi_schedule_side *side = part->entry->schedule->side;
+    return part->bytes >= SMALLEST_FACE && (side[HPFI_TO].in_shadow || side[HPFI_FROM].in_shadow);
+}
+
+static bool has_large_face(const hpfi_host_peer *peer)
 {
     for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
         const hpfi_plan_message *message = peer->message[side].common;
         for (const hpfi_message_part *p = message->part; p < message->part + message->parts; p++)
-            if (p->bytes >= SMALLEST_FACE && p->entry->schedule->side[HPFI_TO].in_shadow)
+            if (is_large_face(p))
                 return true;
     }
     return false;
@@ -33,7 +40,7 @@ hpf_status hpfi_faces_prepare(hpfi_exchange *exchange)
     const hpfi_host_exchange *host = hpfi_host_of(exchange);
 
     for (hpfi_host_peer *peer = host->peer; peer < host->end; peer++) {
-        if (!has_large_part(peer))
+        if (!has_large_face(peer))
             continue;
         for (hpfi_endpoint side = HPFI_TO; side <= HPFI_FROM; side++) {
             hpfi_host_message *message = &peer->message[side];
@@ -52,8 +59,7 @@ static bool is_plain_box(const hpfi_message_part *part)
     const hpfi_entry *entry = part->entry;
     const hpfi_piece *piece = part->piece;
 
-    if (entry->array[HPFI_TO] != entry->array[HPFI_FROM] || entry->op != HPF_COPY ||
-        !entry->schedule->side[HPFI_TO].in_shadow || hpfi_piece_has_points(piece) ||
+    if (entry->array[HPFI_TO] != entry->array[HPFI_FROM] || hpfi_piece_has_points(piece) ||
         piece->lines != entry->array[HPFI_TO]->view.ndims)
         return false;
     for (int d = 0; d < piece->lines; d++)
@@ -87,7 +93,7 @@ static bool describe(const hpfi_message_part *part, hpfi_face *face)
     size_t bytes = array->element.size;
     bool skips_cells = false; /* in a faster dimension */
 
-    if (part->bytes < SMALLEST_FACE || !is_plain_box(part) || !owns_gaps(array))
+    if (!is_large_face(part) || !is_plain_box(part) || !owns_gaps(array))
         return false;
     *face = (hpfi_face){.levels = 1, .level = {{.bytes = bytes}}};
     for (int position = 0; position < view->ndims; position++) {
@@ -174,10 +180,11 @@ static void check_gaps(const hpfi_exchange *exchange, const hpfi_message_part *p
 static uint64_t make_offer(const hpfi_exchange *exchange, const hpfi_message_part *part,
                            hpfi_endpoint side, hpfi_face *face)
 {
-    if (exchange->hazards.ordered || exchange->hazards.reads_writes || !describe(part, face))
+    if (exchange->hazards.reads_writes || !describe(part, face))
         return 0;
-    face->may_go_in_place = true;
-    if (face->has_cells_in_gaps)
+    face->may_go_in_place =
+        side == HPFI_FROM || (part->entry->op == HPF_COPY && !exchange->hazards.ordered);
+    if (face->may_go_in_place && face->has_cells_in_gaps)
         check_gaps(exchange, part, side, face);
     const uint64_t layout =
         hpfi_hash_bytes(0, face->level, (size_t)face->levels * sizeof *face->level);

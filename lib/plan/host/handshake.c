@@ -135,6 +135,7 @@ static void set_routes(hpfi_exchange *exchange, hpfi_host_peer *peer)
         message->has_both_routes = peer->reply[side].allows_both;
         message->shares = hpfi_direct_shares(message->common);
     }
+    peer->channel->trades_buffers = hpfi_trades_buffers(peer);
 }
 
 hpf_status hpfi_handshake_run(hpfi_exchange *exchange)

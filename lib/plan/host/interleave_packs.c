@@ -52,7 +52,7 @@ void hpfi_interleaving_run(const hpfi_exchange *exchange)
     for (const hpfi_host_peer *peer = host->peer; peer < host->end; peer++) {
         hpfi_plan_message *out = peer->message[HPFI_FROM].common;
         if (out->route == HPFI_MAILBOX)
-            out->buffer = hpfi_inbox_slot(peer->channel->theirs, out->bytes, exchange->runs);
+            out->buffer = hpfi_channel_outgoing(peer->channel, out->bytes, exchange->runs);
     }
     for (int share = 0; share < host->interleaved_shares; share++)
         for (size_t c = 0; c < host->interleaved_copies; c++) {

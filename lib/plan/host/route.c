@@ -6,16 +6,17 @@
 enum {
     /* Up to this size, the extra handshake of a direct transfer costs more than a second copy. */
     TINY_MESSAGE = 1 << 10,
+    /* Between cores that share no cache, traded buffers beat it up to this size. */
+    SMALL_MESSAGE = 32 << 10,
     /* Past this size a mailbox leaves the cache, and one copy always beats two. */
     CACHED_MESSAGE = 1 << 20,
     SHARE_BYTES = 4 << 20,
     MOST_SHARES = 16,
-    /* A part this large leaves as soon as it is packed, or goes in place. */
-    LONE_PART = 16 << 10,
+    LONE_PART = 32 << 10,
     /* A few pieces within MPI's eager limit arrive sooner than one that needs a rendezvous. That
      * limit is about 8 KiB, which in MPICH 5 includes a header. */
     EAGER_BYTES = 8000,
-    LARGEST_CUT = 128 << 10,
+    LARGEST_CUT = 48 << 10,
     LARGEST_TUNED_CUT = 1 << 20
 };
 
@@ -81,6 +82,26 @@ bool hpfi_may_go_direct(const hpfi_exchange *exchange, const hpfi_plan_message *
     return message->parts > 0 && hpfi_host_of(exchange)->handshake->allows_direct;
 }
 
+static bool could_trade_buffers(const hpfi_host_peer *peer)
+{
+    const size_t bytes = peer->message[HPFI_TO].common->bytes;
+    return bytes > 0 && bytes <= CACHED_MESSAGE && bytes == peer->message[HPFI_FROM].common->bytes;
+}
+
+/* Both inboxes must have room for mail. */
+bool hpfi_trades_buffers(const hpfi_host_peer *peer)
+{
+    const hpfi_route_reply *in = &peer->reply[HPFI_TO], *out = &peer->reply[HPFI_FROM];
+
+    return could_trade_buffers(peer) && (in->route == HPFI_MAILBOX || in->allows_both) &&
+           (out->route == HPFI_MAILBOX || out->allows_both);
+}
+
+static bool is_near(const hpfi_exchange *exchange, const hpfi_host_peer *peer)
+{
+    return hpfi_probe_buffer_is_near(exchange->group, peer->rank, peer->handshake->probe_buffer);
+}
+
 bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_host_peer *sender)
 {
     const hpfi_plan_message *message = sender->message[HPFI_TO].common;
@@ -103,14 +124,32 @@ bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_host_peer *se
     }
     /* Short rows drag whole lines from the other core, where packing sends only what is needed.
      * That is the cheaper way only through a shared cache. */
-    return in_short_rows < message->bytes / 4 || takes_much_of_sources(exchange, sender) ||
-           (aligned && hpfi_probe_buffer_is_near(exchange->group, sender->rank,
-                                                 sender->handshake->probe_buffer));
+    if (in_short_rows >= message->bytes / 4 && !takes_much_of_sources(exchange, sender))
+        return aligned && is_near(exchange, sender);
+    return message->bytes > SMALL_MESSAGE || !could_trade_buffers(sender) ||
+           is_near(exchange, sender);
 }
 
 int hpfi_direct_shares(const hpfi_plan_message *message)
 {
     return (int)hpfi_min((hpf_index)(message->bytes / SHARE_BYTES) + 1, MOST_SHARES);
+}
+
+/* It leaves as soon as it is packed, or goes in place. So does a single row past the eager limit.
+ */
+static bool goes_alone(const hpfi_message_part *part)
+{
+    const hpf_array *source = part->entry->array[HPFI_FROM];
+    const hpfi_piece *piece = part->piece;
+
+    if (part->bytes >= LONE_PART || part->bytes <= EAGER_BYTES)
+        return part->bytes >= LONE_PART;
+    for (int l = 0; l < piece->lines; l++) {
+        const hpfi_line *line = &piece->line[l];
+        if (line->count == piece->elements && !line->runs && line->side[HPFI_FROM].step == 1)
+            return line->side[HPFI_FROM].dim == hpfi_array_dim_by_speed(source, 0);
+    }
+    return false;
 }
 
 static size_t batch_end(const hpfi_plan_message *message, size_t first, int style)
@@ -119,18 +158,19 @@ static size_t batch_end(const hpfi_plan_message *message, size_t first, int styl
 
     if (style == HPFI_MERGED || style == HPFI_MERGED_CUT)
         return message->parts;
-    while (style == HPFI_BY_RULE && message->part[first].bytes < LONE_PART &&
-           end < message->parts && message->part[end].bytes < LONE_PART)
+    while (style == HPFI_BY_RULE && !goes_alone(&message->part[first]) && end < message->parts &&
+           !goes_alone(&message->part[end]))
         end++;
     return end;
 }
 
-static size_t piece_bytes(size_t bytes, int style)
+static size_t piece_bytes(const hpfi_mpi_batch *batch, int style)
 {
-    const bool cut = style == HPFI_MERGED_CUT || style == HPFI_PIPELINED_CUT;
-    const size_t most = style == HPFI_BY_RULE ? LARGEST_CUT : cut ? LARGEST_TUNED_CUT : 0;
+    size_t most = style == HPFI_MERGED_CUT || style == HPFI_PIPELINED_CUT ? LARGEST_TUNED_CUT : 0;
 
-    return bytes <= most ? EAGER_BYTES : HPFI_LARGEST_PIECE;
+    if (style == HPFI_BY_RULE && !goes_alone(batch->part))
+        most = LARGEST_CUT;
+    return batch->bytes <= most ? EAGER_BYTES : batch->bytes;
 }
 
 hpfi_mpi_batch hpfi_mpi_batch_at(const hpfi_plan_message *message, size_t first, int style)
@@ -140,7 +180,7 @@ hpfi_mpi_batch hpfi_mpi_batch_at(const hpfi_plan_message *message, size_t first,
     hpfi_mpi_batch batch = {.part = &message->part[first], .parts = end - first};
 
     batch.bytes = last->at + last->bytes - batch.part->at;
-    batch.piece_bytes = piece_bytes(batch.bytes, style);
+    batch.piece_bytes = piece_bytes(&batch, style);
     batch.requests = (int)((batch.bytes + batch.piece_bytes - 1) / batch.piece_bytes);
     return batch;
 }

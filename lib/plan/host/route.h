@@ -12,6 +12,9 @@ bool hpfi_may_go_direct(const hpfi_exchange *exchange, const hpfi_plan_message *
  */
 bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_host_peer *sender);
 
+/* Once the routes are set: whether the two mailboxes trade buffers (comm/shm/channel.h). */
+bool hpfi_trades_buffers(const hpfi_host_peer *peer);
+
 /* Into how many shares a direct transfer is cut. */
 int hpfi_direct_shares(const hpfi_plan_message *message);
 

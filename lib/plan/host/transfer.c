@@ -28,7 +28,7 @@ static void post(const hpfi_exchange *exchange, hpfi_host_peer *peer)
     hpfi_plan_message *out = peer->message[HPFI_FROM].common;
 
     if (out->route == HPFI_MAILBOX) {
-        out->buffer = hpfi_inbox_slot(peer->channel->theirs, out->bytes, exchange->runs);
+        out->buffer = hpfi_channel_outgoing(peer->channel, out->bytes, exchange->runs);
         hpfi_message_pack(out->part, out->parts);
         peer->message[HPFI_FROM].done = true;
     }
@@ -89,7 +89,7 @@ static void advance_channel(hpfi_exchange *exchange, hpfi_host_peer *peer, hpfi_
         advance_direct(exchange, message, side == HPFI_TO ? channel->mine : channel->theirs);
         return;
     }
-    common->buffer = hpfi_inbox_slot(channel->mine, common->bytes, exchange->runs);
+    common->buffer = hpfi_channel_incoming(channel, common->bytes, exchange->runs);
     if (!hpfi_host_of(exchange)->stores_late)
         hpfi_message_unpack(common->part, common->parts);
     exchange->progress++;
