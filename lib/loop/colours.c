@@ -92,7 +92,7 @@ hpf_status hpfi_colours_check(const hpfi_declaration *declaration)
             if (declaration->array[v] == declaration->array[u] &&
                 hpfi_uses_shift_alike(&declaration->use[u], &declaration->use[v]))
                 HPFI_PASS(check_pair(declaration, u, v));
-    return HPF_SUCCESS;
+    return hpfi_uses_check_unaliased(declaration);
 }
 
 typedef struct {

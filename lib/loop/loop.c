@@ -85,7 +85,7 @@ hpf_status hpfi_loop_create(hpfi_group *group, const hpf_loop *declared, const h
     for (int u = 0; u < made->shape.uses; u++) {
         hpfi_declared_use *use = &made->shape.use[u];
         status = hpfi_use_check_conformance(&made->shape, u);
-        use->copied = use->may_copy && status != HPF_SUCCESS;
+        use->copied = use->may_copy && status != HPF_SUCCESS && status != HPF_ERR_NOMEM;
         HPFI_TRY(use->copied ? HPF_SUCCESS : status);
     }
     HPFI_TRY(hpfi_checks_init(made, declared));
@@ -446,7 +446,11 @@ hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     HPFI_PASS(hpfi_loop_start(loop, call, step));
     for (; loop->sweep.colour <= loop->shape.colouring.last; loop->sweep.colour++)
-        HPFI_PASS(run_iterations(loop, call, step));
+    {
+        const hpf_status status = run_iterations(loop, call, step);
+        /* An earlier colour has stored already, so the call cannot be made again. */
+        HPFI_PASS(loop->sweep.colour > loop->shape.colouring.first ? hpfi_fatal_if_no_memory(status) : status);
+    }
     for (int u = 0; u < loop->shape.uses; u++)
         if (loop->stored[u])
             hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);

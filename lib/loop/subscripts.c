@@ -2,6 +2,7 @@
  * independent. */
 #include "loop/subscripts.h"
 
+#include "array/view.h"
 #include "loop/affine.h"
 
 #include <string.h>
@@ -255,6 +256,30 @@ static hpf_status check_pair(hpfi_declaration *declaration, int store, int other
                              hpfi_ordinal(dim));
         else if (meet_along(declaration, store, other, dim))
             declaration->carries |= 1U << dim;
+    return HPF_SUCCESS;
+}
+
+/* Views that drop a dimension at different indices may interleave, but share no cell. */
+static bool share_cells(const hpf_array *a, const hpf_array *b)
+{
+    for (int d = 0; a->parent && a->parent == b->parent && d < a->parent->map->ndims; d++) {
+        const hpfi_view_axis *x = &a->section->axis[d], *y = &b->section->axis[d];
+        if (x->dim < 0 && y->dim < 0 && x->indices.first != y->indices.first)
+            return false;
+    }
+    return a != b && hpfi_arrays_overlap(a, b);
+}
+
+hpf_status hpfi_uses_check_unaliased(const hpfi_declaration *declaration)
+{
+    for (int u = 0; u < declaration->uses; u++)
+        for (int v = 0; declaration->use[u].access != HPF_READ && v < declaration->uses; v++)
+            if (!declaration->use[u].scratch && !declaration->use[v].scratch &&
+                share_cells(declaration->array[u], declaration->array[v]))
+                return HPFI_FAIL(HPF_ERR_ARG,
+                                 "%s and %s share memory, which hides the dependences of a loop "
+                                 "with an order or colours; use one array, at offsets",
+                                 declaration->array[u]->label, declaration->array[v]->label);
     return HPF_SUCCESS;
 }
 

@@ -9,6 +9,9 @@
  * stores to. The same on all ranks. */
 hpf_status hpfi_subscripts_check(hpfi_declaration *declaration);
 
+/* Refuse a loop that stores to memory which it also reaches through another array. Local. */
+hpf_status hpfi_uses_check_unaliased(const hpfi_declaration *declaration);
+
 /* Whether two uses shift, and have the loop's indices in the same dimensions. */
 bool hpfi_uses_shift_alike(const hpfi_declared_use *a, const hpfi_declared_use *b);
 

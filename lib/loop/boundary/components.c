@@ -2,6 +2,7 @@
 #include "loop/boundary/components.h"
 
 #include "base/key.h"
+#include "comm/collective.h"
 
 #include <inttypes.h>
 #include <stdalign.h>
@@ -68,8 +69,11 @@ hpf_status hpfi_components_reserve(hpf_array *array, int dim)
     if (array->rules->components > 0)
         return HPF_SUCCESS;
     hpfi_rules *rules = hpfi_calloc(1, offset + entries * (sizeof(hpf_boundary) + size));
-    if (!rules)
-        return HPF_ERR_NOMEM;
+    const hpf_status status = hpfi_agree(array->group, rules ? HPF_SUCCESS : HPF_ERR_NOMEM);
+    if (status != HPF_SUCCESS) {
+        free(rules);
+        return status;
+    }
     memcpy(rules, array->rules, sizeof *rules + SIDES * size);
     for (int d = 0; d < HPF_MAX_DIMS; d++)
         for (int side = 0; side < 2; side++)

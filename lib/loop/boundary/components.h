@@ -13,7 +13,7 @@ typedef struct {
 /* Check the section of a rule for a dimension, or for HPF_EVERY_DIM. */
 hpf_status hpfi_components_find(const hpf_array *array, int dim, const hpf_boundary *rule,
                                 hpfi_components *chosen);
-/* Make room beside the array's rules for those of each index of a dimension. */
+/* Make room beside the array's rules for those of each index of a dimension. Collective. */
 hpf_status hpfi_components_reserve(hpf_array *array, int dim);
 void hpfi_components_store(hpf_array *array, int dim, int side, const hpfi_components *chosen,
                            const hpf_boundary *rule);

@@ -2,7 +2,6 @@
 #include "loop/boundary/rules.h"
 
 #include "array/view.h"
-#include "base/fatal.h"
 #include "base/key.h"
 #include "comm/collective.h"
 #include "loop/boundary/components.h"
@@ -180,7 +179,7 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
     HPFI_PASS(status);
     const int64_t generation = array->generation;
     if (chosen.dim >= 0)
-        HPFI_PASS(hpfi_fatal_if_no_memory(hpfi_components_reserve(array, chosen.dim)));
+        HPFI_PASS(hpfi_components_reserve(array, chosen.dim));
     array->walls = array->periodic = 0;
     for (int d = 0; d < array->map->ndims; d++)
         for (int s = 0; s < 2; s++) {

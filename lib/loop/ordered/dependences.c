@@ -237,7 +237,7 @@ static hpf_status check_loop(const hpfi_declaration *declaration)
     }
     for (int u = 0; u < declaration->uses; u++)
         HPFI_PASS(check_use(declaration, u));
-    return HPF_SUCCESS;
+    return hpfi_uses_check_unaliased(declaration);
 }
 
 hpf_status hpfi_dependences_find(const hpfi_declaration *declaration, hpfi_dependences *dependences)

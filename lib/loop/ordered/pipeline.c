@@ -17,7 +17,8 @@ enum { BYTES_WORTH_THREADS = 16 << 10, SPINS = 1024 };
 
 /* A number of steps. */
 typedef struct {
-    alignas(HPFI_FLAG_SPACING) _Atomic hpf_index steps;
+    _Atomic hpf_index steps;
+    char apart[HPFI_FLAG_SPACING - sizeof(hpf_index)];
 } counter;
 
 struct hpfi_pipeline {
@@ -59,6 +60,17 @@ static hpfi_pipeline_link *link_at(const hpfi_pipeline *pipeline, size_t i)
     return (hpfi_pipeline_link *)pipeline->links.items + i;
 }
 
+static hpf_status reserve_counters(hpfi_pipeline *pipeline, int threads)
+{
+    if (threads <= pipeline->threads)
+        return HPF_SUCCESS;
+    free(pipeline->finished);
+    pipeline->threads = 0;
+    HPFI_PASS(HPFI_ALLOC(pipeline->finished, threads));
+    pipeline->threads = threads;
+    return HPF_SUCCESS;
+}
+
 static hpf_status plan(hpfi_pipeline *pipeline, int threads)
 {
     const hpfi_declaration *declaration = pipeline->declaration;
@@ -66,6 +78,7 @@ static hpf_status plan(hpfi_pipeline *pipeline, int threads)
     size_t widest = 1;
 
     HPFI_PASS(hpfi_dependences_find(declaration, &pipeline->dependences));
+    HPFI_PASS(reserve_counters(pipeline, threads));
     pipeline->blocking = hpfi_blocking_choose(declaration, &pipeline->dependences, threads);
     hpfi_declaration_share(declaration, pipeline->group->rank, &share, &expanded);
     if (hpfi_cells_are_empty(&share, declaration->ndims))
@@ -85,8 +98,11 @@ static hpf_status plan(hpfi_pipeline *pipeline, int threads)
     for (int i = 0; i < pipeline->scratch.count; i++)
         pipeline->bytes +=
             (int64_t)pipeline->scratch.buffer[i].slot_bytes * pipeline->scratch.slots;
-    for (size_t i = 0; i < pipeline->links.count; i++)
-        pipeline->bytes += 2 * (int64_t)link_at(pipeline, i)->stream.bytes[HPFI_TO];
+    for (size_t i = 0; i < pipeline->links.count; i++) {
+        hpfi_stream *stream = &link_at(pipeline, i)->stream;
+        stream->most_sends = (size_t)hpfi_min(2 * pipeline->blocks.count, (hpf_index)stream->bytes[HPFI_FROM]);
+        pipeline->bytes += 2 * (int64_t)stream->bytes[HPFI_TO];
+    }
     return HPF_SUCCESS;
 }
 
@@ -305,13 +321,13 @@ static void await_all(run *r, int thread, int threads, hpf_index steps)
 }
 
 /* Whether all threads must finish each step before any begins the next: they read each other's
- * cells, or a message may land on cells or scratch that an earlier step still reads. */
+ * cells, or a message may land on cells that an earlier step still reads, or the way back may store
+ * to cells that have yet to be sent. */
 static bool runs_in_step(const hpfi_pipeline *pipeline)
 {
-    const bool reuses_scratch = pipeline->blocking.interleaved && pipeline->scratch.count > 0;
-
     return pipeline->blocking.threading == HPFI_THREADS_IN_STEP ||
-           (pipeline->links.count > 0 && (pipeline->dependences.opposed || reuses_scratch));
+           (pipeline->links.count > 0 &&
+            (pipeline->dependences.opposed || pipeline->blocking.interleaved));
 }
 
 static void await_turn(run *r, int thread, int threads, hpf_index n, const step *at)
@@ -365,21 +381,6 @@ static void work(run *r, int thread, int threads)
         await_all(r, thread, threads, r->steps);
 }
 
-static hpf_status reset_counters(hpfi_pipeline *pipeline, int threads)
-{
-    if (threads > pipeline->threads) {
-        free(pipeline->finished);
-        pipeline->threads = 0;
-        pipeline->finished = aligned_alloc(alignof(counter), (size_t)threads * sizeof(counter));
-        if (!pipeline->finished)
-            return HPFI_FAIL(HPF_ERR_NOMEM, "no memory for the counters of %d threads", threads);
-        pipeline->threads = threads;
-    }
-    for (int thread = 0; thread < threads; thread++)
-        atomic_init(&pipeline->finished[thread].steps, 0);
-    return HPF_SUCCESS;
-}
-
 hpf_status hpfi_pipeline_run(hpfi_pipeline *pipeline, const hpfi_kernel_caller *caller,
                              hpf_kernel back, const hpfi_totals *totals)
 {
@@ -395,7 +396,9 @@ hpf_status hpfi_pipeline_run(hpfi_pipeline *pipeline, const hpfi_kernel_caller *
     r.sent = 0;
     r.status = HPF_SUCCESS;
     memcpy(r.field, caller->box.field, (size_t)caller->box.fields * sizeof *r.field);
-    HPFI_PASS(hpfi_fatal_if_no_memory(reset_counters(pipeline, threads)));
+    HPFI_PASS(hpfi_fatal_if_no_memory(reserve_counters(pipeline, threads)));
+    for (int thread = 0; thread < threads; thread++)
+        atomic_init(&pipeline->finished[thread].steps, 0);
     for (size_t i = 0; i < pipeline->links.count; i++) {
         hpfi_pipeline_link *link = link_at(pipeline, i);
         link->received[HPFI_FORWARD] = link->received[HPFI_BACK] = 0;

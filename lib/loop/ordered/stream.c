@@ -6,7 +6,6 @@
  * finished in the sender's `copied`, and the sender begins run n once that has reached n - 2. */
 #include "loop/ordered/stream.h"
 
-#include "base/fatal.h"
 #include "comm/collective.h"
 #include "comm/shm/node.h"
 
@@ -35,7 +34,7 @@ static hpf_status make_buffers(hpfi_stream *stream)
         if (stream->bytes[side] > 0 &&
             !(stream->buffer[side] = hpfi_buffer_alloc(stream->bytes[side])))
             return HPF_ERR_NOMEM;
-    return HPF_SUCCESS;
+    return HPFI_ALLOC(stream->sends, stream->most_sends);
 }
 
 /* The first swap offers the inboxes, and the second says whether each could be mapped. */
@@ -76,7 +75,7 @@ void hpfi_stream_close(hpfi_stream *stream)
     hpfi_channel_discard(stream->group, &stream->channel);
     free(stream->buffer[HPFI_TO]);
     free(stream->buffer[HPFI_FROM]);
-    hpfi_vector_free(&stream->sends);
+    free(stream->sends);
 }
 
 void hpfi_stream_begin(hpfi_stream *stream)
@@ -100,12 +99,12 @@ void hpfi_stream_begin(hpfi_stream *stream)
 
 hpf_status hpfi_stream_end(hpfi_stream *stream)
 {
-    const size_t sends = stream->sends.count;
+    const size_t sends = stream->posted;
 
     if (stream->channel && stream->bytes[HPFI_TO] > 0)
         hpfi_inbox_count_share(stream->channel->theirs);
-    stream->sends.count = stream->sent = 0;
-    return sends > 0 ? hpfi_requests_wait(stream->group, sends, stream->sends.items) : HPF_SUCCESS;
+    stream->posted = stream->completed = 0;
+    return sends > 0 ? hpfi_requests_wait(stream->group, sends, stream->sends) : HPF_SUCCESS;
 }
 
 char *hpfi_stream_room(const hpfi_stream *stream)
@@ -124,13 +123,12 @@ static uint64_t bytes_ever(const hpfi_stream *stream, hpfi_endpoint side)
 /* MPI moves a long message only while the sender is inside it too. */
 static hpf_status advance_sends(hpfi_stream *stream)
 {
-    hpfi_request *sends = stream->sends.items;
     bool done = true;
 
-    while (done && stream->sent < stream->sends.count) {
+    while (done && stream->completed < stream->posted) {
         HPFI_PASS(hpfi_requests_test(stream->group, &(hpfi_wait){.polls = true}, 1,
-                                     &sends[stream->sent], &done));
-        stream->sent += done;
+                                     &stream->sends[stream->completed], &done));
+        stream->completed += done;
     }
     return HPF_SUCCESS;
 }
@@ -147,9 +145,8 @@ hpf_status hpfi_stream_send(hpfi_stream *stream, size_t bytes)
                               memory_order_release);
         return HPF_SUCCESS;
     }
-    HPFI_PASS(hpfi_fatal_if_no_memory(HPFI_PUSH(&stream->sends, &HPFI_NO_REQUEST)));
     HPFI_PASS(hpfi_send(stream->group, HPFI_TAG_PIPELINE, stream->peer, message, bytes,
-                        (hpfi_request *)stream->sends.items + stream->sends.count - 1));
+                        &stream->sends[stream->posted++]));
     return advance_sends(stream);
 }
 

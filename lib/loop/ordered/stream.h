@@ -19,11 +19,11 @@ typedef struct {
     char *buffer[2];
     hpfi_request handshake[2], receive;
     bool receiving;
-    hpfi_vector sends; /* hpfi_request */
-    size_t sent;       /* of those, how many are complete */
+    hpfi_request *sends;
+    size_t most_sends, posted, completed; /* in a run */
 } hpfi_stream;
 
-/* Connect streams whose `group`, `peer` and `bytes` are set and whose rest is zero. `stride` is the
+/* Connect streams whose `group`, `peer`, `bytes` and `most_sends` are set and whose rest is zero. `stride` is the
  * distance between them. Collective. Close them even if this fails. */
 hpf_status hpfi_streams_open(hpfi_group *group, hpfi_stream *first, size_t count, size_t stride);
 /* It does not wait. */
