@@ -14,7 +14,7 @@ test_faults_suites_SOURCES = test/support/harness.c test/parallel/main.c test/pa
 test_faults_suites_SOURCES += test/faults/shortage.c test/faults/shortage.h
 test_faults_suites_SOURCES += test/faults/sweep.c test/faults/sweep.h
 test_faults_suites_SOURCES += test/faults/computations.c test/faults/movements.c
-test_faults_suites_SOURCES += test/faults/objects.c
+test_faults_suites_SOURCES += test/faults/objects.c test/faults/solvers.c
 
 check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la

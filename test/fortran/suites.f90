@@ -7,6 +7,7 @@ program suites
   use extremes_suite
   use logicals_suite
   use boundaries_suite
+  use solvers_suite
   implicit none
   character(1000) :: argument
   type(hpf_context) :: alone
@@ -61,6 +62,10 @@ contains
     call test_loops()
     call test_extremes()
     call test_logicals(trim(argument))
+    call test_orders()
+    call test_colours()
+    call test_subscripts()
+    call test_rules_of_components()
     call test_folds()
     call test_preset_cells()
     call test_stores_through_pointers()

@@ -20,6 +20,8 @@ test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c 
 	test/parallel/reproducible.c test/parallel/reuse.c test/parallel/ring.c \
 	test/parallel/ring.h test/parallel/sample.c test/parallel/sample.h test/parallel/scene.c \
 	test/parallel/scene.h test/parallel/sequence.c test/parallel/sequence_random.c \
+	test/parallel/solver.h test/parallel/solver_arrays.c test/parallel/solver_cases.c \
+	test/parallel/solver_loops.c test/parallel/solver_random.c test/parallel/solver_refusals.c \
 	test/parallel/spelled.c test/parallel/spelled.h test/parallel/stale.c \
 	test/parallel/standard.c test/parallel/store_order.c test/parallel/strict_mpi.c \
 	test/parallel/task.c test/parallel/thick_walls.c test/parallel/tuning.c \
