@@ -445,11 +445,11 @@ done:
 hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     HPFI_PASS(hpfi_loop_start(loop, call, step));
-    for (; loop->sweep.colour <= loop->shape.colouring.last; loop->sweep.colour++)
-    {
+    for (; loop->sweep.colour <= loop->shape.colouring.last; loop->sweep.colour++) {
         const hpf_status status = run_iterations(loop, call, step);
         /* An earlier colour has stored already, so the call cannot be made again. */
-        HPFI_PASS(loop->sweep.colour > loop->shape.colouring.first ? hpfi_fatal_if_no_memory(status) : status);
+        HPFI_PASS(loop->sweep.colour > loop->shape.colouring.first ? hpfi_fatal_if_no_memory(status)
+                                                                   : status);
     }
     for (int u = 0; u < loop->shape.uses; u++)
         if (loop->stored[u])

@@ -13,8 +13,8 @@ enum { SOLVER_USES = 4, SOLVER_TERMS = 4 };
 
 typedef struct {
     hpf_array *array;
-    int ndims, component_dim;  /* or -1 */
-    int follows[SOLVER_RANK];  /* of an aligned array: the home's dimension, or -1 */
+    int ndims, component_dim; /* or -1 */
+    int follows[SOLVER_RANK]; /* of an aligned array: the home's dimension, or -1 */
     hpf_bounds bounds[SOLVER_RANK];
     hpf_boundary_kind rule[SOLVER_RANK][2][SOLVER_COMPONENTS];
     uint64_t constant[SOLVER_RANK][2][SOLVER_COMPONENTS];

@@ -92,7 +92,8 @@ static void visit_elements(const hpf_box *box)
             element[0] = element[v->last_word] = value;
         else if ((element[0] != value || element[v->last_word] != value) &&
                  !atomic_exchange(&v->differs, true))
-            fprintf(stderr, "element %ld of %s differs\n", (long)element_number(v->a->ndims, v->a->bounds, index), box->field->label);
+            fprintf(stderr, "element %ld of %s differs\n",
+                    (long)element_number(v->a->ndims, v->a->bounds, index), box->field->label);
     }
 }
 
@@ -136,7 +137,8 @@ static void set_rule(const solver *s, solver_array *a, int d, int side, int comp
             a->rule[d][side][c] = kind;
             a->constant[d][side][c] = constant;
         }
-    ASSERT_OK(hpf_array_set_boundary(a->array, d, kind == HPF_PERIODIC ? HPF_BOTH_SIDES : sides[side],
+    ASSERT_OK(hpf_array_set_boundary(a->array, d,
+                                     kind == HPF_PERIODIC ? HPF_BOTH_SIDES : sides[side],
                                      &(hpf_boundary){.kind = kind,
                                                      .value = kind == HPF_CONSTANT ? value : NULL,
                                                      .section = component < 0 ? NULL : section}));
@@ -189,8 +191,8 @@ static void open_aligned(solver *s, int n, generator *random)
     for (int d = 0, taken = 0; d < a->ndims; d++) {
         const int along = d == a->component_dim ? -1 : (taken++ + turn) % s->ndims;
         a->follows[d] = along;
-        a->bounds[d] =
-            along < 0 ? (hpf_bounds){1, draw(random, 2, SOLVER_COMPONENTS)} : s->layout.bounds[along];
+        a->bounds[d] = along < 0 ? (hpf_bounds){1, draw(random, 2, SOLVER_COMPONENTS)}
+                                 : s->layout.bounds[along];
         if (along >= 0 && s->shadowed[along] && n != SOLVER_SCRATCH)
             options.shadow[d] = (hpf_width){SOLVER_REACH, SOLVER_REACH};
         sprintf(text + strlen(text), "%c%s", along < 0 ? '*' : 'i' + along,
@@ -212,10 +214,11 @@ static void open_free(solver *s, int n, generator *random)
 
     a->ndims = (int)draw(random, 1, 3);
     a->component_dim = -1;
-    random_map_draw(
-        random, job.size,
-        &(map_wishes){.ndims = a->ndims, .most_extent = 36 / a->ndims / a->ndims, .not_empty = true},
-        &layout);
+    random_map_draw(random, job.size,
+                    &(map_wishes){.ndims = a->ndims,
+                                  .most_extent = 36 / a->ndims / a->ndims,
+                                  .not_empty = true},
+                    &layout);
     memcpy(a->bounds, layout.bounds, sizeof a->bounds);
     ASSERT_OK(random_map_create(job.context, &layout, &map));
     create(s, n, map, (hpf_array_options){0}, random);
@@ -255,7 +258,8 @@ void solver_remap(solver *s, generator *random)
     memcpy(bounds, s->layout.bounds, sizeof bounds);
     random_map_draw(
         random, job.size,
-        &(map_wishes){.ndims = s->ndims, .bounds = bounds, .takes_shadow = true, .not_aligned = true},
+        &(map_wishes){
+            .ndims = s->ndims, .bounds = bounds, .takes_shadow = true, .not_aligned = true},
         &s->layout);
     ASSERT_OK(random_map_create(job.context, &s->layout, &next));
     ASSERT_OK(hpf_redistribute(next, s->home, NULL));

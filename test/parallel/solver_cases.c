@@ -138,8 +138,9 @@ START_TEST(gauss_seidel_is_pipelined)
     const twin *a = twin_on(0, map, 2, bounds, (hpf_array_options){.shadow = {{1, 1}, {1, 1}}});
 
     for (int8_t order = 1; order >= -1; order -= 2) {
-        const model_traffic sent = run(&(hpf_loop){
-            .kernel = sweep, .use = {HPF_UPDATES_AT(a->array, "star(1)")}, .order = {order, order}});
+        const model_traffic sent = run(&(hpf_loop){.kernel = sweep,
+                                                   .use = {HPF_UPDATES_AT(a->array, "star(1)")},
+                                                   .order = {order, order}});
         for (hpf_index j = 1; j <= M; j++)
             for (hpf_index i = 1; i <= N; i++)
                 iterate(sweep, "0", 2, order > 0 ? i : N + 1 - i, order > 0 ? j : M + 1 - j, 0);
@@ -183,7 +184,8 @@ START_TEST(thomas_goes_there_and_back_without_its_scratch_array)
                     .back = substitute,
                     .order = {HPF_ASCENDING},
                     .use = {HPF_UPDATES_AT(x->array, "(-1:1, 0)"),
-                            HPF_SCRATCH_AT(factor->array, "(-1:0, 0)"), HPF_READS(diagonal->array)}});
+                            HPF_SCRATCH_AT(factor->array, "(-1:0, 0)"),
+                            HPF_READS(diagonal->array)}});
     assert_same_bits(factor);
     for (hpf_index j = 1; j <= M; j++) {
         for (hpf_index i = 1; i <= N; i++)
@@ -243,11 +245,12 @@ START_TEST(a_vector_is_gathered_beside_a_matrix)
     const twin *y = twin_on(0, aligned(map, 1, bounds, "(i) WITH (i, *)"), 1, bounds, plain);
     const twin *a = twin_on(1, map, 2, bounds, plain);
     const twin *x = twin_on(2, map_on(job.size, 1, &bounds[1], "(BLOCK)"), 1, &bounds[1], plain);
-    const model_traffic sent = run(&(hpf_loop){
-        .kernel = add_product,
-        .use = {HPF_UPDATES_AT(y->array, "[i]"), HPF_READS(a->array), HPF_READS_AT(x->array, "[j]")},
-        .home = map,
-        .order = {[1] = HPF_DESCENDING}});
+    const model_traffic sent =
+        run(&(hpf_loop){.kernel = add_product,
+                        .use = {HPF_UPDATES_AT(y->array, "[i]"), HPF_READS(a->array),
+                                HPF_READS_AT(x->array, "[j]")},
+                        .home = map,
+                        .order = {[1] = HPF_DESCENDING}});
 
     for (hpf_index j = bounds[1].hi; j >= 1; j--)
         for (hpf_index i = 1; i <= 70; i++)
@@ -310,7 +313,8 @@ static void add_to_fine(const hpf_box *box)
 START_TEST(two_grids_exchange_only_faces)
 {
     enum { N = 10 };
-    const hpf_bounds small[] = {{1, N}, {1, 3 * job.size}}, large[] = {{1, 2 * N}, {1, 6 * job.size}};
+    const hpf_bounds small[] = {{1, N}, {1, 3 * job.size}},
+                     large[] = {{1, 2 * N}, {1, 6 * job.size}};
     const hpf_array_options options = {.shadow = {[1] = {1, 1}}};
     const hpf_map *map = map_on(job.size, 2, large, "(*, BLOCK)");
     const hpf_map *home = aligned(map, 2, small, "(i, j) WITH (2*i, 2*j)");
@@ -343,8 +347,8 @@ END_TEST
 enum { POPULATIONS = 19, SIDE = 6 };
 
 static const hpf_index velocity[POPULATIONS][3] = {
-    {0, 0, 0},  {1, 0, 0},   {-1, 0, 0}, {0, 1, 0},  {0, -1, 0}, {0, 0, 1},  {0, 0, -1},
-    {1, 1, 0},  {-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 0, 1},  {-1, 0, -1}, {1, 0, -1},
+    {0, 0, 0},  {1, 0, 0},   {-1, 0, 0},  {0, 1, 0},  {0, -1, 0}, {0, 0, 1},   {0, 0, -1},
+    {1, 1, 0},  {-1, -1, 0}, {1, -1, 0},  {-1, 1, 0}, {1, 0, 1},  {-1, 0, -1}, {1, 0, -1},
     {-1, 0, 1}, {0, 1, 1},   {0, -1, -1}, {0, 1, -1}, {0, -1, 1}};
 
 static void stream(const hpf_box *box)
@@ -372,7 +376,8 @@ static void stream_serially(const twin *next, const twin *f, int first_space, hp
         memcpy(from, to, sizeof from);
         for (int d = 0; d < 3; d++)
             from[first_space + d] =
-                (to[first_space + d] - velocity[to[first_space ? 0 : 3]][d] + extent[d]) % extent[d];
+                (to[first_space + d] - velocity[to[first_space ? 0 : 3]][d] + extent[d]) %
+                extent[d];
         *serial_cell(next, to) = *serial_cell(f, from);
     }
 }
@@ -401,12 +406,12 @@ START_TEST(five_of_nineteen_populations_cross_a_face)
         }
         ASSERT_OK(hpf_array_set_boundary(f->array, HPF_EVERY_DIM, HPF_BOTH_SIDES,
                                          &(hpf_boundary){.kind = HPF_PERIODIC}));
-        const model_traffic sent = run(&(hpf_loop){
-            .kernel = stream,
-            .argument = &(bool){first},
-            .home = cells,
-            .use = {HPF_WRITES_AT(next->array, first ? "[:, i, j, k]" : "[i, j, k, :]"),
-                    HPF_READS_AT(f->array, text)}});
+        const model_traffic sent = run(
+            &(hpf_loop){.kernel = stream,
+                        .argument = &(bool){first},
+                        .home = cells,
+                        .use = {HPF_WRITES_AT(next->array, first ? "[:, i, j, k]" : "[i, j, k, :]"),
+                                HPF_READS_AT(f->array, text)}});
         stream_serially(next, f, first, depth);
         assert_same_bits(next);
         ASSERT_ALL(sent.bytes == (job.size > 1) * 2 * 5 * SIDE * SIDE * (int64_t)sizeof(double),
@@ -432,9 +437,9 @@ START_TEST(a_wrap_leaves_the_cells_beyond_the_bounds)
     int32_t last = 0;
 
     for (int wraps = 1; wraps >= 0; wraps--) {
-        const model_traffic sent =
-            run(&(hpf_loop){.kernel = shift,
-                            .use = {HPF_WRITES(to), HPF_READS_AT(from, wraps ? "wrap (1)" : "(1)")}});
+        const model_traffic sent = run(
+            &(hpf_loop){.kernel = shift,
+                        .use = {HPF_WRITES(to), HPF_READS_AT(from, wraps ? "wrap (1)" : "(1)")}});
         ASSERT_OK(hpf_get(to, &n, &last));
         ASSERT_ALL(last == (wraps ? 1 : UNTOUCHED) && sent.bytes <= (int64_t)sizeof last,
                    "%d, after %ld bytes", last, (long)sent.bytes);

@@ -249,7 +249,8 @@ static void make_legal(const solver_loop *l, const solver_array *a, bool monoton
         if (along < 0)
             continue;
         const hpf_index extent = a->bounds[d].hi - a->bounds[d].lo + 1;
-        if (l->colours && a->rule[d][0][0] == HPF_PERIODIC && extent * l->weight[along] % l->colours)
+        if (l->colours && a->rule[d][0][0] == HPF_PERIODIC &&
+            extent * l->weight[along] % l->colours)
             offset[along] = 0;
         if (!l->colours && monotone)
             offset[along] = sign * l->loop.order[along] * llabs(offset[along]);
@@ -306,7 +307,8 @@ static void draw_subscripts(solver_loop *l, solver_use *use, generator *random)
                 least[e] = at->scale > 0 ? l->section[e].lo : l->section[e].hi;
                 most[e] = at->scale > 0 ? l->section[e].hi : l->section[e].lo;
             }
-            at->shift = (a->bounds[d].lo - first_cell(at, least)) * at->divisor + draw(random, 0, 2);
+            at->shift =
+                (a->bounds[d].lo - first_cell(at, least)) * at->divisor + draw(random, 0, 2);
             use->wraps |= first_cell(at, most) + at->count - 1 > a->bounds[d].hi;
         }
 }

@@ -1,4 +1,5 @@
-/* Seeded random runs of solver.h's loops, alone and in sequences, between remaps and other stores. */
+/* Seeded random runs of solver.h's loops, alone and in sequences, between remaps and other stores.
+ */
 #include "parallel/solver.h"
 
 #include <stdio.h>
@@ -45,9 +46,9 @@ static void run_loops(solver *s, generator *random, int seed)
         right &= !loops[l].reduction[0].data || drawn[l].sum == drawn[l].model_sum;
     for (int l = 0; !right && l < count; l++)
         fprintf(stderr, "loop %d:%s\n", l, solver_loop_describe(&drawn[l]));
-    ASSERT_ALL(right, "seed %d, %d steps %s: %s\n%s", seed, steps, in_sequence ? "in a sequence" : "alone",
-               status == HPF_SUCCESS ? "wrong values" : hpf_last_error(),
-               random_map_describe(&s->layout));
+    ASSERT_ALL(
+        right, "seed %d, %d steps %s: %s\n%s", seed, steps, in_sequence ? "in a sequence" : "alone",
+        status == HPF_SUCCESS ? "wrong values" : hpf_last_error(), random_map_describe(&s->layout));
 }
 
 START_TEST(loops_of_solvers_match_the_model)

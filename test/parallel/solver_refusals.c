@@ -82,14 +82,16 @@ START_TEST(bad_orders)
     REFUSED(HPF_ERR_ARG, "needs a loop with an order", .use = {HPF_SCRATCH_AT(t, "(0, 0)")});
     REFUSED(HPF_ERR_ARG, "give the 1st dimension an order too", .order = {0, 1},
             .use = {HPF_UPDATES_AT(a, "star(1)")});
-    REFUSED(HPF_ERR_ARG, "cannot expand", .order = {1}, .expand = {{1, 1}}, .use = {HPF_UPDATES(a)});
+    REFUSED(HPF_ERR_ARG, "cannot expand", .order = {1}, .expand = {{1, 1}},
+            .use = {HPF_UPDATES(a)});
     REFUSED(HPF_ERR_UNSUPPORTED, "own cell of 'a'", .order = {1},
             .use = {HPF_WRITES_AT(a, "(1, 0)"), HPF_READS(a)});
     REFUSED(HPF_ERR_UNSUPPORTED, "one j at a time", .order = {0, 1}, .whole = {false, true},
             .use = {HPF_UPDATES_AT(a, "(0, 0), (1, -1)")});
     REFUSED(HPF_ERR_ARG, "other uses must be too", .order = {1},
             .use = {HPF_SCRATCH_AT(t, "(0, 0)"), HPF_READS(t)});
-    REFUSED(HPF_ERR_ARG, "iteration's own cell", .order = {1}, .use = {HPF_SCRATCH_AT(t, "(-1, 0)")});
+    REFUSED(HPF_ERR_ARG, "iteration's own cell", .order = {1},
+            .use = {HPF_SCRATCH_AT(t, "(-1, 0)")});
     ASSERT_OK(hpf_array_section(a, NULL, NULL, &view));
     REFUSED(HPF_ERR_ARG, "share memory", .order = {1},
             .use = {HPF_WRITES(a), HPF_READS_AT(view, "(-1, 0)")});

@@ -100,7 +100,8 @@ static hpf_status plan(hpfi_pipeline *pipeline, int threads)
             (int64_t)pipeline->scratch.buffer[i].slot_bytes * pipeline->scratch.slots;
     for (size_t i = 0; i < pipeline->links.count; i++) {
         hpfi_stream *stream = &link_at(pipeline, i)->stream;
-        stream->most_sends = (size_t)hpfi_min(2 * pipeline->blocks.count, (hpf_index)stream->bytes[HPFI_FROM]);
+        stream->most_sends =
+            (size_t)hpfi_min(2 * pipeline->blocks.count, (hpf_index)stream->bytes[HPFI_FROM]);
         pipeline->bytes += 2 * (int64_t)stream->bytes[HPFI_TO];
     }
     return HPF_SUCCESS;

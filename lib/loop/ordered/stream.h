@@ -23,8 +23,8 @@ typedef struct {
     size_t most_sends, posted, completed; /* in a run */
 } hpfi_stream;
 
-/* Connect streams whose `group`, `peer`, `bytes` and `most_sends` are set and whose rest is zero. `stride` is the
- * distance between them. Collective. Close them even if this fails. */
+/* Connect streams whose `group`, `peer`, `bytes` and `most_sends` are set and whose rest is zero.
+ * `stride` is the distance between them. Collective. Close them even if this fails. */
 hpf_status hpfi_streams_open(hpfi_group *group, hpfi_stream *first, size_t count, size_t stride);
 /* It does not wait. */
 void hpfi_stream_close(hpfi_stream *stream);
