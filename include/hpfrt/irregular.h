@@ -14,7 +14,7 @@
  * Both may have any number of dimensions and any map.
  *
  * hpf_gather() and hpf_scatter() also take sections, and index arrays and masks on other maps. They
- * then copy and inspect those in every call.
+ * then copy those in every call.
  */
 typedef struct {
     /** Per dimension of the indexed array: its global indices, of any integer type. */
@@ -34,8 +34,8 @@ typedef struct {
  * `dst(k) = src(indices(k))`. Collective.
  *
  * The first call inspects the indices. Later gathers reuse what it found, for any arrays on equal
- * maps, until an index array or the mask changes. An element goes to a rank once, however often
- * that rank lists it.
+ * maps, until an index array or the mask changes. Changed indices are inspected again only once
+ * they have lasted four calls, and are sent to the owners directly until then.
  *
  * @retval HPF_ERR_SHAPE An index array or the mask does not conform with @p dst.
  */
@@ -44,8 +44,8 @@ HPF_API hpf_status hpf_gather(hpf_array *dst, const hpf_array *src, const hpf_in
 /**
  * `dst(indices(k)) = dst(indices(k)) op src(k)`. Collective; inspected as hpf_gather() is.
  *
- * A rank combines its values for one remote element, in element order and in the type of @p dst,
- * and sends the result once. The owner takes the ranks in order, so the bits depend on the maps
+ * A rank combines its values for one remote element, in element order and in the type of @p dst.
+ * The owner then takes the ranks in order, so the bits depend on the maps
  * alone. With HPF_COPY, the last `k` in element order wins, on any maps. HPF_SUM of booleans
  * counts them.
  *

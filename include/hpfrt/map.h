@@ -12,7 +12,8 @@
 #include "types.h"
 
 /**
- * Distribute an index space as HPF text says, in any letter case. Collective.
+ * Cut an index space into parts for the ranks, as HPF's DISTRIBUTE text says, in any letter case.
+ * Collective.
  *
  *     "(*, *, BLOCK)"                        the library chooses the grid with the least surface
  *     "(BLOCK(8), CYCLIC(4)) ONTO (2, *)"    a grid's first axis is the fastest
@@ -28,7 +29,8 @@ HPF_API hpf_status hpf_map_create(hpf_context *context, int ndims, const hpf_bou
                                   const char *distribution, hpf_map **map);
 
 /**
- * Align an index space with @p target, which may itself be aligned. Collective.
+ * Put each index where an index of @p target is, as HPF's ALIGN text says. The target may itself
+ * be aligned. Collective.
  *
  *     "(i, *, k) WITH (2*k+1, *, 5, i)"      collapsed; strided, replicated, constant, permuted
  *     "(:, :) WITH (20:2:-2, :)"             colons pair off with triplets, left to right
@@ -45,9 +47,9 @@ HPF_API hpf_status hpf_map_align(const hpf_map *target, int ndims, const hpf_bou
 /**
  * Adopt a decomposition: each rank names the box it owns. Collective.
  *
- * The boxes must tile their hull as a grid does, in any order of ranks. Ranks with empty boxes
- * stay in the grid if those boxes complete it, with `lo` where the part would be; otherwise they
- * are left outside.
+ * The boxes must fill one large box and line up as a grid, in any order of ranks. Ranks with empty
+ * boxes stay in the grid if those boxes complete it, with `lo` where the part would be; otherwise
+ * they are left outside.
  *
  * @retval HPF_ERR_SHAPE The boxes overlap, leave a gap, or do not line up.
  */
@@ -61,8 +63,9 @@ HPF_API hpf_status hpf_map_from_local(hpf_context *context, int ndims, const hpf
  * aligned with all of its indices, in order. It equals only maps made this way from equal owners.
  *
  * Irregular access, assignments, transposes and spreads work on such maps, and building their
- * schedules is then collective. So does whatever needs only a rank's own indices. Any other call
- * fails with HPF_ERR_UNSUPPORTED; hpf_map_locate() finds the owners of other ranks' indices.
+ * schedules is then collective. Calls that need only a rank's own indices work too. Any other
+ * fails with HPF_ERR_UNSUPPORTED before it stores anything; hpf_map_locate() finds the owners of
+ * other ranks' indices.
  *
  * @param owners  Of integers, in one dimension and mapped in any way: the rank that is to own each
  *                index. The new map has its bounds.

@@ -1,9 +1,9 @@
 /** @file
  * HPF's library and Fortran's transformational intrinsics: scans, sorts, packing, reshaping and
- * matrix products. XXX_SCATTER is hpf_scatter().
+ * matrix products. For SUM_SCATTER and its kin see hpf_scatter().
  *
  * All are collective. Each operand is an array on any map with a section (NULL: all). Shapes
- * conform, and a result is converted to its target's type, as in hpf_assign(). Sources are read
+ * must agree, and a result is converted to its target's type, as in hpf_assign(). Sources are read
  * before the target is stored to, so they may overlap it. Element order is that of the section,
  * first index fastest, whatever the storage order.
  */
@@ -32,16 +32,16 @@ typedef struct {
     int64_t reserved[8];
 } hpf_scan_options;
 
-/** XXX_PREFIX and XXX_SUFFIX: the running combination along each line of dimension @p dim. HPF_SUM
- * of booleans counts them; HPF_COPY spreads the element that starts each segment. */
+/** The running sum, maximum or other combination along dimension @p dim: HPF's SUM_PREFIX and its
+ * kin. HPF_SUM of booleans counts them; HPF_COPY gives each element the first of its segment. */
 HPF_API hpf_status hpf_scan(hpf_array *dst, const hpf_range to[], const hpf_array *src,
                             const hpf_range from[], int dim, hpf_op op,
                             const hpf_scan_options *options);
 
 /** Options of hpf_sort() and hpf_grade(). */
 typedef struct {
-    /** Largest first. Either way equal keys stay in element order, and NaNs come last. Of the
-     * zeros, the negative one is the lesser. */
+    /** Largest first. Either way equal keys stay in element order, and NaNs come last. To a
+     * grade the two zeros are equal; a sort takes -0 for the lesser. */
     bool descending;
     int64_t reserved[8];
 } hpf_sort_options;
@@ -61,7 +61,7 @@ HPF_API hpf_status hpf_grade(hpf_array *dst, const hpf_range to[], const hpf_arr
 
 /**
  * PACK: store the elements where the boolean @p mask is true in the first elements of `dst(to)`.
- * The rest keep their values, as VECTOR's tail. @p count, which may be NULL, receives how many.
+ * The rest keep their values. @p count, which may be NULL, receives how many.
  *
  * @retval HPF_ERR_SHAPE They do not fit.
  */
@@ -71,7 +71,7 @@ HPF_API hpf_status hpf_pack(hpf_array *dst, const hpf_range to[], const hpf_arra
 
 /**
  * UNPACK: store the first elements of `src(from)` where the boolean @p mask, which conforms with
- * `dst(to)`, is true. The other elements keep their values, as FIELD's.
+ * `dst(to)`, is true. The other elements keep their values.
  *
  * @retval HPF_ERR_SHAPE There are too few.
  */
@@ -100,7 +100,7 @@ HPF_API hpf_status hpf_reshape(hpf_array *dst, const hpf_range to[], const hpf_a
  * MATMUL of two matrices, a matrix and a vector, or a vector and a matrix. Nothing is conjugated.
  *
  * The factors are converted to the type of @p dst, which is numeric or boolean. A factor with more
- * than two dimensions sheds those where its section has one index, the last first, until two are
+ * than two dimensions loses those where its section has one index, the last first, until two are
  * left.
  */
 HPF_API hpf_status hpf_matmul(hpf_array *dst, const hpf_range to[], const hpf_array *a,

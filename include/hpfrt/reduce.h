@@ -5,7 +5,8 @@
 
 #include "types.h"
 
-/** An operation of the caller's own. It takes the place of an hpf_op, which is then left zero. */
+/** An operation of the caller's own, like an MPI_Op. It takes the place of an hpf_op, which is then
+ * left zero. */
 typedef struct {
     /** `earlier = earlier op later`, on one element each. It must be associative. Threads may call
      * it at the same time, and it calls neither the library nor MPI. */

@@ -3,6 +3,7 @@
 #include "device/arrays.h"
 #include "device/caller.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -132,6 +133,43 @@ START_TEST(irregular_halos_fill_and_combine)
 }
 END_TEST
 
-TEST_SUITE("device", work_is_ordered_on_the_callers_stream, failures_reach_every_rank,
+/* Most threads of the fold get no cell. */
+START_TEST(a_maximum_of_nans_is_a_nan)
+{
+    const hpf_map *map = plane(7, 5, "(*, BLOCK)");
+    hpf_array *array = array_in(HPF_DEVICE, map, HPF_DOUBLE),
+              *none = array_in(HPF_DEVICE, map, HPF_BOOL);
+    double top = 0, empty = 0;
+
+    ASSERT_OK(hpf_fill(array, NULL, &(double){NAN}));
+    ASSERT_OK(hpf_fill(none, NULL, &(bool){false}));
+    ASSERT_OK(hpf_reduce(
+        2, (hpf_reduction[]){{.result = &top, .array = array, .op = HPF_MAX},
+                             {.result = &empty, .array = array, .op = HPF_MAX, .mask = none}}));
+    ASSERT_ALL(isnan(top) && empty == -INFINITY, "%g and %g", top, empty);
+}
+END_TEST
+
+START_TEST(cells_beyond_the_bounds_survive_a_remap_and_come_back_inside)
+{
+    const hpf_boundary mirror = {.kind = HPF_MIRROR_FACE, .negate = true};
+    hpf_array *array[2];
+
+    for (hpf_memory m = HPF_HOST; m <= HPF_DEVICE; m++) {
+        const hpf_array_options options = {.memory = m, .shadow = {{1, 2}, {1, 1}}};
+        ASSERT_OK(hpf_array_create(plane(12, 9, "(*, BLOCK)"), HPF_DOUBLE, &options, &array[m]));
+        scramble(array[m], 108, 11);
+        ASSERT_OK(hpf_fill_shadow(array[m], &(double){5}));
+        ASSERT_OK(hpf_realign(array[m], plane(12, 9, "(BLOCK, *)"), NULL));
+        ASSERT_OK(hpf_array_set_boundary(array[m], HPF_EVERY_DIM, HPF_BOTH_SIDES, &mirror));
+        ASSERT_OK(hpf_reduce_shadow(1, &array[m], NULL, HPF_SUM));
+    }
+    assert_same(array[HPF_HOST], array[HPF_DEVICE], 108);
+}
+END_TEST
+
+TEST_SUITE("device", a_maximum_of_nans_is_a_nan,
+           cells_beyond_the_bounds_survive_a_remap_and_come_back_inside,
+           work_is_ordered_on_the_callers_stream, failures_reach_every_rank,
            files_and_remapping_keep_the_values, a_task_works_on_its_parents_device_array,
            irregular_halos_fill_and_combine)

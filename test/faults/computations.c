@@ -80,6 +80,7 @@ SCENARIO(sorts)
     hpf_array *line = sample(cube(1, "(BLOCK)"), HPF_INT32, NULL);
 
     COLLECTIVE(hpf_sort(a, NULL, a, NULL, 1, NULL));
+    COLLECTIVE(hpf_sort(a, NULL, a, NULL, 0, NULL));
     COLLECTIVE(hpf_grade(line, NULL, line, NULL, 0, NULL));
 }
 

@@ -15,6 +15,28 @@ SCENARIO(reflects)
     TWICE(hpf_reduce_shadow(1, &array, NULL, HPF_SUM));
 }
 
+SCENARIO(deposits_beyond_mirrors)
+{
+    hpf_array *array =
+        sample(cube(1, "(BLOCK)"), HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}}});
+
+    must(hpf_array_set_boundary(array, 0, HPF_BOTH_SIDES,
+                                &(hpf_boundary){.kind = HPF_MIRROR_NODE, .negate = true}));
+    must(hpf_fill_shadow(array, &(double){1}));
+    TWICE(hpf_reduce_shadow(1, &array, NULL, HPF_SUM));
+}
+
+SCENARIO(fixed_values_in_a_remap)
+{
+    hpf_array *array =
+        sample(cube(2, "(BLOCK, *)"), HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}}});
+    const hpf_map *to = cube(2, "(*, CYCLIC)");
+
+    must(hpf_fill_shadow(array, &(double){3}));
+    COLLECTIVE(hpf_realign(array, to, NULL));
+    record(hpf_array_view(array).base, sizeof(double));
+}
+
 /* So many offsets that the cache's key needs memory. */
 SCENARIO(stencils)
 {
@@ -134,6 +156,19 @@ SCENARIO(gathers_and_scatters)
     TWICE(hpf_scatter(indexed, values, &indices, HPF_SUM));
 }
 
+SCENARIO(indices_that_change)
+{
+    const hpf_map *map = cube(1, "(BLOCK)");
+    hpf_array *indexed = sample(map, HPF_DOUBLE, NULL), *values = sample(map, HPF_DOUBLE, NULL);
+    hpf_array *index = sample(map, HPF_INT32, NULL);
+    const hpf_indices indices = {.index = {index}};
+
+    must(hpf_gather(values, indexed, &indices));
+    must(hpf_fill(index, &(hpf_range){1, 8, 2}, &(int32_t){2}));
+    COLLECTIVE(hpf_scatter(indexed, values, &indices, HPF_SUM));
+    COLLECTIVE(hpf_gather(values, indexed, &indices));
+}
+
 SCENARIO(gathers_with_a_mask_elsewhere)
 {
     const hpf_map *list = cube(1, "(BLOCK)"), *other = cube(1, "(CYCLIC)");
@@ -195,7 +230,8 @@ SCENARIO(migration_in_place)
     must(hpf_items_free(&items));
 }
 
-TEST_SUITE("movements", reflects, stencils, plans, rebinding, rebinding_shared_memory, assignments,
+TEST_SUITE("movements", reflects, deposits_beyond_mirrors, fixed_values_in_a_remap,
+           indices_that_change, stencils, plans, rebinding, rebinding_shared_memory, assignments,
            shifts, buffers, fills, shadow_fills, gathers_and_scatters,
            gathers_with_a_mask_elsewhere, irregular_schedules, irregular_halos, migration,
            migration_in_place)

@@ -180,6 +180,19 @@ IDIOM(dim_reproducible_down)
     compare(&m, reduce, sum_down);
 }
 
+IDIOM(dim_reproducible_lines_of_64)
+{
+    matrix m = make_matrix(it, 64, 1 << 16, 0, HPF_DOUBLE, false);
+    m.asked.reproducible = true;
+    compare(&m, reduce, sum_down);
+}
+
+IDIOM(dim_sum_lines_of_64)
+{
+    matrix m = make_matrix(it, 64, 1 << 16, 0, HPF_DOUBLE, false);
+    compare(&m, reduce, sum_down);
+}
+
 IDIOM(dim_sum_4_components)
 {
     matrix m = make_matrix(it, 4, 1 << 20, 0, HPF_DOUBLE, false);

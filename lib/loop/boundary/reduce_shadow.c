@@ -3,7 +3,7 @@
  * Those that the rule negates change their sign for the length of the exchange. */
 #include "loop/boundary/reduce_shadow.h"
 
-#include "base/fatal.h"
+#include "comm/collective.h"
 #include "loop/boundary/fill_device.h"
 #include "loop/boundary/halo_cells.h"
 #include "ops/move/reflect.h"
@@ -93,13 +93,20 @@ static hpf_status run(hpf_plan *plan, const shadow_reduction *call)
     hpfi_device_fills *on_device = NULL;
     hpfi_vector on_host = {0};
     hpf_status status = HPF_SUCCESS;
+    bool negates = false;
 
-    for (int i = 0; i < call->count; i++)
-        if (has_negating_rule(call->arrays[i]) && is_first(call, i))
-            HPFI_TRY(hpfi_fatal_if_no_memory(
-                find_negations(call->arrays[i], call->halo, &on_host, &on_device)));
-    if (on_device)
-        HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_device_fills_prepare(on_device)));
+    for (int i = 0; i < call->count; i++) {
+        if (!has_negating_rule(call->arrays[i]) || !is_first(call, i))
+            continue;
+        negates = true;
+        if (status == HPF_SUCCESS)
+            status = find_negations(call->arrays[i], call->halo, &on_host, &on_device);
+    }
+    if (!negates)
+        return hpfi_plan_run(plan);
+    if (status == HPF_SUCCESS && on_device)
+        status = hpfi_device_fills_prepare(on_device);
+    HPFI_TRY(hpfi_agree(call->arrays[0]->group, status));
     HPFI_TRY(negate(&on_host, on_device));
     const hpf_status moved = hpfi_plan_run(plan);
     HPFI_TRY(negate(&on_host, on_device));
