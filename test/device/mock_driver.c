@@ -9,7 +9,9 @@ static intptr_t current;
 
 int cuDeviceGetCount(int *count)
 {
-    *count = (int)strtol(getenv("MOCK_GPUS"), NULL, 10);
+    const char *number = getenv("MOCK_GPUS");
+
+    *count = number ? (int)strtol(number, NULL, 10) : 0;
     return 0;
 }
 

@@ -198,7 +198,7 @@ SCENARIO(balancing)
     const hpf_array *weights = sample(from, HPF_INT32, NULL);
     hpf_map *to = NULL;
 
-    MAKING(&to, hpf_map_balance(weights, &to));
+    MAKING(to, hpf_map_balance(weights, &to));
     must(hpf_redistribute(to, from, NULL));
 }
 

@@ -17,10 +17,10 @@ static char path[64];
 static int flock_failure;
 
 /* Stands in front of the C library's, for HDF5 too. */
-int flock(int descriptor, int operation)
+int flock(int fd, int operation)
 {
     errno = flock_failure;
-    return flock_failure ? -1 : (int)syscall(SYS_flock, descriptor, operation);
+    return flock_failure ? -1 : (int)syscall(SYS_flock, fd, operation);
 }
 
 static void remove_file(void)
