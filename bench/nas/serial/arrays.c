@@ -5,7 +5,6 @@
 #include "nas/common.h"
 
 #include <complex.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -22,7 +21,6 @@ hpf_status hpf_init(MPI_Comm comm, const hpf_context_options *options, hpf_conte
     (void)options;
     MPI_Comm_size(comm, &ranks);
     cli_require(ranks == 1, "this is the serial build of a port; run it on one rank");
-    omp_set_num_threads(1);
     *context = NULL;
     return HPF_SUCCESS;
 }
@@ -49,6 +47,11 @@ int hpf_context_rank(const hpf_context *context)
 }
 
 int hpf_context_size(const hpf_context *context)
+{
+    return 1;
+}
+
+int hpf_context_threads(const hpf_context *context)
 {
     return 1;
 }
