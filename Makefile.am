@@ -23,10 +23,10 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = .ci .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart
-EXTRA_DIST += tools/bind-fortran tools/check-abi test/abi tools/check-toolchains
-EXTRA_DIST += tools/check-sanitizers tools/fuzz tools/instrumented.mk test/fuzz
-EXTRA_DIST += tools/cycles.awk tools/layers.awk tools/lint tools/need-packages
+EXTRA_DIST = .ci .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs quickstart \
+	tools/bind-fortran tools/check-abi test/abi tools/check-toolchains tools/check-sanitizers \
+	tools/fuzz tools/instrumented.mk test/fuzz tools/cycles.awk tools/layers.awk tools/lint \
+	tools/need-packages
 
 include lib/local.mk
 if BUILD_PROGRAMS

@@ -1,7 +1,6 @@
 noinst_LTLIBRARIES += examples/common/libcommon.la
-examples_common_libcommon_la_SOURCES = examples/common/cli.c examples/common/cli.h
-examples_common_libcommon_la_SOURCES += examples/common/check.c examples/common/check.h
-examples_common_libcommon_la_SOURCES += examples/common/checksum.h
+examples_common_libcommon_la_SOURCES = examples/common/cli.c examples/common/cli.h \
+	examples/common/check.c examples/common/check.h examples/common/checksum.h
 examples_common_libcommon_la_LDFLAGS =
 examples_common_libcommon_la_LIBADD = $(POPT_LIBS)
 

@@ -1,31 +1,12 @@
-parts_HEADERS += include/hpfrt/array.h
-parts_HEADERS += include/hpfrt/assign.h
-parts_HEADERS += include/hpfrt/binding.h
-parts_HEADERS += include/hpfrt/context.h
-parts_HEADERS += include/hpfrt/device.h
-parts_HEADERS += include/hpfrt/file.h
-parts_HEADERS += include/hpfrt/halo.h
-parts_HEADERS += include/hpfrt/inquiry.h
-parts_HEADERS += include/hpfrt/irregular.h
-parts_HEADERS += include/hpfrt/remap.h
-parts_HEADERS += include/hpfrt/scalapack.h
-parts_HEADERS += include/hpfrt/task.h
-parts_HEADERS += include/hpfrt/map.h
-parts_HEADERS += include/hpfrt/operations.h
-parts_HEADERS += include/hpfrt/plan.h
-parts_HEADERS += include/hpfrt/profile.h
-parts_HEADERS += include/hpfrt/reduce.h
-parts_HEADERS += include/hpfrt/boundary.h
-parts_HEADERS += include/hpfrt/box.h
-parts_HEADERS += include/hpfrt/kernel.h
-parts_HEADERS += include/hpfrt/loop.h
-parts_HEADERS += include/hpfrt/nest.h
-parts_HEADERS += include/hpfrt/nest_cuda.h
-parts_HEADERS += include/hpfrt/nest_host.h
-parts_HEADERS += include/hpfrt/nest_ordered.h
-parts_HEADERS += include/hpfrt/nest_state.h
-parts_HEADERS += include/hpfrt/sequence.h
-parts_HEADERS += include/hpfrt/types.h
+parts_HEADERS += include/hpfrt/array.h include/hpfrt/assign.h include/hpfrt/binding.h \
+	include/hpfrt/context.h include/hpfrt/device.h include/hpfrt/file.h include/hpfrt/halo.h \
+	include/hpfrt/inquiry.h include/hpfrt/irregular.h include/hpfrt/remap.h \
+	include/hpfrt/scalapack.h include/hpfrt/task.h include/hpfrt/map.h \
+	include/hpfrt/operations.h include/hpfrt/plan.h include/hpfrt/profile.h \
+	include/hpfrt/reduce.h include/hpfrt/boundary.h include/hpfrt/box.h include/hpfrt/kernel.h \
+	include/hpfrt/loop.h include/hpfrt/nest.h include/hpfrt/nest_cuda.h \
+	include/hpfrt/nest_host.h include/hpfrt/nest_ordered.h include/hpfrt/nest_state.h \
+	include/hpfrt/sequence.h include/hpfrt/types.h
 
 # The tests link this one, whose internal names are still within reach.
 noinst_LTLIBRARIES += lib/libcore.la

@@ -1,7 +1,6 @@
 TEST_CFLAGS = $(BASE_CFLAGS) -O1 $(CHECK_CFLAGS) -I$(srcdir)/lib -I$(srcdir)/test
-TEST_SUPPORT = test/support/harness.c test/support/harness.h
-TEST_SUPPORT += test/support/random_map.c test/support/random_map.h
-TEST_SUPPORT += test/support/random_movement.c test/support/random_movement.h
+TEST_SUPPORT = test/support/harness.c test/support/harness.h test/support/random_map.c \
+	test/support/random_map.h test/support/random_movement.c test/support/random_movement.h
 
 if HAVE_CHECK
 include test/serial/local.mk
@@ -27,8 +26,8 @@ AM_TESTS_ENVIRONMENT += export NVCC='$(NVCC)' NVCCFLAGS='$(NVCCFLAGS)' CUDA_RUNT
 AM_TESTS_ENVIRONMENT += export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 \
 	PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
 	OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none;
-EXTRA_DIST += test/run-job test/support/programs.sh tools/check-protocol test/protocol
-EXTRA_DIST += tools/check-hosts test/support/tcp_finalize.c
+EXTRA_DIST += test/run-job test/support/programs.sh tools/check-protocol test/protocol \
+	tools/check-hosts test/support/tcp_finalize.c
 
 check_PROGRAMS += test/programs/ring test/programs/recopy
 test_programs_ring_LDADD = libhpfrt.la

@@ -4,8 +4,8 @@ BENCH_LDADD = bench/common/libharness.la $(LDADD)
 BENCHMARKS =
 
 noinst_LTLIBRARIES += bench/common/libharness.la
-bench_common_libharness_la_SOURCES = bench/common/harness.c bench/common/harness.h
-bench_common_libharness_la_SOURCES += bench/common/memory.c
+bench_common_libharness_la_SOURCES = bench/common/harness.c bench/common/harness.h \
+	bench/common/memory.c
 bench_common_libharness_la_CFLAGS = $(BENCH_CFLAGS)
 bench_common_libharness_la_LDFLAGS =
 

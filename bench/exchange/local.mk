@@ -1,8 +1,7 @@
 noinst_LTLIBRARIES += bench/exchange/libexchange.la
-bench_exchange_libexchange_la_SOURCES = bench/exchange/exchange.c bench/exchange/exchange.h
-bench_exchange_libexchange_la_SOURCES += bench/exchange/by_hand.c bench/exchange/dmda.h
-bench_exchange_libexchange_la_SOURCES += bench/exchange/library.c bench/exchange/library.h
-bench_exchange_libexchange_la_SOURCES += bench/exchange/window.c
+bench_exchange_libexchange_la_SOURCES = bench/exchange/exchange.c bench/exchange/exchange.h \
+	bench/exchange/by_hand.c bench/exchange/dmda.h bench/exchange/library.c \
+	bench/exchange/library.h bench/exchange/window.c
 if HAVE_PETSC
 bench_exchange_libexchange_la_SOURCES += bench/exchange/dmda.c
 endif

@@ -1,8 +1,7 @@
 noinst_LTLIBRARIES += bench/hpfbench/libkernels.la
-bench_hpfbench_libkernels_la_SOURCES = bench/hpfbench/common.c bench/hpfbench/common.h
-bench_hpfbench_libkernels_la_SOURCES += bench/hpfbench/gravity.c bench/hpfbench/gravity.h
-bench_hpfbench_libkernels_la_SOURCES += bench/hpfbench/lattice.c bench/hpfbench/lattice.h
-bench_hpfbench_libkernels_la_SOURCES += bench/hpfbench/colour.h
+bench_hpfbench_libkernels_la_SOURCES = bench/hpfbench/common.c bench/hpfbench/common.h \
+	bench/hpfbench/gravity.c bench/hpfbench/gravity.h bench/hpfbench/lattice.c \
+	bench/hpfbench/lattice.h bench/hpfbench/colour.h
 bench_hpfbench_libkernels_la_CFLAGS = $(BENCH_CFLAGS)
 bench_hpfbench_libkernels_la_LDFLAGS =
 

@@ -11,20 +11,20 @@ NAS_SERIAL_LDADD = bench/nas/serial/libserial.la bench/nas/libnas.la
 NAS_SERIAL_LDADD += examples/common/libcommon.la -lm
 
 noinst_LTLIBRARIES += bench/nas/libnas.la
-bench_nas_libnas_la_SOURCES = bench/nas/common.c bench/nas/common.h
-bench_nas_libnas_la_SOURCES += bench/nas/flow.c bench/nas/flow.h
+bench_nas_libnas_la_SOURCES = bench/nas/common.c bench/nas/common.h bench/nas/flow.c \
+	bench/nas/flow.h
 bench_nas_libnas_la_CFLAGS = $(NAS_CFLAGS)
 bench_nas_libnas_la_LDFLAGS =
 
 noinst_LTLIBRARIES += bench/nas/libfields.la
-bench_nas_libfields_la_SOURCES = bench/nas/flow_fields.c bench/nas/flow_fields.h
-bench_nas_libfields_la_SOURCES += bench/nas/flow_point.h
+bench_nas_libfields_la_SOURCES = bench/nas/flow_fields.c bench/nas/flow_fields.h \
+	bench/nas/flow_point.h
 bench_nas_libfields_la_CFLAGS = $(NAS_FLOW_CFLAGS)
 bench_nas_libfields_la_LDFLAGS =
 
 noinst_LTLIBRARIES += bench/nas/serial/libserial.la
-bench_nas_serial_libserial_la_SOURCES = bench/nas/serial/runtime.h
-bench_nas_serial_libserial_la_SOURCES += bench/nas/serial/arrays.c bench/nas/serial/loops.c
+bench_nas_serial_libserial_la_SOURCES = bench/nas/serial/runtime.h bench/nas/serial/arrays.c \
+	bench/nas/serial/loops.c
 bench_nas_serial_libserial_la_CFLAGS = $(NAS_CFLAGS)
 bench_nas_serial_libserial_la_LDFLAGS =
 

@@ -1,12 +1,11 @@
-CLOVERLEAF_SHARED = examples/cloverleaf/deck.c examples/cloverleaf/deck.h
-CLOVERLEAF_SHARED += examples/cloverleaf/words.c examples/cloverleaf/words.h
-CLOVERLEAF_SHARED += examples/cloverleaf/run.c examples/cloverleaf/run.h
-CLOVERLEAF_SHARED += examples/cloverleaf/mesh.h examples/cloverleaf/state.h
-CLOVERLEAF_SHARED += examples/cloverleaf/lagrangian.h examples/cloverleaf/remap.h
+CLOVERLEAF_SHARED = examples/cloverleaf/deck.c examples/cloverleaf/deck.h \
+	examples/cloverleaf/words.c examples/cloverleaf/words.h examples/cloverleaf/run.c \
+	examples/cloverleaf/run.h examples/cloverleaf/mesh.h examples/cloverleaf/state.h \
+	examples/cloverleaf/lagrangian.h examples/cloverleaf/remap.h
 
 noinst_PROGRAMS += examples/cloverleaf/cloverleaf
-examples_cloverleaf_cloverleaf_SOURCES = examples/cloverleaf/cloverleaf.c $(CLOVERLEAF_SHARED)
-examples_cloverleaf_cloverleaf_SOURCES += examples/cloverleaf/kernels.c
+examples_cloverleaf_cloverleaf_SOURCES = examples/cloverleaf/cloverleaf.c $(CLOVERLEAF_SHARED) \
+	examples/cloverleaf/kernels.c
 examples_cloverleaf_cloverleaf_LDADD = $(LDADD)
 
 if HAVE_CUDA

@@ -2,17 +2,14 @@
 noinst_LTLIBRARIES += examples/impact3d/libflow.la
 examples_impact3d_libflow_la_LDFLAGS =
 examples_impact3d_libflow_la_LIBADD = examples/common/libpicture.la examples/common/libdevice.la
-examples_impact3d_libflow_la_SOURCES = examples/impact3d/flow.c examples/impact3d/flow.h
-examples_impact3d_libflow_la_SOURCES += examples/impact3d/kernels.c
-examples_impact3d_libflow_la_SOURCES += examples/impact3d/lines.h examples/impact3d/scheme.h
-examples_impact3d_libflow_la_SOURCES += examples/impact3d/problems.c examples/impact3d/problems.h
-examples_impact3d_libflow_la_SOURCES += examples/impact3d/state.h
-examples_impact3d_libflow_la_SOURCES += examples/impact3d/survey.c examples/impact3d/survey.h
+examples_impact3d_libflow_la_SOURCES = examples/impact3d/flow.c examples/impact3d/flow.h \
+	examples/impact3d/kernels.c examples/impact3d/lines.h examples/impact3d/scheme.h \
+	examples/impact3d/problems.c examples/impact3d/problems.h examples/impact3d/state.h \
+	examples/impact3d/survey.c examples/impact3d/survey.h
 
 noinst_PROGRAMS += examples/impact3d/impact3d
-examples_impact3d_impact3d_SOURCES = examples/impact3d/impact3d.c
-examples_impact3d_impact3d_SOURCES += examples/impact3d/checks.c examples/impact3d/checks.h
-examples_impact3d_impact3d_SOURCES += examples/impact3d/checkpoint.c examples/impact3d/checkpoint.h
+examples_impact3d_impact3d_SOURCES = examples/impact3d/impact3d.c examples/impact3d/checks.c \
+	examples/impact3d/checks.h examples/impact3d/checkpoint.c examples/impact3d/checkpoint.h
 examples_impact3d_impact3d_LDADD = examples/impact3d/libflow.la $(LDADD)
 
 if HAVE_CUDA

@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += examples/lbm/libchannel.la
-examples_lbm_libchannel_la_SOURCES = examples/lbm/channel.c examples/lbm/channel.h
-examples_lbm_libchannel_la_SOURCES += examples/lbm/lattice.h
+examples_lbm_libchannel_la_SOURCES = examples/lbm/channel.c examples/lbm/channel.h \
+	examples/lbm/lattice.h
 examples_lbm_libchannel_la_LDFLAGS =
 
 noinst_PROGRAMS += examples/lbm/lbm

@@ -1,20 +1,10 @@
 # hpfrt.F90 includes these.
-FORTRAN_PARTS = lib/fortran/typed.inc lib/fortran/ranked.inc
-FORTRAN_PARTS += lib/fortran/names.f90
-FORTRAN_PARTS += lib/fortran/support.f90
-FORTRAN_PARTS += lib/fortran/context.f90
-FORTRAN_PARTS += lib/fortran/map.f90
-FORTRAN_PARTS += lib/fortran/inquiry.f90
-FORTRAN_PARTS += lib/fortran/array.f90
-FORTRAN_PARTS += lib/fortran/halo.f90
-FORTRAN_PARTS += lib/fortran/plan.f90
-FORTRAN_PARTS += lib/fortran/assign.f90
-FORTRAN_PARTS += lib/fortran/reduce.f90
-FORTRAN_PARTS += lib/fortran/operations.f90
-FORTRAN_PARTS += lib/fortran/irregular.f90
-FORTRAN_PARTS += lib/fortran/scalapack.f90
-FORTRAN_PARTS += lib/fortran/file.f90
-FORTRAN_PARTS += lib/fortran/loop.f90
+FORTRAN_PARTS = lib/fortran/typed.inc lib/fortran/ranked.inc lib/fortran/names.f90 \
+	lib/fortran/support.f90 lib/fortran/context.f90 lib/fortran/map.f90 \
+	lib/fortran/inquiry.f90 lib/fortran/array.f90 lib/fortran/halo.f90 lib/fortran/plan.f90 \
+	lib/fortran/assign.f90 lib/fortran/reduce.f90 lib/fortran/operations.f90 \
+	lib/fortran/irregular.f90 lib/fortran/scalapack.f90 lib/fortran/file.f90 \
+	lib/fortran/loop.f90
 EXTRA_DIST += $(FORTRAN_PARTS)
 
 FORTRAN_WARNINGS = -std=f2018 -Wall -Wextra

@@ -10,11 +10,10 @@ STAND_INS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=posix_mem
 STAND_INS += -Wl,--wrap=realpath,--wrap=open_memstream,--wrap=fopen
 STAND_INS += -Wl,--wrap=mmap,--wrap=munmap,--wrap=memfd_create,--wrap=fallocate
 STAND_INS += -Wl,--wrap=MPI_Abort,--wrap=nanosleep
-test_faults_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c
-test_faults_suites_SOURCES += test/faults/shortage.c test/faults/shortage.h
-test_faults_suites_SOURCES += test/faults/sweep.c test/faults/sweep.h
-test_faults_suites_SOURCES += test/faults/computations.c test/faults/movements.c
-test_faults_suites_SOURCES += test/faults/objects.c test/faults/solvers.c
+test_faults_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
+	test/faults/shortage.c test/faults/shortage.h test/faults/sweep.c test/faults/sweep.h \
+	test/faults/computations.c test/faults/movements.c test/faults/objects.c \
+	test/faults/solvers.c
 
 check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la

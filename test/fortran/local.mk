@@ -1,9 +1,9 @@
 if HAVE_FORTRAN
 # In the order of compilation.
-FORTRAN_TESTS = test/fortran/checks.f90 test/fortran/storage.f90 test/fortran/moves.f90
-FORTRAN_TESTS += test/fortran/sums.f90 test/fortran/loops.f90 test/fortran/extremes.f90
-FORTRAN_TESTS += test/fortran/logicals.f90 test/fortran/boundaries.f90 test/fortran/solvers.f90
-FORTRAN_TESTS += test/fortran/suites.f90
+FORTRAN_TESTS = test/fortran/checks.f90 test/fortran/storage.f90 test/fortran/moves.f90 \
+	test/fortran/sums.f90 test/fortran/loops.f90 test/fortran/extremes.f90 \
+	test/fortran/logicals.f90 test/fortran/boundaries.f90 test/fortran/solvers.f90 \
+	test/fortran/suites.f90
 check_PROGRAMS += test/fortran/suites
 test_fortran_suites_SOURCES = $(FORTRAN_TESTS)
 test_fortran_suites_FCFLAGS = $(FORTRAN_WARNINGS) -Wno-compare-reals $(OPENMP_CFLAGS) \

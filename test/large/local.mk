@@ -2,9 +2,8 @@
 check_PROGRAMS += test/large/suites
 test_large_suites_CFLAGS = $(TEST_CFLAGS) -O2
 test_large_suites_LDADD = lib/libcore.la $(CHECK_LIBS)
-test_large_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c
-test_large_suites_SOURCES += test/large/rounds.c test/large/transfers.c
-test_large_suites_SOURCES += test/large/exchanges.c test/large/resident.h
+test_large_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
+	test/large/rounds.c test/large/transfers.c test/large/exchanges.c test/large/resident.h
 
 .PHONY: check-large
 check-large: test/large/suites$(EXEEXT)

@@ -2,8 +2,8 @@ noinst_PROGRAMS += bench/himeno
 BENCHMARKS += bench/himeno
 bench_himeno_CFLAGS = $(BENCH_CFLAGS)
 bench_himeno_LDADD = examples/himeno/libjacobi.la $(BENCH_LDADD)
-bench_himeno_SOURCES = bench/src/himeno/main.c
-bench_himeno_SOURCES += bench/src/himeno/by_hand.c bench/src/himeno/by_hand.h
+bench_himeno_SOURCES = bench/src/himeno/main.c bench/src/himeno/by_hand.c \
+	bench/src/himeno/by_hand.h
 
 TESTS += test/programs/bench-himeno.sh
 EXTRA_DIST += test/programs/bench-himeno.sh

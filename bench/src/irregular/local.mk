@@ -1,8 +1,8 @@
 noinst_PROGRAMS += bench/irregular
 BENCHMARKS += bench/irregular
-bench_irregular_SOURCES = bench/src/irregular/main.c bench/src/irregular/access.h
-bench_irregular_SOURCES += bench/src/irregular/access.c bench/src/irregular/by_hand.c
-bench_irregular_SOURCES += bench/src/irregular/library.c bench/src/irregular/library.h
+bench_irregular_SOURCES = bench/src/irregular/main.c bench/src/irregular/access.h \
+	bench/src/irregular/access.c bench/src/irregular/by_hand.c bench/src/irregular/library.c \
+	bench/src/irregular/library.h
 if HAVE_PETSC
 bench_irregular_SOURCES += bench/src/irregular/petsc.c
 endif

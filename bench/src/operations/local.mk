@@ -1,9 +1,7 @@
 noinst_PROGRAMS += bench/operations
 BENCHMARKS += bench/operations
-bench_operations_SOURCES = bench/src/operations/main.c bench/src/operations/cases.h
-bench_operations_SOURCES += bench/src/operations/sums.c
-bench_operations_SOURCES += bench/src/operations/sorts.c
-bench_operations_SOURCES += bench/src/operations/products.c
+bench_operations_SOURCES = bench/src/operations/main.c bench/src/operations/cases.h \
+	bench/src/operations/sums.c bench/src/operations/sorts.c bench/src/operations/products.c
 bench_operations_CFLAGS = $(BENCH_CFLAGS)
 bench_operations_LDADD = $(BENCH_LDADD) $(SCALAPACK_LIBS)
 
