@@ -21,10 +21,10 @@ typedef struct {
 
 static void expect(exchange *x, int peer, size_t bytes)
 {
-    const hpfi_outgoing_message parcel = {peer, bytes, NULL};
+    const hpfi_outgoing_message message = {peer, bytes, NULL};
 
     if (x->status == HPF_SUCCESS)
-        x->status = HPFI_PUSH(&x->in, &parcel);
+        x->status = HPFI_PUSH(&x->in, &message);
 }
 
 static hpf_status announce(exchange *x)
@@ -90,27 +90,27 @@ static int by_peer(const void *left, const void *right)
            ((const hpfi_outgoing_message *)right)->peer;
 }
 
-static hpf_status make_room(exchange *x, hpfi_received_messages *delivery)
+static hpf_status make_room(exchange *x, hpfi_received_messages *received)
 {
-    *delivery = (hpfi_received_messages){.count = x->in.count, .parcel = x->in.items};
+    *received = (hpfi_received_messages){.count = x->in.count, .message = x->in.items};
     x->in = (hpfi_vector){0};
-    if (delivery->count > 1)
-        qsort(delivery->parcel, delivery->count, sizeof *delivery->parcel, by_peer);
-    for (size_t p = 0; p < delivery->count; p++)
-        delivery->bytes += delivery->parcel[p].bytes;
+    if (received->count > 1)
+        qsort(received->message, received->count, sizeof *received->message, by_peer);
+    for (size_t p = 0; p < received->count; p++)
+        received->bytes += received->message[p].bytes;
     free(x->request);
     x->requests = 0;
-    HPFI_PASS(HPFI_ALLOC(x->request, x->count + delivery->count));
-    delivery->data = hpfi_buffer_alloc(delivery->bytes);
-    return delivery->data ? HPF_SUCCESS : HPF_ERR_NOMEM;
+    HPFI_PASS(HPFI_ALLOC(x->request, x->count + received->count));
+    received->data = hpfi_buffer_alloc(received->bytes);
+    return received->data ? HPF_SUCCESS : HPF_ERR_NOMEM;
 }
 
-static hpf_status deliver(exchange *x, hpfi_received_messages *delivery)
+static hpf_status deliver(exchange *x, hpfi_received_messages *received)
 {
     const hpfi_outgoing_message *own = NULL;
-    char *room = delivery->data, *own_room = NULL;
+    char *room = received->data, *own_room = NULL;
 
-    for (hpfi_outgoing_message *in = delivery->parcel; in < delivery->parcel + delivery->count;
+    for (hpfi_outgoing_message *in = received->message; in < received->message + received->count;
          in++) {
         in->data = room;
         if (in->peer == x->group->rank)
@@ -135,27 +135,27 @@ static hpf_status deliver(exchange *x, hpfi_received_messages *delivery)
 }
 
 hpf_status hpfi_sparse_exchange(hpfi_group *group, hpf_status local, size_t count,
-                                const hpfi_outgoing_message parcels[],
-                                hpfi_received_messages *delivery)
+                                const hpfi_outgoing_message messages[],
+                                hpfi_received_messages *received)
 {
-    exchange x = {.group = group, .count = count, .out = parcels, .status = local};
+    exchange x = {.group = group, .count = count, .out = messages, .status = local};
     hpf_status status;
 
-    *delivery = (hpfi_received_messages){0};
+    *received = (hpfi_received_messages){0};
     HPFI_TRY(find_senders(&x));
-    HPFI_TRY(hpfi_agree(group, x.status == HPF_SUCCESS ? make_room(&x, delivery) : x.status));
-    status = deliver(&x, delivery);
+    HPFI_TRY(hpfi_agree(group, x.status == HPF_SUCCESS ? make_room(&x, received) : x.status));
+    status = deliver(&x, received);
 done:
     hpfi_vector_free(&x.in);
     free(x.request);
     if (status != HPF_SUCCESS)
-        hpfi_received_messages_free(delivery);
+        hpfi_received_messages_free(received);
     return status;
 }
 
-void hpfi_received_messages_free(hpfi_received_messages *delivery)
+void hpfi_received_messages_free(hpfi_received_messages *received)
 {
-    free(delivery->parcel);
-    free(delivery->data);
-    *delivery = (hpfi_received_messages){0};
+    free(received->message);
+    free(received->data);
+    *received = (hpfi_received_messages){0};
 }

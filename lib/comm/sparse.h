@@ -12,21 +12,21 @@ typedef struct {
     const void *data;
 } hpfi_outgoing_message;
 
-/* What has arrived, by ascending peer. The parcels lie end to end in `data`, which is aligned to a
+/* What has arrived, by ascending peer. The messages lie end to end in `data`, which is aligned to a
  * cache line. A caller who wants to keep that block takes it and leaves NULL. */
 typedef struct {
     size_t count;
-    hpfi_outgoing_message *parcel;
+    hpfi_outgoing_message *message;
     char *data;
     size_t bytes;
 } hpfi_received_messages;
 
-/* Collective. Send at most one parcel to each rank, this one included; an empty one is not
+/* Collective. Send at most one message to each rank, this one included; an empty one is not
  * delivered. `local` is the caller's status so far: the ranks fail together, and then nothing
  * arrives. */
 hpf_status hpfi_sparse_exchange(hpfi_group *group, hpf_status local, size_t count,
-                                const hpfi_outgoing_message parcels[],
-                                hpfi_received_messages *delivery);
-void hpfi_received_messages_free(hpfi_received_messages *delivery);
+                                const hpfi_outgoing_message messages[],
+                                hpfi_received_messages *received);
+void hpfi_received_messages_free(hpfi_received_messages *received);
 
 #endif

@@ -138,13 +138,14 @@ hpf_status hpfi_team_broadcast(const hpfi_team *team, void *data, size_t bytes, 
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_move_portions(hpfi_group *group, hpfi_portion sent[], hpfi_portion received[])
+hpf_status hpfi_alltoall(hpfi_group *group, hpfi_alltoall_message sent[],
+                         hpfi_alltoall_message received[])
 {
     const int me = group->rank, size = group->size;
 
     for (int distance = 1; distance < size; distance++) {
         const int from = (me + size - distance) % size, to = (me + distance) % size;
-        hpfi_portion *in = &received[from], *out = &sent[to];
+        hpfi_alltoall_message *in = &received[from], *out = &sent[to];
         in->request = out->request = HPFI_NO_REQUEST;
         if (in->bytes > 0)
             HPFI_PASS(

@@ -51,9 +51,10 @@ typedef struct {
     char *data;
     size_t bytes;
     hpfi_request request;
-} hpfi_portion;
+} hpfi_alltoall_message;
 
-/* Collective. Move one portion, which may be empty, to and from each rank; sizes match. */
-hpf_status hpfi_move_portions(hpfi_group *group, hpfi_portion sent[], hpfi_portion received[]);
+/* Collective. Move one message, which may be empty, to and from each rank; sizes match. */
+hpf_status hpfi_alltoall(hpfi_group *group, hpfi_alltoall_message sent[],
+                         hpfi_alltoall_message received[]);
 
 #endif

@@ -121,6 +121,7 @@ static hpf_status follow_recipe(hpfi_cached *entry, hpfi_plan_recipe *recipe, co
 {
     hpf_plan *plan = entry->plan;
 
+    plan->seldom_overlaps = true;
     HPFI_PASS(recipe(plan, argument));
     for (size_t u = 0; u < plan->usages.count; u++)
         HPFI_PASS(hpfi_cache_depend_on(entry, ((hpfi_usage **)plan->usages.items)[u]->array));

@@ -16,10 +16,11 @@ static hpf_status resolve_wrap(hpf_array *array, int d, hpfi_vector *region, hpf
             cells.span[d] = hpfi_span_clip(all, dim->lo + shift, hpfi_dim_hi(dim) + shift);
             if (cells.span[d].count == 0)
                 continue;
-            const hpfi_fill copy = {.array = array,
-                                    .cells = cells,
-                                    .dim = d,
-                                    .layer = {HPF_EDGE, .source = cells.span[d].first - shift}};
+            const hpfi_fill copy = {
+                .array = array,
+                .cells = cells,
+                .dim = d,
+                .layer = {HPFI_LAYER_COPIED, .source = cells.span[d].first - shift}};
             if (shift != 0)
                 HPFI_TRY(HPFI_PUSH(copies, &copy));
             cells.span[d].first -= shift;
@@ -57,7 +58,7 @@ static hpf_status add_fills_of_use(const hpfi_chain *chain, const hpfi_declarati
     for (size_t i = 0; i < fills.count; i++) {
         const hpfi_fill *fill = (const hpfi_fill *)fills.items + i;
         const hpfi_tile_fill in_tile = {*fill, &loop->use[u],
-                                        changes && fill->layer.kind != HPF_CONSTANT};
+                                        changes && fill->layer.kind != HPFI_LAYER_CONSTANT};
         HPFI_TRY(HPFI_PUSH(tile_fills, &in_tile));
     }
 done:

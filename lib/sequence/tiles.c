@@ -58,13 +58,13 @@ static hpf_bounds clear_of_boundaries(const hpfi_chain *chain, const hpfi_vector
             const hpfi_tile_fill *in_tile = (const hpfi_tile_fill *)fills[l].items + i;
             const hpfi_fill *fill = &in_tile->fill;
             const hpfi_dim *dim = &fill->array->map->dim[fill->dim];
-            if (in_tile->use->follows[fill->dim] != d || fill->layer.kind == HPF_CONSTANT)
+            if (in_tile->use->follows[fill->dim] != d || fill->layer.kind == HPFI_LAYER_CONSTANT)
                 continue;
             const bool upper = fill->cells.span[fill->dim].first >= dim->lo;
             const hpf_index depth = fill->array->rules->rule[fill->dim][upper].depth;
-            const hpf_index deepest = fill->layer.kind == HPF_EDGE ? fill->layer.source
-                                      : upper                      ? hpfi_dim_hi(dim) - depth
-                                                                   : dim->lo + depth;
+            const hpf_index deepest = fill->layer.kind == HPFI_LAYER_COPIED ? fill->layer.source
+                                      : upper ? hpfi_dim_hi(dim) - depth
+                                              : dim->lo + depth;
             if (upper)
                 clear.hi = hpfi_min(clear.hi, deepest - reach);
             else

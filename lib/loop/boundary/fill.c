@@ -50,12 +50,12 @@ static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
     hpfi_fill fill = {r->array, ghosts, r->dim,
                       hpfi_layer_at(r->array, r->dim, r->component, index)};
 
-    if (fill.layer.kind != HPF_EDGE && fill.layer.kind != HPF_CONSTANT)
+    if (fill.layer.kind != HPFI_LAYER_COPIED && fill.layer.kind != HPFI_LAYER_CONSTANT)
         return HPFI_FAIL(HPF_ERR_SHAPE,
                          "the mirror image of index %" PRId64 " in the %s dimension of %s lies "
                          "beyond the other bound, whose rule is not a mirror, edge or constant",
                          index, hpfi_ordinal(r->dim), r->array->label);
-    if (fill.layer.kind == HPF_EDGE) {
+    if (fill.layer.kind == HPFI_LAYER_COPIED) {
         if (!is_stored(r->stored, r->dim, fill.layer.source))
             fill.layer.source = index;
         ghosts.span[r->dim].first = fill.layer.source;
@@ -130,8 +130,9 @@ bool hpfi_ghosts_are_volatile(const hpf_array *array, const hpfi_cells *stored)
                  hpfi_is_physical_boundary(array, d, side) && n < ghosts.count * components; n++) {
                 const hpfi_layer layer =
                     hpfi_layer_at(array, d, (int)(n % components), ghosts.first + n / components);
-                if (layer.kind == HPF_COMPUTED ||
-                    (layer.kind == HPF_EDGE && !layer.folds && !is_stored(stored, d, layer.source)))
+                if (layer.kind == HPFI_LAYER_COMPUTED ||
+                    (layer.kind == HPFI_LAYER_COPIED && !layer.folds &&
+                     !is_stored(stored, d, layer.source)))
                     return true;
             }
         }
@@ -237,11 +238,11 @@ void hpfi_fill_run(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index ste
     const hpf_array *array = fill->array;
     row_filler filler = {.element = array->element, .negate = fill->layer.negate};
 
-    if (fill->layer.kind == HPF_COMPUTED) {
+    if (fill->layer.kind == HPFI_LAYER_COMPUTED) {
         run_kernel(fill, cells, step, thread);
         return;
     }
-    if (fill->layer.kind == HPF_CONSTANT)
+    if (fill->layer.kind == HPFI_LAYER_CONSTANT)
         filler.value = hpfi_fill_rule(fill)->value;
     else
         filler.to_source = (fill->layer.source - cells->span[fill->dim].first) *

@@ -34,7 +34,7 @@ static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fill
             return false;
     }
     for (size_t i = 0; i < fills->count; i++)
-        if (fill[i].dim == dim || fill[i].layer.kind == HPF_COMPUTED ||
+        if (fill[i].dim == dim || fill[i].layer.kind == HPFI_LAYER_COMPUTED ||
             !hpfi_span_inside(fill[i].cells.span[dim], all->span[dim]))
             return false;
     return true;

@@ -85,7 +85,8 @@ static hpf_status place_constant(hpfi_device_fills *all, const hpfi_fill *fill, 
 
 static bool stays_in_place(const hpfi_fill *fill)
 {
-    return fill->layer.kind == HPF_EDGE && fill->layer.source == fill->cells.span[fill->dim].first;
+    return fill->layer.kind == HPFI_LAYER_COPIED &&
+           fill->layer.source == fill->cells.span[fill->dim].first;
 }
 
 /* The part of a copy whose sources `earlier` stores, as a copy from that one's sources. */
@@ -183,7 +184,7 @@ static hpf_status add_array(hpfi_device_fills *all, const hpfi_fill *begin, cons
 
     for (const hpfi_fill *fill = begin; fill < end; fill++)
         by_dimension |=
-            fill->layer.kind == HPF_COMPUTED || (stays_in_place(fill) && fill->layer.negate);
+            fill->layer.kind == HPFI_LAYER_COMPUTED || (stays_in_place(fill) && fill->layer.negate);
     for (const hpfi_fill *fill = begin; fill < end; fill++) {
         ghost_copy copy = {.all = all,
                            .array = fill->array,
@@ -191,9 +192,9 @@ static hpf_status add_array(hpfi_device_fills *all, const hpfi_fill *begin, cons
                            .stage = by_dimension && !fill->layer.folds ? 1 + fill->dim : 0,
                            .negate = fill->layer.negate,
                            .constant_at = -1};
-        if (fill->layer.kind == HPF_COMPUTED || (stays_in_place(fill) && !copy.negate))
+        if (fill->layer.kind == HPFI_LAYER_COMPUTED || (stays_in_place(fill) && !copy.negate))
             continue;
-        if (fill->layer.kind == HPF_CONSTANT)
+        if (fill->layer.kind == HPFI_LAYER_CONSTANT)
             HPFI_PASS(place_constant(all, fill, &copy.constant_at));
         else
             copy.to_source[fill->dim] = fill->layer.source - fill->cells.span[fill->dim].first;
@@ -287,7 +288,7 @@ hpf_status hpfi_device_fills_run(hpfi_device_fills *all, hpf_index step)
     for (int stage = 0; stage < STAGES; stage++) {
         HPFI_PASS(hpfi_launch_run(all->device, &all->stage[stage], false));
         for (size_t i = 0; i < all->fills.count; i++)
-            if (fill[i].layer.kind == HPF_COMPUTED && 1 + fill[i].dim == stage)
+            if (fill[i].layer.kind == HPFI_LAYER_COMPUTED && 1 + fill[i].dim == stage)
                 hpfi_fill_run(&fill[i], &fill[i].cells, step, 0);
     }
     return HPF_SUCCESS;

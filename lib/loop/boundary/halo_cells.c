@@ -38,7 +38,7 @@ static hpf_status drop_sourceless(const hpf_array *array, int d, hpfi_span layer
             continue;
         for (hpf_index index = layers.first; index < layers.first + layers.count; index++) {
             layer.span[d] = hpfi_span_between(index, index);
-            if (hpfi_layer_at(array, d, component, index).kind != HPF_EDGE)
+            if (hpfi_layer_at(array, d, component, index).kind != HPFI_LAYER_COPIED)
                 HPFI_PASS(hpfi_cells_subtract(region, array->map->ndims, &layer));
         }
     }

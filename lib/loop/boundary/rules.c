@@ -236,7 +236,7 @@ hpfi_cells hpfi_original_cells(const hpf_array *array, int rank)
 hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, int component, hpf_index index)
 {
     const hpf_index lo = array->map->dim[dim].lo, hi = lo + array->map->dim[dim].extent - 1;
-    hpfi_layer layer = {.kind = HPF_EDGE, .component = component, .source = index};
+    hpfi_layer layer = {.kind = HPFI_LAYER_COPIED, .component = component, .source = index};
 
     while (layer.source < lo || layer.source > hi) {
         layer.side = layer.source > hi;
@@ -246,10 +246,12 @@ hpfi_layer hpfi_layer_at(const hpf_array *array, int dim, int component, hpf_ind
         const bool at_face = kind == HPF_MIRROR_FACE || kind == HPF_FOLD_FACE;
         const hpf_index image = 2 * bound - layer.source + (at_face ? outward : 0);
         if (hpfi_kind_folds(kind) && layer.source == index && image >= lo && image <= hi)
-            return (hpfi_layer){HPF_EDGE, layer.side,   component,
-                                image,    rule->negate, .folds = true};
+            return (hpfi_layer){HPFI_LAYER_COPIED, layer.side,   component, image,
+                                rule->negate,      .folds = true};
         if (kind != HPF_EDGE && !is_mirror(kind)) {
-            layer.kind = kind;
+            layer.kind = kind == HPF_CONSTANT   ? HPFI_LAYER_CONSTANT
+                         : kind == HPF_COMPUTED ? HPFI_LAYER_COMPUTED
+                                                : HPFI_LAYER_UNFILLED;
             break;
         }
         layer.negate ^= rule->negate;

@@ -78,10 +78,16 @@ const hpf_boundary *hpfi_rule_of(const hpf_array *array, int dim, int side, int 
 /* Of the kinds of the components' own rules. */
 uint64_t hpfi_components_hash(const hpf_array *array);
 
+typedef enum {
+    HPFI_LAYER_UNFILLED, /* no rule fills it on this rank */
+    HPFI_LAYER_COPIED,   /* from the layer `source` */
+    HPFI_LAYER_CONSTANT, /* these two by the rule on `side` */
+    HPFI_LAYER_COMPUTED
+} hpfi_layer_kind;
+
 /* Where one layer of boundary cells gets its values, after all reflections. */
 typedef struct {
-    /* HPF_EDGE stands for any copy. Otherwise it is the kind of the rule on `side`. */
-    hpf_boundary_kind kind;
+    hpfi_layer_kind kind;
     int side, component;
     hpf_index source; /* of a copy: an index within the bounds */
     bool negate;

@@ -136,16 +136,16 @@ hpf_status hpfi_linear_join(hpfi_scratch *scratch, void *data, hpf_index count, 
 }
 
 /* What `other` shares with an interval whose elements lie at `data`. */
-static hpfi_portion overlap(hpfi_linear_range held, char *data, size_t size,
-                            hpfi_linear_range other)
+static hpfi_alltoall_message overlap(hpfi_linear_range held, char *data, size_t size,
+                                     hpfi_linear_range other)
 {
     const hpf_index first = hpfi_max(held.first, other.first);
     const hpf_index count = hpfi_min(held.first + held.count, other.first + other.count) - first;
 
     if (count <= 0)
-        return (hpfi_portion){0};
-    return (hpfi_portion){.data = data + (size_t)(first - held.first) * size,
-                          .bytes = (size_t)count * size};
+        return (hpfi_alltoall_message){0};
+    return (hpfi_alltoall_message){.data = data + (size_t)(first - held.first) * size,
+                                   .bytes = (size_t)count * size};
 }
 
 static hpf_status fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to, bool own_too)
@@ -160,7 +160,7 @@ static hpf_status fetch(const hpfi_linear *linear, hpfi_linear_range wanted, voi
     }
     if (!own_too)
         linear->sent[group->rank].bytes = linear->received[group->rank].bytes = 0;
-    return hpfi_move_portions(group, linear->sent, linear->received);
+    return hpfi_alltoall(group, linear->sent, linear->received);
 }
 
 hpf_status hpfi_linear_fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to)

@@ -17,7 +17,7 @@ typedef struct {
     hpf_index elements;
     /* By rank. The others are room for hpfi_linear_fetch(), or for the caller. */
     hpfi_linear_range *piece, *wanted;
-    hpfi_portion *sent, *received;
+    hpfi_alltoall_message *sent, *received;
 
     hpfi_operand given, placed;
     const int *order;

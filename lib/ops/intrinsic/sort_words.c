@@ -94,11 +94,12 @@ static hpf_status exchange(sorting *self)
                                               MPI_INT64_T, self->group->comm, &request),
                                 &request));
     for (int r = 0; r < self->ranks; next += result->received[r++].bytes) {
-        result->sent[r] = (hpfi_portion){.data = self->words + (size_t)self->cut[r] * size,
-                                         .bytes = (size_t)self->tally[r] * size};
-        result->received[r] = (hpfi_portion){.data = next, .bytes = (size_t)self->other[r] * size};
+        result->sent[r] = (hpfi_alltoall_message){.data = self->words + (size_t)self->cut[r] * size,
+                                                  .bytes = (size_t)self->tally[r] * size};
+        result->received[r] =
+            (hpfi_alltoall_message){.data = next, .bytes = (size_t)self->other[r] * size};
     }
-    return hpfi_move_portions(self->group, result->sent, result->received);
+    return hpfi_alltoall(self->group, result->sent, result->received);
 }
 
 /* In pairs, back and forth between the two buffers. Returns the one with the result. */

@@ -46,7 +46,7 @@ typedef struct {
     int32_t *begin, *sorted_code;
     char *values;
     hpfi_received_messages requests;
-    hpfi_portion *sent, *received; /* the values, by rank */
+    hpfi_alltoall_message *sent, *received; /* the values, by rank */
 } direct_access;
 
 /* ---- Whether it serves. */
@@ -381,7 +381,7 @@ done:
 static hpf_status send_codes(direct_access *self, hpf_status local, request *own)
 {
     hpfi_group *group = self->scratch.group;
-    hpfi_portion *values = self->scatters ? self->sent : self->received;
+    hpfi_alltoall_message *values = self->scatters ? self->sent : self->received;
     hpfi_outgoing_message *messages =
         hpfi_scratch_buffer(&self->scratch, group->size, sizeof *messages);
     size_t count = 0;
@@ -400,8 +400,8 @@ static hpf_status send_codes(direct_access *self, hpf_status local, request *own
             local = add_up_repeats(self, &asked);
         messages[count++] =
             (hpfi_outgoing_message){rank, (size_t)asked.count * sizeof *asked.cell, asked.cell};
-        values[rank] =
-            (hpfi_portion){.data = asked.values, .bytes = (size_t)asked.count * self->size};
+        values[rank] = (hpfi_alltoall_message){.data = asked.values,
+                                               .bytes = (size_t)asked.count * self->size};
     }
     return hpfi_sparse_exchange(group, local, count, messages, &self->requests);
 }
@@ -410,7 +410,7 @@ static hpf_status send_codes(direct_access *self, hpf_status local, request *own
 static hpf_status take_requests(direct_access *self, request own, request **requests)
 {
     const int ranks = self->scratch.group->size;
-    hpfi_portion *values = self->scatters ? self->received : self->sent;
+    hpfi_alltoall_message *values = self->scatters ? self->received : self->sent;
     char *room = hpfi_scratch_buffer(
         &self->scratch, (hpf_index)(self->requests.bytes / sizeof(int32_t)), self->size);
 
@@ -419,10 +419,10 @@ static hpf_status take_requests(direct_access *self, request own, request **requ
     memset(*requests, 0, (size_t)ranks * sizeof **requests);
     (*requests)[self->scratch.group->rank] = own;
     for (size_t m = 0; m < self->requests.count; m++) {
-        const hpfi_outgoing_message *message = &self->requests.parcel[m];
+        const hpfi_outgoing_message *message = &self->requests.message[m];
         const size_t count = message->bytes / sizeof(int32_t);
         (*requests)[message->peer] = (request){(int32_t *)message->data, room, (hpf_index)count};
-        values[message->peer] = (hpfi_portion){.data = room, .bytes = count * self->size};
+        values[message->peer] = (hpfi_alltoall_message){.data = room, .bytes = count * self->size};
         room += count * self->size;
     }
     for (int rank = 0; rank < ranks; rank++)
@@ -435,7 +435,7 @@ static hpf_status gather(direct_access *self, const request requests[])
     for (const request *one = requests; one < requests + self->scratch.group->size; one++)
         copy_listed(self->indexed->view.data, one->cell, INT64_MAX, one->values,
                     (ptrdiff_t)self->size, one->count, false, self->size);
-    HPFI_PASS(hpfi_move_portions(self->scratch.group, self->sent, self->received));
+    HPFI_PASS(hpfi_alltoall(self->scratch.group, self->sent, self->received));
     copy_list(self, false);
     hpfi_array_written(self->list);
     return HPF_SUCCESS;
@@ -445,7 +445,7 @@ static hpf_status scatter(direct_access *self, const request requests[])
 {
     hpfi_group *group = self->scratch.group;
 
-    HPFI_PASS(hpfi_move_portions(group, self->sent, self->received));
+    HPFI_PASS(hpfi_alltoall(group, self->sent, self->received));
     for (const request *one = requests; one < requests + group->size; one++)
         combine_listed(self, self->indexed->view.data, one->cell, one->values, one->count);
     hpfi_array_written(self->indexed);

@@ -108,14 +108,14 @@ static hpf_status settle_locals(table_builder *f, const hpfi_received_messages *
 
     status = status == HPF_SUCCESS ? HPFI_ALLOC(before, members->count) : status;
     for (size_t p = 0; status == HPF_SUCCESS && p < members->count; p++) {
-        before[p] = (const hpf_index *)members->parcel[p].data - f->directory->members;
-        replies[p] = (hpfi_outgoing_message){members->parcel[p].peer, sizeof *before, &before[p]};
+        before[p] = (const hpf_index *)members->message[p].data - f->directory->members;
+        replies[p] = (hpfi_outgoing_message){members->message[p].peer, sizeof *before, &before[p]};
     }
     HPFI_TRY(hpfi_sparse_exchange(f->group, status, members->count, replies, &heard));
     for (hpf_index g = 0; g < f->by_part.key.count; g++)
         for (hpf_index i = f->by_part.start[g]; i < f->by_part.start[g + 1]; i++)
             f->directory->entry[f->by_part.member[i] % f->directory->block].local +=
-                *(const hpf_index *)heard.parcel[g].data;
+                *(const hpf_index *)heard.message[g].data;
 done:
     hpfi_received_messages_free(&heard);
     free(replies);
@@ -218,11 +218,11 @@ static hpf_status reply(hpfi_group *group, const hpfi_directory *directory,
     for (size_t k = 0; found && k < count; k++)
         found[k] = directory->entry[asked[k] - directory->part * directory->block];
     for (size_t p = 0; found && p < questions->count; p++) {
-        hpfi_outgoing_message *parcel = &questions->parcel[p];
-        parcel->data = found + ((const hpf_index *)parcel->data - asked);
-        parcel->bytes = parcel->bytes / sizeof *asked * sizeof *found;
+        hpfi_outgoing_message *message = &questions->message[p];
+        message->data = found + ((const hpf_index *)message->data - asked);
+        message->bytes = message->bytes / sizeof *asked * sizeof *found;
     }
-    status = hpfi_sparse_exchange(group, status, questions->count, questions->parcel, answers);
+    status = hpfi_sparse_exchange(group, status, questions->count, questions->message, answers);
     free(found);
     return status;
 }

@@ -93,8 +93,8 @@ static hpf_status choose_ghosts(survey *s)
 
 static hpf_status note_keepers(hpf_irregular_halo *halo, const hpfi_received_messages *requests)
 {
-    for (const hpfi_outgoing_message *in = requests->parcel;
-         in < requests->parcel + requests->count; in++) {
+    for (const hpfi_outgoing_message *in = requests->message;
+         in < requests->message + requests->count; in++) {
         const hpf_index *words = hpfi_arena_copy(&halo->arena, in->data, in->bytes);
         if (!words)
             return HPF_ERR_NOMEM;

@@ -233,7 +233,7 @@ static hpf_status complete(inspection *in, const hpfi_received_messages *request
     bool *repeats = &in->schedule->side[in->indexed_side].repeats;
 
     for (size_t r = 0; r < requests->count; r++)
-        HPFI_PASS(answer(in, &requests->parcel[r]));
+        HPFI_PASS(answer(in, &requests->message[r]));
     HPFI_PASS(find_repeats(in, repeats));
     if (*repeats && in->sends_order)
         HPFI_PASS(settle_overwrites(in));

@@ -124,11 +124,11 @@ static size_t pack(const migration *m, const column *c, hpf_index g, char *to)
 static hpf_status send(const migration *m, hpf_status status, column *c)
 {
     const hpfi_distinct *owner = &m->located.owners.key;
-    hpfi_outgoing_message *parcel = NULL;
+    hpfi_outgoing_message *message = NULL;
     char *packed = NULL;
     size_t bytes = 0;
 
-    status = status == HPF_SUCCESS ? HPFI_ALLOC(parcel, owner->count) : status;
+    status = status == HPF_SUCCESS ? HPFI_ALLOC(message, owner->count) : status;
     if (status == HPF_SUCCESS) {
         for (hpf_index g = 0; g < owner->count; g++)
             bytes += pack(m, c, g, NULL);
@@ -137,14 +137,14 @@ static hpf_status send(const migration *m, hpf_status status, column *c)
         status = packed ? HPF_SUCCESS : HPF_ERR_NOMEM;
     }
     char *next = packed;
-    for (hpf_index g = 0; packed && g < owner->count; next += parcel[g++].bytes)
-        parcel[g] =
+    for (hpf_index g = 0; packed && g < owner->count; next += message[g++].bytes)
+        message[g] =
             (hpfi_outgoing_message){hpfi_nearest_holder(m->map, owner->value[g], m->group->rank),
                                     pack(m, c, g, next), next};
-    status = hpfi_sparse_exchange(m->group, status, (size_t)owner->count, parcel, &c->in);
-    for (size_t p = 0; p < c->in.count && c->in.parcel[p].peer < m->group->rank; p++)
-        c->below += c->in.parcel[p].bytes;
-    free(parcel);
+    status = hpfi_sparse_exchange(m->group, status, (size_t)owner->count, message, &c->in);
+    for (size_t p = 0; p < c->in.count && c->in.message[p].peer < m->group->rank; p++)
+        c->below += c->in.message[p].bytes;
+    free(message);
     free(packed);
     return status;
 }

@@ -57,7 +57,6 @@ static hpf_status recipe(hpf_plan *plan, const void *argument)
 {
     const shadow_exchange *call = argument;
 
-    plan->seldom_overlaps = true;
     for (int i = 0; i < call->count; i++) {
         HPFI_PASS(add_array(plan, call, i));
         if (call->addition)

@@ -44,7 +44,7 @@ typedef struct {
     hpf_index *number;     /* of each line among those of the whole array */
     hpf_index most_parked; /* cells of a line that must wait aside while the others move */
     const int *rank;       /* of each part */
-    hpfi_portion *message[2];
+    hpfi_alltoall_message *message[2];
 } shifter;
 
 /* The target positions from `to` on get the source's from `from` on. */
@@ -99,7 +99,7 @@ static void visit_travelling_cells(const shifter *s, hpfi_endpoint end, hpf_inde
             count = hpfi_min(own.count, hpfi_dim_first(s->dim, part + 1) - there) - done;
             if (part == s->part)
                 continue;
-            hpfi_portion *message = &s->message[end][s->rank[part]];
+            hpfi_alltoall_message *message = &s->message[end][s->rank[part]];
             char *cells = cell_at(s, end, line, here + done);
             const ptrdiff_t packed = (ptrdiff_t)s->cell;
             if (message->data && end == HPFI_TO)
@@ -255,7 +255,8 @@ static void allocate_messages(shifter *s, hpfi_scratch *scratch, hpfi_endpoint e
         return;
     memset(s->message[end], 0, (size_t)ranks * sizeof **s->message);
     visit_messages(s, end);
-    for (hpfi_portion *message = s->message[end]; message < s->message[end] + ranks; message++)
+    for (hpfi_alltoall_message *message = s->message[end]; message < s->message[end] + ranks;
+         message++)
         if (message->bytes > 0)
             message->data = hpfi_scratch_buffer(scratch, 1, message->bytes);
 }
@@ -293,7 +294,7 @@ hpf_status hpfi_shift_lines(const hpfi_line_shift *job)
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (hpf_index line = 0; line < s.lines; line++)
         move_within_line(&s, line, aside + (size_t)omp_get_thread_num() * aside_bytes);
-    HPFI_TRY(hpfi_move_portions(group, s.message[HPFI_FROM], s.message[HPFI_TO]));
+    HPFI_TRY(hpfi_alltoall(group, s.message[HPFI_FROM], s.message[HPFI_TO]));
     visit_messages(&s, HPFI_TO);
 done:
     return hpfi_scratch_close(&scratch, status);
