@@ -31,8 +31,10 @@ static hpf_status resolve_computed(resolver *r, hpfi_cells ghosts, int side)
     const hpfi_dim *dim = &r->array->map->dim[r->dim];
     const hpf_index depth =
         hpfi_min(hpfi_rule_of(r->array, r->dim, side, r->component)->depth, dim->extent);
-    const hpfi_fill fill = {
-        r->array, ghosts, r->dim, {.kind = HPF_COMPUTED, .side = side, .component = r->component}};
+    const hpfi_fill fill = {r->array,
+                            ghosts,
+                            r->dim,
+                            {.kind = HPFI_LAYER_COMPUTED, .side = side, .component = r->component}};
 
     ghosts.span[r->dim] = (hpfi_span){side ? dim->lo + dim->extent - depth : dim->lo, depth, 1};
     if (depth > 0 && !hpfi_span_inside(ghosts.span[r->dim], r->stored->span[r->dim]))
