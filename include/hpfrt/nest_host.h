@@ -153,6 +153,18 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
         hpfi_end_iteration(hpfi_log); \
     }
 
+/* With a constant step the compiler carries a recurrence in a register, and not through memory.
+ * That is worth two more copies of a body whose text has room for about ten HPF_AT. */
+#define HPFI_IS_SHORT(...) (HPFI_CAN_PACK(__VA_ARGS__) && sizeof(#__VA_ARGS__) < 8192)
+#define HPFI_ROW_IN_ORDER(i, ...) { \
+    if (HPFI_IS_SHORT(__VA_ARGS__) && HPFI_JOIN(hpfi_by_, i) == 1) \
+        HPFI_LOOP(i) { __VA_ARGS__; } \
+    else if (HPFI_IS_SHORT(__VA_ARGS__) && HPFI_JOIN(hpfi_by_, i) == -1) \
+        for (hpf_index i = HPF_LAST(i); i >= HPF_FIRST(i); i--) { __VA_ARGS__; } \
+    else \
+        HPFI_STEPPED_LOOP(i) { __VA_ARGS__; } \
+}
+
 #define HPFI_HOST_NEST(box, indices, clauses, ...) { \
     const int hpfi_chosen = hpfi_enter_nest(box, HPF_NEST_RANK(indices), HPFI_IN_ORDER | \
         (HPFI_CAN_PACK(__VA_ARGS__) ? HPFI_PACKED : 0) | \
@@ -176,7 +188,8 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
         HPFI_LOGGED_NEST(box, indices, __VA_ARGS__) \
     } else { \
         HPFI_IN_BODY \
-        HPFI_STEPPED_LOOPS(box, indices) { __VA_ARGS__; } \
+        HPFI_STEPPED_OUTER_LOOPS(box, indices) \
+            HPFI_ROW_IN_ORDER(HPFI_FASTEST(indices), __VA_ARGS__) \
     } \
 }
 

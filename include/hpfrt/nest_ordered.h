@@ -10,9 +10,8 @@
 
 #include "nest_host.h"
 
-/* A band has all the lines if there are few. Otherwise it has no more than the prefetcher follows.
- */
-enum { HPFI_FEW_LINES = 64, HPFI_BAND_LINES = 12 };
+/* A band has all the lines if they are few and short, and else as many as prefetching follows. */
+enum { HPFI_FEW_LINES = 64, HPFI_SHORT_LINE = 256, HPFI_BAND_LINES = 16 };
 
 typedef struct {
     int rank, along, across; /* `along` and `across` are -1 if there is no such dimension */
@@ -75,7 +74,7 @@ static __attribute__((noinline, unused)) void hpfi_bands_begin(hpfi_bands *bands
     }
     bands->length = bands->along < 0 ? 1 : bands->count[bands->along];
     bands->widest = bands->across < 0 ? 1 : bands->count[bands->across];
-    if (bands->along >= 0 && bands->widest > HPFI_FEW_LINES)
+    if (bands->along >= 0 && (bands->widest > HPFI_FEW_LINES || bands->length > HPFI_SHORT_LINE))
         bands->widest = HPFI_BAND_LINES;
 }
 

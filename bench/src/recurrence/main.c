@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { BLOCKS = 7, PLAIN_NEST = BLOCKS, DIAGONALS, CONTENDERS };
+enum { BLOCKS = 11, PLAIN_NEST = BLOCKS, DIAGONALS, CONTENDERS };
 
 static void set_edges(const hpf_box *box)
 {
@@ -84,9 +84,7 @@ static void compare(hpf_context *context, int size, int cut, double seconds)
     hand_open(&grid, size, cut);
     hpf_array *a = array_like(context, &grid);
     for (int b = 0; b < BLOCKS; b++) {
-        /* Long rows pay where they are cut, and a short start where they are not. */
-        const int block = size >> (b + (cut ? 0 : 2));
-        by_hand[b] = (hand_run){&grid, block > 0 ? block : 1};
+        by_hand[b] = (hand_run){&grid, 4 << b};
         snprintf(names[b], sizeof names[b], "by_hand_%d", by_hand[b].block);
         contender[b] = (bench_contender){.name = names[b], .run = hand_sweep, .state = &by_hand[b]};
     }
