@@ -1,3 +1,4 @@
+/* From the loops of a copy to the arguments of the GPU's copy kernel. */
 #include "device/copy_setup.h"
 
 #include "base/arith.h"

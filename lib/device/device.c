@@ -1,3 +1,4 @@
+/* Opening a GPU, and its memory, stream and transfers. */
 #include "device/driver.h"
 #include "device/kernel_args.h"
 

@@ -1,3 +1,4 @@
+/* Copies that the GPU's copy engines can do without a kernel. */
 #include "device/dma_copy.h"
 
 #include "device/driver.h"

@@ -1,3 +1,4 @@
+/* Loading the CUDA driver, and its errors. */
 #include "device/driver.h"
 
 #include <dlfcn.h>

@@ -1,3 +1,4 @@
+/* Launching the library's kernels: lists of copies, fills and folds. */
 #include "device/launch.h"
 
 #include "base/arith.h"

@@ -1,3 +1,4 @@
+/* The cells that hpf_boundary_fill() asks for. */
 #include "loop/boundary/explicit_fill.h"
 
 #include "base/key.h"
@@ -39,7 +40,7 @@ static hpf_status check_width(const hpf_array *array, int d, hpf_index width, hp
                      width, hpfi_ordinal(d), array->label, shadow);
 }
 
-hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *needs, hpf_array *array,
+hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *requests, hpf_array *array,
                                          const hpf_width width[])
 {
     const hpf_width *shadow = array->options.shadow;
@@ -51,6 +52,6 @@ hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *needs, hpf_array *a
         HPFI_PASS(check_width(array, d, asked[d].lo, shadow[d].lo));
         HPFI_PASS(check_width(array, d, asked[d].hi, shadow[d].hi));
     }
-    return hpfi_halo_requests_add(needs, array, hpfi_hash_bytes(1, asked, sizeof asked),
+    return hpfi_halo_requests_add(requests, array, hpfi_hash_bytes(1, asked, sizeof asked),
                                   cells_beyond, asked);
 }

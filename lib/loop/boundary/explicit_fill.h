@@ -5,7 +5,7 @@
 #include "loop/halo/update.h"
 
 /* Check the widths, NULL for the whole shadow, and add the cells within them. Local. */
-hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *needs, hpf_array *array,
+hpf_status hpfi_halo_requests_add_beyond(hpfi_halo_requests *requests, hpf_array *array,
                                          const hpf_width width[]);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
     hpf_array *array;
     const hpfi_cells *stored;
     int dim, component;
-    hpfi_vector sources; /* what takes the place of this dimension's ghosts */
+    hpfi_vector sources; /* what takes the place of this dimension's boundary cells */
     hpfi_vector *fills;
 } resolver;
 
@@ -26,30 +26,30 @@ static bool is_stored(const hpfi_cells *stored, int dim, hpf_index index)
     return hpfi_span_inside(hpfi_span_between(index, index), stored->span[dim]);
 }
 
-static hpf_status resolve_computed(resolver *r, hpfi_cells ghosts, int side)
+static hpf_status resolve_computed(resolver *r, hpfi_cells outside, int side)
 {
     const hpfi_dim *dim = &r->array->map->dim[r->dim];
     const hpf_index depth =
         hpfi_min(hpfi_rule_of(r->array, r->dim, side, r->component)->depth, dim->extent);
     const hpfi_fill fill = {r->array,
-                            ghosts,
+                            outside,
                             r->dim,
                             {.kind = HPFI_LAYER_COMPUTED, .side = side, .component = r->component}};
 
-    ghosts.span[r->dim] = (hpfi_span){side ? dim->lo + dim->extent - depth : dim->lo, depth, 1};
-    if (depth > 0 && !hpfi_span_inside(ghosts.span[r->dim], r->stored->span[r->dim]))
+    outside.span[r->dim] = (hpfi_span){side ? dim->lo + dim->extent - depth : dim->lo, depth, 1};
+    if (depth > 0 && !hpfi_span_inside(outside.span[r->dim], r->stored->span[r->dim]))
         return HPFI_FAIL(HPF_ERR_SHAPE,
                          "the boundary kernel in the %s dimension of %s reads %" PRId64
                          " elements deep, past the shadow of a rank that needs its cells",
                          hpfi_ordinal(r->dim), r->array->label, depth);
-    HPFI_PASS(hpfi_region_add(&r->sources, r->array->map->ndims, &ghosts));
+    HPFI_PASS(hpfi_region_add(&r->sources, r->array->map->ndims, &outside));
     return HPFI_PUSH(r->fills, &fill);
 }
 
-static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
+static hpf_status resolve_layer(resolver *r, hpfi_cells outside, hpf_index index)
 {
-    ghosts.span[r->dim] = hpfi_span_between(index, index);
-    hpfi_fill fill = {r->array, ghosts, r->dim,
+    outside.span[r->dim] = hpfi_span_between(index, index);
+    hpfi_fill fill = {r->array, outside, r->dim,
                       hpfi_layer_at(r->array, r->dim, r->component, index)};
 
     if (fill.layer.kind != HPFI_LAYER_COPIED && fill.layer.kind != HPFI_LAYER_CONSTANT)
@@ -60,8 +60,8 @@ static hpf_status resolve_layer(resolver *r, hpfi_cells ghosts, hpf_index index)
     if (fill.layer.kind == HPFI_LAYER_COPIED) {
         if (!is_stored(r->stored, r->dim, fill.layer.source))
             fill.layer.source = index;
-        ghosts.span[r->dim].first = fill.layer.source;
-        HPFI_PASS(HPFI_PUSH(&r->sources, &ghosts));
+        outside.span[r->dim].first = fill.layer.source;
+        HPFI_PASS(HPFI_PUSH(&r->sources, &outside));
     }
     return HPFI_PUSH(r->fills, &fill);
 }
@@ -78,15 +78,15 @@ static hpf_status resolve_side(resolver *r, int side, hpfi_vector *region)
         return HPF_SUCCESS;
     HPFI_FOR_CELLS(box, region) {
         const hpfi_span span = hpfi_span_beyond(dim, side, box->span[r->dim]);
-        hpfi_cells ghosts = *box;
-        ghosts.span[r->dim] = span;
-        if (!hpfi_clip_to_component(r->array, r->dim, r->component, &ghosts))
+        hpfi_cells outside = *box;
+        outside.span[r->dim] = span;
+        if (!hpfi_clip_to_component(r->array, r->dim, r->component, &outside))
             continue;
         if (span.count > 0 && kind == HPF_COMPUTED)
-            HPFI_PASS(resolve_computed(r, ghosts, side));
+            HPFI_PASS(resolve_computed(r, outside, side));
         else
             for (hpf_index n = 0; n < span.count; n++)
-                HPFI_PASS(resolve_layer(r, ghosts, span.first + n * span.step));
+                HPFI_PASS(resolve_layer(r, outside, span.first + n * span.step));
     }
     slab.span[r->dim] = hpfi_span_beyond(dim, side, slab.span[r->dim]);
     return hpfi_cells_subtract(region, r->array->map->ndims, &slab);
@@ -122,16 +122,16 @@ done:
     return status;
 }
 
-bool hpfi_ghosts_are_volatile(const hpf_array *array, const hpfi_cells *stored)
+bool hpfi_boundary_is_volatile(const hpf_array *array, const hpfi_cells *stored)
 {
     for (int d = 0; d < array->map->ndims; d++)
         for (int side = 0; side < 2; side++) {
-            const hpfi_span ghosts = hpfi_span_beyond(&array->map->dim[d], side, stored->span[d]);
+            const hpfi_span outside = hpfi_span_beyond(&array->map->dim[d], side, stored->span[d]);
             const int components = hpfi_component_count(array, d);
             for (hpf_index n = 0;
-                 hpfi_is_physical_boundary(array, d, side) && n < ghosts.count * components; n++) {
+                 hpfi_is_physical_boundary(array, d, side) && n < outside.count * components; n++) {
                 const hpfi_layer layer =
-                    hpfi_layer_at(array, d, (int)(n % components), ghosts.first + n / components);
+                    hpfi_layer_at(array, d, (int)(n % components), outside.first + n / components);
                 if (layer.kind == HPFI_LAYER_COMPUTED ||
                     (layer.kind == HPFI_LAYER_COPIED && !layer.folds &&
                      !is_stored(stored, d, layer.source)))
@@ -212,27 +212,27 @@ static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index
     const hpf_boundary *rule = hpfi_fill_rule(fill);
     hpfi_span bounds[HPF_MAX_DIMS];
     hpf_field field = {0};
-    hpfi_kernel_caller sweep = {.kernel = rule->kernel,
-                                .box = {.ndims = map->ndims,
-                                        .fields = 1,
-                                        .field = &field,
-                                        .argument = rule->argument,
-                                        .step = step},
-                                .home = map,
-                                .place = &fill->array->place,
-                                .section = bounds,
-                                .array = &fill->array};
+    hpfi_kernel_caller caller = {.kernel = rule->kernel,
+                                 .box = {.ndims = map->ndims,
+                                         .fields = 1,
+                                         .field = &field,
+                                         .argument = rule->argument,
+                                         .step = step},
+                                 .home = map,
+                                 .place = &fill->array->place,
+                                 .section = bounds,
+                                 .array = &fill->array};
 
     hpfi_field_of(fill->array, &field);
     if (hpfi_array_on_device(fill->array)) {
-        sweep.box.device = fill->array->group->device;
-        sweep.box.stream = hpfi_device_stream(sweep.box.device);
+        caller.box.device = fill->array->group->device;
+        caller.box.stream = hpfi_device_stream(caller.box.device);
     }
     for (int d = 0; d < map->ndims; d++) {
         bounds[d] = (hpfi_span){map->dim[d].lo, map->dim[d].extent, 1};
-        sweep.wraps |= (unsigned)hpfi_is_periodic(fill->array, d) << d;
+        caller.wraps |= (unsigned)hpfi_is_periodic(fill->array, d) << d;
     }
-    hpfi_call_boundary_kernel(&sweep, cells, fill->dim, rule->depth, thread);
+    hpfi_call_boundary_kernel(&caller, cells, fill->dim, rule->depth, thread);
 }
 
 void hpfi_fill_run(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index step, int thread)
@@ -282,7 +282,7 @@ void hpfi_fills_run(const hpfi_vector *fills, hpf_index step)
     }
 #pragma omp parallel num_threads(hpfi_threads())
     for (size_t i = 0; i < fills->count; i++) {
-        /* An array's fills are listed together, and read no ghosts but those of its earlier
+        /* An array's fills are listed together, and read no boundary cells but those of its earlier
          * dimensions. */
         if (i > 0 && fill[i].array == fill[i - 1].array && fill[i].dim != fill[i - 1].dim) {
 #pragma omp barrier

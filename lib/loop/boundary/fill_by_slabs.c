@@ -1,3 +1,4 @@
+/* Running a loop over whole lines slab by slab, each just after its boundary cells are filled. */
 #include "loop/boundary/fill_by_slabs.h"
 
 #include "base/threads.h"
@@ -8,29 +9,29 @@
 enum { SLAB_BYTES = 512 << 10, BYTES_WORTH_SLABS = 16 << 20 };
 
 /* The slowest dimension that is not whole; -1 if the loop has none of either kind. */
-static int dimension_across_lines(const hpfi_declaration *shape)
+static int dimension_across_lines(const hpfi_declaration *declaration)
 {
     bool has_lines = false;
     int dim = -1;
 
-    for (int position = 0; position < shape->ndims; position++) {
-        const int d = shape->by_speed[position];
-        has_lines |= shape->whole[d];
-        dim = shape->whole[d] ? dim : d;
+    for (int position = 0; position < declaration->ndims; position++) {
+        const int d = declaration->by_speed[position];
+        has_lines |= declaration->whole[d];
+        dim = declaration->whole[d] ? dim : d;
     }
     return has_lines ? dim : -1;
 }
 
 static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fills, int dim)
 {
-    const hpfi_declaration *shape = &loop->shape;
+    const hpfi_declaration *declaration = &loop->shape;
     const hpfi_cells *all = loop->iterations.items;
     const hpfi_fill *fill = fills->items;
 
-    for (int u = 0; u < shape->uses; u++) {
-        const hpfi_span reach = shape->use[u].reach.span[dim];
-        if (shape->use[u].anywhere || reach.first != 0 || reach.count != 1 ||
-            shape->array[u]->options.memory != HPF_HOST || shape->array[u]->parent)
+    for (int u = 0; u < declaration->uses; u++) {
+        const hpfi_span reach = declaration->use[u].reach.span[dim];
+        if (declaration->use[u].anywhere || reach.first != 0 || reach.count != 1 ||
+            declaration->array[u]->options.memory != HPF_HOST || declaration->array[u]->parent)
             return false;
     }
     for (size_t i = 0; i < fills->count; i++)
@@ -45,30 +46,31 @@ static void run_slab(const hpfi_loop *loop, const hpfi_vector *fills, const hpfi
 {
     for (size_t i = 0; i < fills->count; i++) {
         const hpfi_fill *fill = (const hpfi_fill *)fills->items + i;
-        hpfi_cells ghosts = fill->cells;
-        ghosts.span[dim] = hpfi_span_clip(ghosts.span[dim], slab->span[dim].first,
-                                          hpfi_span_last(slab->span[dim]));
-        if (ghosts.span[dim].count > 0)
-            hpfi_fill_run(fill, &ghosts, step, thread);
+        hpfi_cells outside = fill->cells;
+        outside.span[dim] = hpfi_span_clip(outside.span[dim], slab->span[dim].first,
+                                           hpfi_span_last(slab->span[dim]));
+        if (outside.span[dim].count > 0)
+            hpfi_fill_run(fill, &outside, step, thread);
     }
     hpfi_call_kernel(&loop->sweep, slab, thread, &loop->totals.of_thread[thread]);
 }
 
-bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *supply, hpf_index step)
+bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *update, hpf_index step)
 {
-    const hpfi_declaration *shape = &loop->shape;
+    const hpfi_declaration *declaration = &loop->shape;
     const hpfi_cells *all = loop->iterations.items;
-    const int dim = dimension_across_lines(shape);
+    const int dim = dimension_across_lines(declaration);
     double bytes = 0;
 
     /* The bits of a sum depend on the boxes, which so must not depend on what is stale. */
-    if (dim < 0 || !supply || supply->plan || supply->early.count == 0 || supply->late.count > 0 ||
+    if (dim < 0 || !update || update->plan || update->early.count == 0 || update->late.count > 0 ||
         !loop->totals.repeatable || loop->iterations.count != 1 || !loop->sweep.solid ||
         loop->sweep.wraps || all->span[dim].count < loop->totals.threads ||
-        !slabs_are_independent(loop, &supply->early, dim))
+        !slabs_are_independent(loop, &update->early, dim))
         return false;
-    for (int u = 0; u < shape->uses; u++)
-        bytes += hpfi_cells_volume(all, shape->ndims) * (double)shape->array[u]->element.size;
+    for (int u = 0; u < declaration->uses; u++)
+        bytes += hpfi_cells_volume(all, declaration->ndims) *
+                 (double)declaration->array[u]->element.size;
     if (bytes < BYTES_WORTH_SLABS)
         return false;
 
@@ -82,7 +84,7 @@ bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *supply, 
         for (hpf_index done = 0; done < share.count; done += thickness) {
             slab.span[dim] =
                 (hpfi_span){share.first + done, hpfi_min(thickness, share.count - done), 1};
-            run_slab(loop, &supply->early, &slab, dim, step, thread);
+            run_slab(loop, &update->early, &slab, dim, step, thread);
         }
     }
     return true;

@@ -1,3 +1,4 @@
+/* Turning the fills of device arrays into independent copies on the GPU. */
 #include "loop/boundary/fill_device.h"
 
 #include "comm/profile/record.h"
@@ -23,7 +24,7 @@ typedef struct {
     size_t at, size;
 } constant;
 
-/* Twice over: the two layers of a wall, and then the two walls. */
+/* Twice over: the two layers of a side, and then the two sides. */
 enum { PAIRINGS = 2 };
 
 typedef struct {
@@ -40,7 +41,7 @@ typedef struct {
         hpf_index to, from;
     } twin[PAIRINGS];
     bool absorbed; /* as the twin of another */
-} ghost_copy;
+} boundary_copy;
 
 hpf_status hpfi_device_fills_add(hpfi_device_fills **all, hpfi_fill fill, const hpfi_vector *region)
 {
@@ -55,9 +56,9 @@ hpf_status hpfi_device_fills_add(hpfi_device_fills **all, hpfi_fill fill, const 
     return HPF_SUCCESS;
 }
 
-static ghost_copy *copy_at(const hpfi_device_fills *all, size_t i)
+static boundary_copy *copy_at(const hpfi_device_fills *all, size_t i)
 {
-    return (ghost_copy *)all->copies.items + i;
+    return (boundary_copy *)all->copies.items + i;
 }
 
 static size_t value_bytes(const hpfi_device_fills *all)
@@ -90,7 +91,8 @@ static bool stays_in_place(const hpfi_fill *fill)
 }
 
 /* The part of a copy whose sources `earlier` stores, as a copy from that one's sources. */
-static bool pass_through(const ghost_copy *copy, const ghost_copy *earlier, ghost_copy *joined)
+static bool pass_through(const boundary_copy *copy, const boundary_copy *earlier,
+                         boundary_copy *joined)
 {
     *joined = *copy;
     joined->negate ^= earlier->negate;
@@ -107,11 +109,11 @@ static bool pass_through(const ghost_copy *copy, const ghost_copy *earlier, ghos
 }
 
 /* Add a copy in parts, none of which reads what the copies from `first` on store. */
-static hpf_status add_independent(hpfi_device_fills *all, ghost_copy copy, size_t first)
+static hpf_status add_independent(hpfi_device_fills *all, boundary_copy copy, size_t first)
 {
     const size_t end = copy.constant_at < 0 ? all->copies.count : first;
     hpfi_vector rest = {0};
-    ghost_copy joined;
+    boundary_copy joined;
     hpf_status status;
 
     HPFI_TRY(HPFI_PUSH(&rest, &copy.cells));
@@ -130,7 +132,7 @@ done:
     return status;
 }
 
-static bool are_alike(const ghost_copy *a, const ghost_copy *b)
+static bool are_alike(const boundary_copy *a, const boundary_copy *b)
 {
     bool alike = !b->absorbed && a->stage == b->stage && a->negate == b->negate &&
                  a->constant_at == b->constant_at && a->pairings == b->pairings &&
@@ -143,7 +145,7 @@ static bool are_alike(const ghost_copy *a, const ghost_copy *b)
 }
 
 /* In elements, from the first target or source of `a` to that of `b`. */
-static hpf_index distance(const ghost_copy *a, const ghost_copy *b, bool of_sources)
+static hpf_index distance(const boundary_copy *a, const boundary_copy *b, bool of_sources)
 {
     hpf_index sum = 0;
 
@@ -158,18 +160,18 @@ static hpf_index distance(const ghost_copy *a, const ghost_copy *b, bool of_sour
  * layer has one cell in a cache line, and apart the layers would each fetch all those lines. */
 static void pair_up(hpfi_device_fills *all, size_t first, int pairing)
 {
-    ghost_copy *const end = copy_at(all, all->copies.count);
+    boundary_copy *const end = copy_at(all, all->copies.count);
 
-    for (ghost_copy *a = copy_at(all, first); a < end; a++) {
-        ghost_copy *b = NULL;
-        for (ghost_copy *other = a + 1; !a->absorbed && a->pairings == pairing && other < end;
+    for (boundary_copy *a = copy_at(all, first); a < end; a++) {
+        boundary_copy *b = NULL;
+        for (boundary_copy *other = a + 1; !a->absorbed && a->pairings == pairing && other < end;
              other++)
             if (are_alike(a, other) &&
                 (!b || hpfi_abs(distance(a, other, false)) < hpfi_abs(distance(a, b, false))))
                 b = other;
         if (!b)
             continue;
-        ghost_copy *low = distance(a, b, false) > 0 ? a : b, *high = low == a ? b : a;
+        boundary_copy *low = distance(a, b, false) > 0 ? a : b, *high = low == a ? b : a;
         low->twin[pairing].to = distance(low, high, false);
         low->twin[pairing].from = low->constant_at < 0 ? distance(low, high, true) : 0;
         low->pairings++;
@@ -186,12 +188,12 @@ static hpf_status add_array(hpfi_device_fills *all, const hpfi_fill *begin, cons
         by_dimension |=
             fill->layer.kind == HPFI_LAYER_COMPUTED || (stays_in_place(fill) && fill->layer.negate);
     for (const hpfi_fill *fill = begin; fill < end; fill++) {
-        ghost_copy copy = {.all = all,
-                           .array = fill->array,
-                           .cells = fill->cells,
-                           .stage = by_dimension && !fill->layer.folds ? 1 + fill->dim : 0,
-                           .negate = fill->layer.negate,
-                           .constant_at = -1};
+        boundary_copy copy = {.all = all,
+                              .array = fill->array,
+                              .cells = fill->cells,
+                              .stage = by_dimension && !fill->layer.folds ? 1 + fill->dim : 0,
+                              .negate = fill->layer.negate,
+                              .constant_at = -1};
         if (fill->layer.kind == HPFI_LAYER_COMPUTED || (stays_in_place(fill) && !copy.negate))
             continue;
         if (fill->layer.kind == HPFI_LAYER_CONSTANT)
@@ -205,24 +207,24 @@ static hpf_status add_array(hpfi_device_fills *all, const hpfi_fill *begin, cons
     return HPF_SUCCESS;
 }
 
-static hpf_status list_copy(hpfi_device_fills *all, const ghost_copy *copy)
+static hpf_status list_copy(hpfi_device_fills *all, const boundary_copy *copy)
 {
     const hpf_array *array = copy->array;
-    hpfi_copy_shape shape = {
+    hpfi_copy_shape loops = {
         .to = array->element, .from = array->element, .loops = array->view.ndims};
 
-    for (int d = 0; d < shape.loops; d++) {
+    for (int d = 0; d < loops.loops; d++) {
         const hpfi_span span = copy->cells.span[d];
         const ptrdiff_t step = span.step * array->view.stride[d] * (ptrdiff_t)array->element.size;
-        shape.loop[d] = (hpfi_copy_loop){
+        loops.loop[d] = (hpfi_copy_loop){
             .count = span.count, .to.step = step, .from.step = copy->constant_at < 0 ? step : 0};
     }
     for (int p = 0; p < copy->pairings; p++)
-        shape.loop[shape.loops++] =
+        loops.loop[loops.loops++] =
             (hpfi_copy_loop){.count = 2,
                              .to.step = copy->twin[p].to * (ptrdiff_t)array->element.size,
                              .from.step = copy->twin[p].from * (ptrdiff_t)array->element.size};
-    return hpfi_launch_add(&all->stage[copy->stage], &shape, 0, copy);
+    return hpfi_launch_add(&all->stage[copy->stage], &loops, 0, copy);
 }
 
 hpf_status hpfi_device_fills_prepare(hpfi_device_fills *all)
@@ -245,7 +247,7 @@ hpf_status hpfi_device_fills_prepare(hpfi_device_fills *all)
 
 static bool aim(const void *owner, hpfi_copy_args *task)
 {
-    const ghost_copy *copy = owner;
+    const boundary_copy *copy = owner;
     hpfi_cells source = copy->cells;
 
     for (int d = 0; d < copy->array->map->ndims; d++)

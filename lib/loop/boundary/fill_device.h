@@ -1,9 +1,10 @@
-/* The ghosts of device arrays, filled in one launch for all arrays, faces, layers and corners.
+/* The boundary cells of device arrays, filled in one launch for all arrays, faces, layers and
+ * corners.
  *
- * The host fills a corner from the ghosts of an earlier dimension. Here it takes its value straight
- * from where those ghosts take theirs, so that no copy depends on another. That cannot be done
- * through a computed rule, or a ghost that arrives from another rank to be negated; an array with
- * one of those is filled a dimension at a time. */
+ * The host fills a corner from the boundary cells of an earlier dimension. Here it takes its value
+ * straight from where those boundary cells take theirs, so that no copy depends on another. That
+ * cannot be done through a computed rule, or a boundary cell that arrives from another rank to be
+ * negated; an array with one of those is filled a dimension at a time. */
 #ifndef HPFI_LOOP_BOUNDARY_FILL_DEVICE_H
 #define HPFI_LOOP_BOUNDARY_FILL_DEVICE_H
 

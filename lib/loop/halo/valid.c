@@ -115,7 +115,7 @@ static hpfi_cells lasting_cells(const hpf_array *array, int rank)
 {
     hpfi_cells cells = hpfi_stored_cells(array, rank);
 
-    if (!hpfi_ghosts_are_volatile(array, &cells))
+    if (!hpfi_boundary_is_volatile(array, &cells))
         return cells;
     for (int d = 0; d < array->map->ndims; d++) {
         const hpfi_dim *dim = &array->map->dim[d];
