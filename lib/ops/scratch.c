@@ -1,6 +1,7 @@
 /* Work arrays and buffers, and putting operands where an operation needs them. */
 #include "ops/scratch.h"
 
+#include "base/room.h"
 #include "comm/shm/pages.h"
 #include "ops/move/fill.h"
 #include "plan/runtime.h"
@@ -52,7 +53,7 @@ void *hpfi_scratch_buffer(hpfi_scratch *work, hpf_index count, size_t size)
     /* malloc() would map these anew each time too, but in small pages. */
     const size_t mapped = whole >= 4 * HPFI_HUGE_PAGE ? hpfi_whole_pages(whole) : 0;
 
-    if (fits)
+    if (fits && (!mapped || hpfi_room_claim(mapped)))
         made = mapped ? (void *)hpfi_pages_map(mapped) : hpfi_buffer_alloc(whole);
     if (!made) {
         work->status = HPFI_FAIL(HPF_ERR_NOMEM, "out of memory for %" PRId64 " items of %zu bytes",
