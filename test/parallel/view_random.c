@@ -21,6 +21,7 @@ typedef struct {
     int ndims;
     hpf_index extent[DIMS]; /* from 0 */
     bool cyclic[DIMS], grows, promised;
+    char distribution[64];
     hpf_boundary rule[DIMS];
     int64_t value[CELLS];
     window window[VIEWS];
@@ -88,7 +89,7 @@ static void make_array(world *m)
                                  .shadow_when_empty = draw(&m->random, 0, 1)};
     window *whole = &m->window[m->windows++];
     hpf_bounds bounds[DIMS];
-    char text[64] = "";
+    char *text = m->distribution;
 
     whole->ndims = m->ndims = (int)draw(&m->random, 1, DIMS);
     m->grows = draw(&m->random, 0, 2) == 0;
@@ -101,8 +102,8 @@ static void make_array(world *m)
         bounds[d] = (hpf_bounds){0, m->extent[d] - 1};
         if (!m->cyclic[d] && !m->grows)
             options.shadow[d] = (hpf_width){draw(&m->random, 0, 4), draw(&m->random, 0, 4)};
-        snprintf(text + strlen(text), sizeof text - strlen(text), "%c%s%s", d ? ',' : '(',
-                 formats[format], d == m->ndims - 1 ? ")" : "");
+        snprintf(text + strlen(text), sizeof m->distribution - strlen(text), "%c%s%s",
+                 d ? ',' : '(', formats[format], d == m->ndims - 1 ? ")" : "");
     }
     ASSERT_OK(hpf_array_create(map_on(job.size, m->ndims, bounds, text), HPF_INT64, &options,
                                &whole->array));
@@ -309,11 +310,26 @@ static void check_elements(world *m, const window *w)
     ASSERT_ALL(right && sum == expected, "the elements differ");
 }
 
+/* To another number of ranks. The views must go first. */
+static void remap(world *m)
+{
+    hpf_bounds bounds[DIMS];
+
+    while (m->windows > 1)
+        ASSERT_OK(hpf_array_destroy(&m->window[--m->windows].array));
+    for (int d = 0; d < m->ndims; d++)
+        bounds[d] = (hpf_bounds){0, m->extent[d] - 1};
+    const int ranks = (int)draw(&m->random, 1, job.size);
+    ASSERT_OK(
+        hpf_realign(m->window[0].array, map_on(ranks, m->ndims, bounds, m->distribution), NULL));
+    make_view(m, &m->window[0]);
+}
+
 static void act(world *m)
 {
     const int chosen = (int)draw(&m->random, 0, m->windows - 1);
     const window *w = &m->window[chosen];
-    const int64_t action = draw(&m->random, 0, 16);
+    const int64_t action = draw(&m->random, 0, 17);
 
     if (action < 3 && m->windows < VIEWS) {
         make_view(m, w);
@@ -328,6 +344,8 @@ static void act(world *m)
         draw_rule(m, (int)draw(&m->random, 0, m->ndims - 1));
     } else if (action == 6) {
         check_elements(m, w);
+    } else if (action == 17) {
+        remap(m);
     } else if (action == 16) {
         run_recurrence(m, w);
     } else if (action < 9) {
