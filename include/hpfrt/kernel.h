@@ -118,14 +118,14 @@ HPF_FIELD_TYPE(int64_t)
  * HPF_FOR with the loop's reductions, in their order: `((SUM, double, mass), (MAX, float, top))`.
  * The operations are SUM, PRODUCT, MAX and MIN. Each entry declares a variable, which the body
  * combines with its terms: `mass += m` or `top = t > top ? t : top`. The kernel stays the same if
- * the loop asks where a MAX or MIN is. For an hpf_operation write `(OPERATION, T, name)`; the body
- * then finds the identity in `name`, and leaves its iteration's term there.
+ * the loop asks where a MAX or MIN is. For an hpf_operation write `(OPERATION, T, name)`, and
+ * combine in the body as that function does.
  */
 #define HPF_FOR_REDUCE(box, indices, reductions, ...)                                              \
     do {                                                                                           \
         HPFI_DECLARE_BOUNDS(box, indices)                                                          \
         HPF_EACH_REDUCTION(HPFI_DECLARE_IDENTITY, box, reductions)                                 \
-        if ((box)->by_terms) {                                                                     \
+        if (HPFI_HAS_OPERATION(reductions) || (box)->by_terms) {                                   \
             HPFI_NEST_BY_TERMS(box, indices, reductions, __VA_ARGS__)                              \
         } else {                                                                                   \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions)                                \

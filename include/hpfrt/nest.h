@@ -178,6 +178,13 @@
 /* A loop with the caller's operation always goes by terms, so its plain nest never runs. */
 #define HPFI_CLAUSE_OPERATION(name)
 #define HPF_OPERATION HPF_COPY
+#define HPFI_BUILT_IN_SUM(yes, no) yes
+#define HPFI_BUILT_IN_PRODUCT(yes, no) yes
+#define HPFI_BUILT_IN_MAX(yes, no) yes
+#define HPFI_BUILT_IN_MIN(yes, no) yes
+#define HPFI_BUILT_IN_OPERATION(yes, no) no
+#define HPFI_OR_OPERATION(unused, n, op, T, name) HPFI_BUILT_IN_##op(, || 1)
+#define HPFI_HAS_OPERATION(reductions) (0 HPF_EACH_REDUCTION(HPFI_OR_OPERATION, ~, reductions))
 
 /* Through an integer, where compilers cancel equal and opposite terms. */
 static inline __attribute__((always_inline, unused)) void *hpfi_add_bytes(const void *address,
@@ -323,12 +330,16 @@ static inline void hpfi_check_memory(const hpf_box *box)
     hpf_box_abort(box, "a nest on a device cannot give a location or a reproducible sum");
 #else
 /* Each iteration starts from the identities, and its results wait in buffers. Those span rows,
- * unless a location is wanted. */
+ * unless a location is wanted. The variable of an OPERATION instead runs through the whole box, so
+ * that the body's own code combines the terms. */
 #define HPFI_TERMS 512
-#define HPFI_DECLARE_TERMS(unused, n, op, T, name) T hpfi_terms_##name[HPFI_TERMS];
-#define HPFI_KEEP_TERM(position, n, op, T, name) hpfi_terms_##name[position] = name;
+#define HPFI_DECLARE_TERMS(unused, n, op, T, name) \
+    HPFI_BUILT_IN_##op(T hpfi_terms_##name[HPFI_TERMS];, T name = hpfi_identity_##name;)
+#define HPFI_DECLARE_TERM(unused, n, op, T, name) HPFI_BUILT_IN_##op(T name = hpfi_identity_##name;, )
+#define HPFI_KEEP_TERM(position, n, op, T, name) HPFI_BUILT_IN_##op(hpfi_terms_##name[position] = name;, )
 #define HPFI_ADD_TERMS(box, n, op, T, name) \
-    hpf_partial_add_at(box, n, hpfi_terms_##name, hpfi_kept, hpfi_from, hpfi_along);
+    HPFI_BUILT_IN_##op(hpf_partial_add_at(box, n, hpfi_terms_##name, hpfi_kept, hpfi_from, hpfi_along);, )
+#define HPFI_ADD_OWN(box, n, op, T, name) HPFI_BUILT_IN_##op(, HPFI_ADD_PARTIAL(box, n, op, T, name))
 #define HPFI_OR_LOCATES(box, n, op, T, name) || hpf_partial_locates(box, n)
 #define HPFI_NOTE_FIRST(unused, dim, index) hpfi_from[dim] = index;
 #define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
@@ -350,9 +361,10 @@ static inline void hpfi_check_memory(const hpf_box *box)
         const hpf_index hpfi_shift = hpfi_kept - hpfi_start; \
         hpfi_end = HPF_LAST(i) + hpfi_shift < HPFI_TERMS ? HPF_LAST(i) + 1 : HPFI_TERMS - hpfi_shift; \
         hpfi_end = hpfi_singly ? hpfi_start + 1 : hpfi_end; \
-        HPFI_SIMD_WITH(if(simd : !(box)->whole[hpfi_fastest] && !(box)->order[hpfi_fastest])) \
+        HPFI_SIMD_WITH(if(simd : !(box)->whole[hpfi_fastest] && !(box)->order[hpfi_fastest] && \
+                                 !HPFI_HAS_OPERATION(reductions))) \
         for (hpf_index i = hpfi_start; i < hpfi_end; i++) { \
-            HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
+            HPF_EACH_REDUCTION(HPFI_DECLARE_TERM, ~, reductions) \
             { __VA_ARGS__; } \
             HPF_EACH_REDUCTION(HPFI_KEEP_TERM, i + hpfi_shift, reductions) \
         } \
@@ -363,7 +375,9 @@ static inline void hpfi_check_memory(const hpf_box *box)
             hpfi_kept = 0; \
         } \
     } \
-    HPF_EACH_REDUCTION(HPFI_ADD_TERMS, box, reductions)
+    (void)hpfi_from, (void)hpfi_along; \
+    HPF_EACH_REDUCTION(HPFI_ADD_TERMS, box, reductions) \
+    HPF_EACH_REDUCTION(HPFI_ADD_OWN, box, reductions)
 #endif
 /* clang-format on */
 

@@ -360,12 +360,34 @@ static hpfi_wide gather(const hpfi_binned *sum, bool single, int *exponent)
     return digits | (rest != 0);
 }
 
+/* The usual sum of doubles is two exact doubles, whose addition rounds it. The lowest bin only
+ * makes the second odd, which does if that bit is well below the result's last. */
+static bool round_by_addition(const hpfi_binned *sum, double *value)
+{
+    enum { EXACT = MANTISSA + 1, GUARD = 6 };
+    const int64_t digit = (INT64_C(1) << WIDTH) - 1;
+    const hpfi_wide middle = sum->bin[1] + (sum->bin[2] >> WIDTH);
+    const hpfi_wide high = sum->bin[0] + (middle >> WIDTH);
+    const bool inexact = (sum->bin[2] & digit) != 0;
+
+    if (sum->specials || sum->lowest < 2 || sum->lowest + HPFI_BINS >= TOP_BIN ||
+        high >> EXACT != high >> 127 || (inexact && high >> GUARD == high >> 127))
+        return false;
+    const uint64_t unit = (uint64_t)(WIDTH * (sum->lowest + 2) + LEAST_UNIT + BIAS) << MANTISSA;
+    const double rest = (double)(2 * ((int64_t)middle & digit) + inexact);
+    *value = ((double)(int64_t)high + rest * 0x1p-51) * real_of(unit);
+    return true;
+}
+_Static_assert(WIDTH == 50, "round_by_addition() scales by 2^-(WIDTH + 1)");
+
 void hpfi_binned_round(hpf_type type, const hpfi_binned sum[], void *value)
 {
     static const float specials[] = {0, INFINITY, -INFINITY, NAN};
     const bool single = type == HPF_FLOAT || type == HPF_FLOAT_COMPLEX;
 
     for (int p = 0; p < hpfi_binned_parts(type); p++) {
+        if (!single && round_by_addition(&sum[p], (double *)value + p))
+            continue;
         int exponent;
         const hpfi_wide digits = gather(&sum[p], single, &exponent);
         const float special = specials[sum[p].specials];

@@ -125,7 +125,7 @@ void hpfi_search_lines(hpf_op op, hpf_type type, const hpfi_line_search *search,
     searches[op][type](search, lines);
 }
 
-enum { AHEAD = 4096, LINES_AT_ONCE = 4 };
+enum { AHEAD = 4096, CACHE_LINE = 64, LINES_AT_ONCE = 4 };
 
 INLINE void copy_cell(char *in_tile, char *in_array, bool to_tile, size_t bytes)
 {
@@ -136,14 +136,16 @@ INLINE void copy_cell(char *in_tile, char *in_array, bool to_tile, size_t bytes)
 INLINE void copy_along(char *tile, ptrdiff_t row, hpfi_lines x, int lines, bool to_tile,
                        size_t size)
 {
+    for (hpf_index k = 0; k < x.length; k++, tile += row, x.from += x.step) {
+        if ((size_t)k * size % CACHE_LINE == 0)
 #pragma GCC unroll 4
-    for (int i = 0; i < lines; i++)
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not exist */
-        __builtin_prefetch((const void *)((uintptr_t)(x.from + i * x.line_step) + AHEAD));
-    for (hpf_index k = 0; k < x.length; k++, tile += row, x.from += x.step)
+            for (int i = 0; i < lines; i++)
+                /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not exist */
+                __builtin_prefetch((const void *)((uintptr_t)(x.from + i * x.line_step) + AHEAD));
 #pragma GCC unroll 4
         for (int i = 0; i < lines; i++)
             copy_cell(tile + (size_t)i * size, x.from + i * x.line_step, to_tile, size);
+    }
 }
 
 /* The copy runs through the array's memory in order. */

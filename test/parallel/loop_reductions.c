@@ -43,10 +43,11 @@ HPF_KERNEL(survey)
 
 HPF_KERNEL(least_step)
 {
+    int one = 1;
     HPF_FIELDS(box, double, u);
     HPF_FOR_REDUCE(box, (i, j), ((OPERATION, limit, least)), {
-        least.step = HPF_AT(u, i, j);
-        least.cells = 1;
+        const limit here = {HPF_AT(u, i, j), 1};
+        keep_least(&least, &here, &one);
     });
 }
 

@@ -39,8 +39,11 @@ HPF_KERNEL(idiom_least_limit)
     const hpf_index rows = *(const hpf_index *)box->argument;
     HPF_FIELDS(box, double, speed);
     HPF_FOR_REDUCE(box, (i, j), ((OPERATION, limit, least)), {
-        least.step = step_of(HPF_AT(speed, i, j));
-        least.cell = (int)(i + j * rows);
+        const double step = step_of(HPF_AT(speed, i, j));
+        if (step < least.step) {
+            least.step = step;
+            least.cell = (int)(i + j * rows);
+        }
     });
 }
 

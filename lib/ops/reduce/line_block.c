@@ -114,6 +114,17 @@ static void combine_rows(const hpfi_reducer *reducer, char *states, const hpfi_l
                      lines.lines);
 }
 
+/* Each line in one go, without the set-up of a row. */
+static void fold_each(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
+{
+    const hpfi_lines lines = lines_in(block, HPFI_SOURCE, all_of(block));
+
+    hpfi_reducer_start(reducer, states, lines.lines);
+    for (hpf_index i = 0; i < lines.lines; i++)
+        hpfi_reducer_add(reducer, states + (size_t)i * reducer->size,
+                         lines.from + i * lines.line_step, lines.length);
+}
+
 /* A row goes in short pieces, so that memory is read while the last piece is worked on. */
 static void merge_rows(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
 {
@@ -273,7 +284,10 @@ hpf_index hpfi_reducer_short_line(const hpfi_reducer *reducer)
 
 void hpfi_reducer_lines(const hpfi_reducer *reducer, void *states, const hpfi_line_block *block)
 {
-    if (!block->together || reducer->kind == HPFI_CUSTOM || block->along.count > INT32_MAX) {
+    if (!block->together && reducer->kind != HPFI_LOCATING && has_bare_terms(block) &&
+        block->along.step[HPFI_SOURCE] == (ptrdiff_t)reducer->element.size) {
+        fold_each(reducer, states, block);
+    } else if (!block->together || reducer->kind == HPFI_CUSTOM || block->along.count > INT32_MAX) {
         hpfi_reducer_start(reducer, states, block->starts.loop.count);
         hpfi_line_block_each(block, states, reducer->size, hpfi_reducer_along, reducer);
     } else if (reducer->kind == HPFI_LOCATING) {
