@@ -89,7 +89,7 @@ START_TEST(bad_rules)
         const char *words;
     } table[] = {{1, HPF_BOTH_SIDES, {.kind = HPF_EDGE}, "none is number 1"},
                  {0, (hpf_side)3, {.kind = HPF_EDGE}, "not a side"},
-                 {0, HPF_BOTH_SIDES, {.kind = (hpf_boundary_kind)9}, "not a kind"},
+                 {0, HPF_BOTH_SIDES, {.kind = (hpf_boundary_kind)99}, "not a kind"},
                  {0, HPF_LOWER_SIDE, {.kind = HPF_PERIODIC}, "one side only"},
                  {0, HPF_BOTH_SIDES, {.kind = HPF_EDGE, .negate = true}, "only a mirror"},
                  {0, HPF_BOTH_SIDES, {.kind = HPF_MIRROR_FACE, .negate = true}, "cannot negate"},
