@@ -19,6 +19,7 @@ partsdir = $(includedir)/hpfrt
 parts_HEADERS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
+bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 TESTS =
@@ -33,6 +34,7 @@ if BUILD_PROGRAMS
 include examples/local.mk
 include bench/local.mk
 include tools/explain/local.mk
+include tools/fc/local.mk
 endif
 include test/local.mk
 include cmake/local.mk

@@ -46,3 +46,4 @@ include lib/io/hdf5/local.mk
 include lib/report/local.mk
 include lib/api/local.mk
 include lib/fortran/local.mk
+include lib/fc/local.mk

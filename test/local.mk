@@ -42,6 +42,7 @@ endif
 EXTRA_DIST += $(TESTS_OF_LIBRARY) test/programs/hdf5.sh test/programs/files.py test/programs/nests \
 	test/programs/intrinsics.c test/programs/intrinsics.f90 test/programs/user examples/basic
 include test/fortran/local.mk
+include test/fc/local.mk
 
 if BUILD_PROGRAMS
 include test/device/programs.mk

@@ -1,6 +1,6 @@
 # Each folder of lib/ includes only itself and those before it, and those before comm know no MPI.
 BEGIN {
-    count = split("base map schedule kernel device comm tune array plan ops loop sequence io report api fortran", names)
+    count = split("base map schedule kernel device comm tune array plan ops loop sequence io report api fortran fc", names)
     for (i = 1; i <= count; i++)
         level[names[i]] = i
 }

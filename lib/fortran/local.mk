@@ -30,6 +30,6 @@ fortransource_DATA = $(libhpfrt_fortran_la_SOURCES) $(FORTRAN_PARTS)
 # gfortran's module files are complete in themselves, so those of the parts stay behind.
 fmoddir = $(libdir)/hpfrt/fortran
 nodist_fmod_DATA = lib/fortran/hpfrt.mod lib/fortran/hpfrt_c.mod
-$(nodist_fmod_DATA): $(FORTRAN_MODULE)
+lib/fortran/hpfrt.mod lib/fortran/hpfrt_c.mod: $(FORTRAN_MODULE)
 	@test -f $@
 endif

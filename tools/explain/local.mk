@@ -1,5 +1,5 @@
 # It calls only lib/base, lib/map and lib/schedule, so the linker takes nothing that needs MPI.
-bin_PROGRAMS = tools/explain/hpfrt-explain
+bin_PROGRAMS += tools/explain/hpfrt-explain
 tools_explain_hpfrt_explain_CFLAGS = $(BASE_CFLAGS) -O2 -I$(srcdir)/lib $(POPT_CFLAGS)
 tools_explain_hpfrt_explain_LDFLAGS = -Wl,--as-needed
 tools_explain_hpfrt_explain_LDADD = lib/libcore.la $(POPT_LIBS)

@@ -1,0 +1,41 @@
+/* The job of a translated program: its one context, and how it stops on an error. */
+#ifndef HPFFI_JOB_H
+#define HPFFI_JOB_H
+
+#include "hpfrt.h"
+
+/* The context, made on first use. It is an error to ask for it in local code. */
+hpf_context *hpffi_context(void);
+
+/* Whether this thread is in a parallel loop or an HPF_LOCAL procedure, and so works alone. */
+bool hpffi_is_local(void);
+
+/* Print the message and end the job. All ranks do so together, or one in local code. */
+_Noreturn void hpffi_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* hpffi_fail() with the library's message, unless the call succeeded. */
+void hpffi_check(hpf_status status);
+/* Zeroed memory for free(). */
+void *hpffi_allocate(size_t bytes);
+
+static inline hpf_index hpffi_min(hpf_index a, hpf_index b)
+{
+    return a < b ? a : b;
+}
+
+static inline hpf_index hpffi_max(hpf_index a, hpf_index b)
+{
+    return a > b ? a : b;
+}
+
+static inline hpf_index hpffi_extent(hpf_bounds bounds)
+{
+    return hpffi_max(bounds.hi - bounds.lo + 1, 0);
+}
+
+static inline uint64_t hpffi_hash(uint64_t hash, int64_t word)
+{
+    hash = (hash + (uint64_t)word + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ (hash >> 29);
+}
+
+#endif

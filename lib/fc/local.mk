@@ -1,0 +1,22 @@
+FC_RUNTIME_SOURCES =
+FC_RUNTIME_SOURCES += lib/fc/array.c lib/fc/array.h lib/fc/calls.h lib/fc/codes.h lib/fc/dummy.c \
+	lib/fc/io.c lib/fc/job.c lib/fc/job.h lib/fc/local.c lib/fc/memory.c lib/fc/memory.h \
+	lib/fc/nest.c lib/fc/nest.h lib/fc/nest_body.c lib/fc/nest_loop.c lib/fc/nest_results.c \
+	lib/fc/nest_text.c lib/fc/nest_text.h lib/fc/operation.c lib/fc/placement.c \
+	lib/fc/placement.h lib/fc/storage.c lib/fc/storage.h lib/fc/values.c
+
+# What programs translated by hpfrt-fc call. It uses only the public interface.
+if HAVE_FORTRAN
+lib_LTLIBRARIES += libhpfrt_fc.la
+libhpfrt_fc_la_SOURCES = lib/fc/hpfrt_fc.f90 $(FC_RUNTIME_SOURCES)
+libhpfrt_fc_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/lib $(DESCRIPTOR_CPPFLAGS)
+libhpfrt_fc_la_CFLAGS = $(BASE_CFLAGS) -O2 -ftree-vectorize -fvisibility=hidden
+libhpfrt_fc_la_FCFLAGS = -Wall -Wextra -Wno-surprising -O1 $(OPENMP_CFLAGS) -Jlib/fc
+libhpfrt_fc_la_LIBADD = libhpfrt.la
+libhpfrt_fc_la_LDFLAGS = -version-info $(HPF_LIBRARY_VERSION) -no-undefined
+CLEANFILES += lib/fc/*.mod
+
+nodist_fmod_DATA += lib/fc/hpfrt_fc.mod
+lib/fc/hpfrt_fc.mod: lib/fc/libhpfrt_fc_la-hpfrt_fc.lo
+	@test -f $@
+endif

@@ -1,0 +1,189 @@
+/* Making the unmapped variables that a nest changes equal on all ranks again. */
+#include "fc/nest.h"
+
+#include <complex.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_BYTES = (1 + HPFF_MOST_LOOPS) * sizeof(hpf_index) };
+
+static bool is_idempotent(hpf_op op)
+{
+    return op == HPF_MAX || op == HPF_MIN || op == HPF_BIT_AND || op == HPF_BIT_OR;
+}
+
+#define COMBINE(T, expression)                                                                     \
+    for (size_t n = 0; n < bytes / sizeof(T); n++) {                                               \
+        const T a = ((T *)to)[n], b = ((const T *)from)[n];                                        \
+        ((T *)to)[n] = (T)(expression);                                                            \
+    }                                                                                              \
+    break
+#define ARITHMETIC (op == HPF_SUM ? a + b : a * b)
+#define ORDERED (op == HPF_MAX ? (b > a ? b : a) : op == HPF_MIN ? (b < a ? b : a) : ARITHMETIC)
+#define BITWISE                                                                                    \
+    (op == HPF_BIT_AND ? a & b : op == HPF_BIT_OR ? a | b : op == HPF_BIT_XOR ? a ^ b : ORDERED)
+
+/* The variable's value from before the nest counts once. */
+static void combine(hpf_op op, hpf_type type, void *to, const void *from, size_t bytes)
+{
+    switch (type) {
+    case HPF_INT8:
+        COMBINE(int8_t, BITWISE);
+    case HPF_INT16:
+        COMBINE(int16_t, BITWISE);
+    case HPF_INT32:
+        COMBINE(int32_t, BITWISE);
+    case HPF_INT64:
+        COMBINE(int64_t, BITWISE);
+    case HPF_FLOAT:
+        COMBINE(float, a != a && is_idempotent(op) ? b : ORDERED);
+    case HPF_DOUBLE:
+        COMBINE(double, a != a && is_idempotent(op) ? b : ORDERED);
+    case HPF_FLOAT_COMPLEX:
+        COMBINE(float complex, ARITHMETIC);
+    default:
+        COMBINE(double complex, ARITHMETIC);
+    }
+}
+
+/* The bytes of a selection's indices and variables, which follow one another in a box's copies. */
+static size_t selection_bytes(const hpffi_nest *nest, const hpffi_argument *selection)
+{
+    const hpffi_argument *last = selection;
+
+    while (last + 1 < nest->argument + nest->arguments && last[1].kind == HPFFI_SELECTED)
+        last++;
+    return last->at_local + last->bytes - selection->at_local;
+}
+
+static int compare_values(const hpffi_argument *selection, const char *a, const char *b)
+{
+    const size_t at = selection[1].at_local - selection->at_local, size = selection[1].bytes;
+    long double values[2];
+
+    for (int n = 0; n < 2; n++) {
+        const void *value = (n ? b : a) + at;
+        if (selection->type_class == HPFF_REAL)
+            values[n] = size == 4 ? *(const float *)value : *(const double *)value;
+        else
+            values[n] = size == 4 ? *(const int32_t *)value : (long double)*(const int64_t *)value;
+    }
+    return (values[0] > values[1]) - (values[0] < values[1]);
+}
+
+static void keep_better(void *best, const void *other, void *argument)
+{
+    const hpffi_argument *selection = argument;
+    const hpff_selection how = (hpff_selection)selection->number;
+    const hpf_index *a = best, *b = other;
+    int better = 0;
+
+    if (b[0] && a[0] && how >= HPFF_FIRST_MAX)
+        better = compare_values(selection, other, best) * (how >= HPFF_FIRST_MIN ? -1 : 1);
+    for (int n = 1; better == 0 && n <= HPFF_MOST_LOOPS; n++)
+        better = ((b[n] > a[n]) - (b[n] < a[n])) *
+                 (how == HPFF_FIRST_MAX || how == HPFF_FIRST_MIN ? -1 : 1);
+    if (b[0] && (!a[0] || better > 0))
+        memcpy(best, other, selection->size);
+}
+
+void hpffi_results_begin(hpffi_nest *nest)
+{
+    for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
+        if (a->kind == HPFFI_MERGED && hpff_ranks() > 1) {
+            a->held = memcpy(hpffi_allocate(a->bytes), a->variable, a->bytes);
+        } else if (a->kind == HPFFI_REDUCED) {
+            a->held = hpffi_allocate(a->bytes + a->size);
+            nest->reduction[a->number].data = a->held;
+        } else if (a->kind == HPFFI_SELECTION) {
+            a->size = selection_bytes(nest, a);
+            a->held = hpffi_allocate(2 * a->size);
+        }
+    }
+}
+
+void hpffi_results_begin_box(const hpffi_nest *nest, const hpf_index last[], char *locals)
+{
+    for (const hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
+        char *local = locals + a->at_local;
+        if (a->kind == HPFFI_SELECTION) {
+            hpf_index header[1 + HPFF_MOST_LOOPS] = {a->number == HPFF_LAST_ITERATION};
+            memcpy(header + 1, last, (size_t)nest->loops * sizeof *last * (size_t)header[0]);
+            memcpy(local, header, HEADER_BYTES);
+        } else if (a->kind == HPFFI_SELECTED ||
+                   (a->kind == HPFFI_REDUCED && is_idempotent(nest->reduction[a->number].op))) {
+            memcpy(local, a->variable, a->bytes);
+        } else if (a->kind == HPFFI_REDUCED) {
+            const hpf_scalars *reduction = &nest->reduction[a->number];
+            const bool is_single =
+                reduction->type == HPF_FLOAT || reduction->type == HPF_FLOAT_COMPLEX;
+            memset(local, 0, a->bytes);
+            for (size_t at = 0; reduction->op == HPF_PRODUCT && at < a->bytes; at += a->size) {
+                if (a->type_class == HPFF_INTEGER)
+                    local[at + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? a->size - 1 : 0)] = 1;
+                else if (is_single)
+                    memcpy(local + at, &(float){1}, sizeof(float));
+                else
+                    memcpy(local + at, &(double){1}, sizeof(double));
+            }
+        }
+    }
+}
+
+void hpffi_results_end_box(const hpffi_nest *nest, const hpf_box *box, char *locals)
+{
+    for (const hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
+        if (a->kind == HPFFI_REDUCED) {
+            hpf_partial_add(box, a->number, locals + a->at_local, 1);
+        } else if (a->kind == HPFFI_SELECTION) {
+#pragma omp critical(hpff_selection)
+            keep_better(a->held, locals + a->at_local, (void *)a);
+        }
+    }
+}
+
+/* Each rank sends the bits that it has changed. */
+static void merge_stores(hpffi_argument *a)
+{
+    const size_t width = a->bytes % sizeof(int32_t) == 0 ? sizeof(int32_t) : 1;
+
+    for (size_t n = 0; n < a->bytes; n++)
+        a->variable[n] ^= a->held[n];
+    hpffi_check(hpf_reduce_scalars(hpffi_context(), 1,
+                                   &(hpf_scalars){.data = a->variable,
+                                                  .count = (hpf_index)(a->bytes / width),
+                                                  .type = width == 1 ? HPF_INT8 : HPF_INT32,
+                                                  .op = HPF_BIT_OR}));
+    for (size_t n = 0; n < a->bytes; n++)
+        a->variable[n] ^= a->held[n];
+}
+
+static void finish_selection(const hpffi_nest *nest, hpffi_argument *selection)
+{
+    const hpf_operation choose = {.combine = keep_better,
+                                  .argument = selection,
+                                  .identity = selection->held + selection->size,
+                                  .size = selection->size};
+
+    hpffi_check(hpf_reduce_scalars(
+        hpffi_context(), 1,
+        &(hpf_scalars){.data = selection->held, .type = HPF_OPAQUE, .operation = &choose}));
+    if (!*(const hpf_index *)(void *)selection->held)
+        return;
+    for (const hpffi_argument *a = selection + 1;
+         a < nest->argument + nest->arguments && a->kind == HPFFI_SELECTED; a++)
+        memcpy(a->variable, selection->held + a->at_local - selection->at_local, a->bytes);
+}
+
+void hpffi_results_end(hpffi_nest *nest)
+{
+    for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
+        if (a->kind == HPFFI_MERGED && a->held && a->bytes > 0)
+            merge_stores(a);
+        else if (a->kind == HPFFI_REDUCED)
+            combine(nest->reduction[a->number].op, nest->reduction[a->number].type, a->variable,
+                    a->held, a->bytes);
+        else if (a->kind == HPFFI_SELECTION)
+            finish_selection(nest, a);
+    }
+}

@@ -1,0 +1,5 @@
+FC_SOURCES += tools/fc/lower/allocation.c tools/fc/lower/body.c tools/fc/lower/call.c \
+	tools/fc/lower/internal.h tools/fc/lower/lower.h tools/fc/lower/mapping.c \
+	tools/fc/lower/nest.c tools/fc/lower/scalar.c tools/fc/lower/specification.c \
+	tools/fc/lower/statement.c tools/fc/lower/subroutine.c tools/fc/lower/transfer.c \
+	tools/fc/lower/unit.c tools/fc/lower/whole.c

@@ -1,0 +1,223 @@
+/* hpfrt-fc: the command line. It is a compiler's, so whatever is not ours is passed on in order. */
+#include "base/settings.h"
+#include "print/listing.h"
+#include "process.h"
+#include "translate.h"
+
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char usage[] =
+    "usage: hpfrt-fc [options] FILE...\n"
+    "\n"
+    "Compile Fortran with HPF directives into a parallel program. Other options go to the "
+    "compiler.\n"
+    "\n"
+    "  --emit                keep the translation of NAME.f90 as NAME.hpf.f90\n"
+    "  --listing[=json]      write NAME.lst or NAME.json: what became of each loop, and why\n"
+    "  --fallback=all        run every statement slowly, on whole copies or single elements\n"
+    "  --fallback=error      refuse a program that needs a whole copy outside input and output\n"
+    "  --serial              build a plain serial program from the same source\n"
+    "  --translate-only      stop before compiling; implies --emit\n";
+
+enum { MOST_WORDS = 1 << 16 };
+
+typedef struct {
+    const char *word[MOST_WORDS];
+    int count;
+} word_list;
+
+static word_list command, preprocessing, folders;
+static bool emits, compiles = true, links = true, has_inputs;
+static const char *listing, *form, *preprocesses;
+
+static _Noreturn void refuse(const char *what, const char *word)
+{
+    fprintf(stderr, "hpfrt-fc: %s%s\n", what, word);
+    exit(2);
+}
+
+/* The words outlast the memory of each translation. */
+static void add(word_list *to, const char *word)
+{
+    if (to->count == MOST_WORDS - 1 || !(to->word[to->count++] = strdup(word)))
+        refuse("the command line is too long", "");
+}
+
+static bool starts_with(const char *word, const char *start)
+{
+    return strncmp(word, start, strlen(start)) == 0;
+}
+
+static bool take_own_option(const char *word)
+{
+    if (same(word, "--help")) {
+        fputs(usage, stdout);
+        exit(0);
+    } else if (is_among(word, "--emit --translate-only")) {
+        emits = true;
+        compiles &= same(word, "--emit");
+    } else if (is_among(word, "--listing --listing=json")) {
+        listing = word;
+    } else if (is_among(word, "--fallback=all --fallback=error")) {
+        settings.fallback = same(word, "--fallback=all") ? FALLBACK_ALL : FALLBACK_ERROR;
+    } else if (same(word, "--serial")) {
+        settings.serial = true;
+    } else if (starts_with(word, "--fallback") || starts_with(word, "--listing")) {
+        refuse("see --help for the values of ", word);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The options about the source's form, which the translation no longer has. */
+static bool take_form_option(const char *word)
+{
+    if (is_among(word, "-ffixed-form -ffree-form"))
+        form = word;
+    else if (is_among(word, "-cpp -nocpp"))
+        preprocesses = word;
+    else if (starts_with(word, "-ffixed-line-length-"))
+        settings.fixed_line_length = (int)(strtol(strrchr(word, '-') + 1, NULL, 10) % 100000);
+    else
+        return starts_with(word, "-ffree-line-length-") || starts_with(word, "-std=") ||
+               starts_with(word, "-pedantic");
+    if (settings.fixed_line_length != 0 && settings.fixed_line_length < 7)
+        refuse("a line needs over 6 columns: ", word);
+    return true;
+}
+
+static void note_compiler_option(const char *word, const char *value)
+{
+    static bool keeps_double;
+
+    if (starts_with(word, "-I"))
+        add(&folders, value);
+    if (starts_with(word, "-J"))
+        settings.module_folder = value;
+    if (word[1] && strchr("IDU", word[1]))
+        add(&preprocessing, format("-%c%s", word[1], value));
+    links &= !is_among(word, "-c -S -E -fsyntax-only");
+    settings.quiet |= same(word, "-w");
+    settings.integer_kind = same(word, "-fdefault-integer-8") ? 8 : settings.integer_kind;
+    settings.real_kind = same(word, "-fdefault-real-8") ? 8 : settings.real_kind;
+    keeps_double |= same(word, "-fdefault-double-8");
+    settings.double_kind = keeps_double ? 8 : 2 * settings.real_kind;
+    if (starts_with(word, "-freal-") || starts_with(word, "-finteger-") ||
+        starts_with(word, "-fcoarray") ||
+        is_among(word, "-fdefault-real-10 -fdefault-real-16 -fno-automatic -x"))
+        refuse("this option is not supported: ", word);
+}
+
+static const char *ending_of(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+static const source_file *load_source(const char *path, const char *folder)
+{
+    const char *ending = ending_of(path);
+    const bool is_preprocessed =
+        preprocesses ? same(preprocesses, "-cpp") : ending[0] == 'F' || same(ending, "fpp");
+    const char *plain = format("%s/preprocessed", folder),
+               *words[MOST_WORDS + 8] = {HPF_MPIFC, "-E", "-cpp", path, "-o", plain};
+
+    if (access(path, R_OK) != 0)
+        fail((position){0}, "cannot read %s", path);
+    memcpy(&words[6], preprocessing.word, (size_t)preprocessing.count * sizeof *words);
+    if (is_preprocessed && run_command(words) != 0)
+        exit(1);
+    source_file *source = load_file(is_preprocessed ? plain : path);
+    if (!source)
+        fail((position){0}, "cannot read %s", path);
+    source->path = path;
+    return source;
+}
+
+/* The translation has its source's name, in a folder of its own, so the object gets that name. */
+static void translate_file(int place)
+{
+    const char *path = command.word[place], *ending = ending_of(path),
+               *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *stem = copy_text(name, strlen(name) - strlen(ending) - 1),
+               *folder = format("%s/%d", scratch_folder(), place);
+    const bool is_fixed =
+        form ? same(form, "-ffixed-form") : is_among(ending, "f F for FOR ftn FTN fpp FPP f77 hpf");
+
+    mkdir(folder, S_IRWXU);
+    const source_file *source = load_source(path, folder);
+    const text translation = translate(source, is_fixed);
+    const char *translated = format("%s/%s.f90", folder, stem);
+
+    store_file(translated, &translation);
+    if (emits)
+        store_file(format("%s.hpf.f90", stem), &translation);
+    if (listing)
+        write_listing(format("%s.%s", stem, strchr(listing, '=') ? "json" : "lst"), source,
+                      strchr(listing, '='));
+    if (name > path)
+        add(&command, format("-I%.*s", (int)(name - path), path));
+    free((void *)command.word[place]);
+    command.word[place] = strdup(translated);
+    release_all();
+}
+
+/* In the folder where it was built, it uses the libraries built there. */
+static void add_runtime(void)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    const char *top = self ? format("%s/../..", dirname(self)) : "";
+    const bool is_in_build = access(format("%s/lib/fc/hpfrt_fc.mod", top), R_OK) == 0;
+    const char *libraries = is_in_build ? format("%s/.libs", top) : HPF_LIBDIR;
+    const char *words[] = {"-std=legacy", "-ffree-line-length-none", "-Wno-surprising",
+                           "-Wno-unused-dummy-argument",
+                           format("-I%s", is_in_build ? format("%s/lib/fc", top) : HPF_MODULE_DIR)};
+    const char *linking[] = {
+        "-rdynamic", format("-L%s", libraries), "-Xlinker",   "-rpath", "-Xlinker",
+        libraries,   "-Wl,--as-needed",         "-lhpfrt_fc", "-lhpfrt"};
+
+    for (size_t n = 0; n < sizeof words / sizeof *words; n++)
+        add(&command, words[n]);
+    for (size_t n = 0; links && has_inputs && n < sizeof linking / sizeof *linking; n++)
+        add(&command, linking[n]);
+    free(self);
+}
+
+int main(int argc, char **argv)
+{
+    static int sources[MOST_WORDS], source_count;
+
+    if (argc < 2)
+        refuse("no input files; see ", "--help");
+    add(&command, HPF_MPIFC);
+    for (int n = 1; n < argc; n++) {
+        const char *word = argv[n];
+        const bool has_value =
+            is_among(word, "-o -I -J -D -U -L -l -MF -MT -MQ -Xlinker -include -isystem") &&
+            n + 1 < argc;
+        if (take_own_option(word) || take_form_option(word))
+            continue;
+        if (word[0] == '-')
+            note_compiler_option(word, has_value ? argv[n + 1] : word + (word[1] ? 2 : 1));
+        else if (is_among(ending_of(word),
+                          "f F for FOR ftn FTN fpp FPP f77 hpf f90 F90 f95 F95 f03 F03 f08 F08"))
+            sources[source_count++] = command.count;
+        has_inputs |= word[0] != '-';
+        add(&command, word);
+        if (has_value)
+            add(&command, argv[++n]);
+    }
+    settings.include_folders = folders.word;
+    if (setjmp(on_failure))
+        return 1;
+    for (int n = 0; n < source_count; n++)
+        translate_file(sources[n]);
+    add_runtime();
+    return compiles ? run_command(command.word) : 0;
+}

@@ -1,0 +1,2 @@
+FC_SOURCES += tools/fc/mappings/directives.c tools/fc/mappings/internal.h \
+	tools/fc/mappings/mappings.h tools/fc/mappings/settle.c
