@@ -155,6 +155,34 @@ START_TEST(gauss_seidel_is_pipelined)
 }
 END_TEST
 
+static void sweep_nine_points(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, a);
+    HPF_FOR(box, (i, j), {
+        HPF_AT(a, i, j) = (HPF_AT(a, i + 1, j - 1) + HPF_AT(a, i - 1, j) + HPF_AT(a, i - 1, j + 1) +
+                           HPF_AT(a, i - 1, j - 1) + HPF_AT(a, i + 1, j + 1)) /
+                          5;
+    });
+}
+
+START_TEST(oblique_offsets_are_pipelined_in_skewed_blocks)
+{
+    enum { N = 900, M = 160 };
+    const hpf_bounds bounds[] = {{1, N}, {1, M}};
+    const hpf_map *map = map_on(job.size, 2, bounds, "(*, BALANCED)");
+    const twin *a = twin_on(0, map, 2, bounds, (hpf_array_options){.shadow = {{1, 1}, {1, 1}}});
+    const model_traffic sent = run(&(hpf_loop){.kernel = sweep_nine_points,
+                                               .use = {HPF_UPDATES_AT(a->array, "box(1)")},
+                                               .order = {HPF_DESCENDING, HPF_ASCENDING}});
+
+    for (hpf_index j = 1; j <= M; j++)
+        for (hpf_index i = N; i >= 1; i--)
+            iterate(sweep_nine_points, "0", 2, i, j, 0);
+    assert_same_bits(a);
+    ASSERT_ALL(job.rank == job.size - 1 || sent.messages > 3, "%ld messages", (long)sent.messages);
+}
+END_TEST
+
 static void eliminate(const hpf_box *box)
 {
     HPF_FIELDS(box, double, x, factor, diagonal);
@@ -447,7 +475,7 @@ START_TEST(a_wrap_leaves_the_cells_beyond_the_bounds)
 }
 END_TEST
 
-TEST_SUITE("solver_cases", gauss_seidel_is_pipelined,
+TEST_SUITE("solver_cases", gauss_seidel_is_pipelined, oblique_offsets_are_pipelined_in_skewed_blocks,
            thomas_goes_there_and_back_without_its_scratch_array, red_and_black_take_turns,
            a_vector_is_gathered_beside_a_matrix, elimination_reads_a_fixed_row_and_column,
            two_grids_exchange_only_faces, five_of_nineteen_populations_cross_a_face,

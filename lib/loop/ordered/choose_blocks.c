@@ -116,7 +116,7 @@ static unsigned dimensions_where(const chooser *c, bool ordered, bool distribute
 }
 
 /* The dimensions whose blocks fill the pipeline. Blocks along a distributed ordered dimension do
- * nothing for the ranks along it, so those come last. */
+ * nothing for the ranks along it, so those come last, even after skewed ones. */
 static unsigned dimensions_to_block(const chooser *c)
 {
     unsigned free = c->independent;
@@ -128,6 +128,11 @@ static unsigned dimensions_to_block(const chooser *c)
         return free;
     int d = best_of(c, dimensions_where(c, true, false), 2);
     const unsigned distributed = dimensions_where(c, true, true);
+    unsigned skewable = 0;
+    for (int e = 0; e < c->declaration->ndims; e++)
+        skewable |= (unsigned)(c->dependences->skew[e] > 0) << e;
+    if (d < 0)
+        d = best_of(c, skewable, 2);
     if (d < 0 && (distributed & (distributed - 1)))
         d = best_of(c, distributed, 2);
     return d < 0 ? 0 : 1U << d;
@@ -189,6 +194,9 @@ static void cut(chooser *c, unsigned blocked, double wanted)
         if (extent >= c->count[d])
             continue;
         c->blocking.extent[d] = extent;
+        c->blocking.skew = c->dependences->skew[d];
+        c->blocking.skewed = d;
+        c->blocking.skewed_by = c->dependences->outermost;
         /* A further cut shortens the rows, so is made only where the blocks are far too large. */
         wanted /= (double)hpfi_ceil_div(c->count[d], extent);
         if (wanted < 4)

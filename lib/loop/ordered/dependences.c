@@ -89,6 +89,15 @@ typedef struct {
     unsigned opposed_by[HPF_MAX_DIMS]; /* for each carrying dimension */
 } analysis;
 
+/* The most that offsets of one sign move along `d` for a step along the carrying dimension. */
+static hpf_index slope_of(const hpfi_cells *offsets, int carrying, int d)
+{
+    const hpfi_span along = offsets->span[carrying], across = offsets->span[d];
+
+    return hpfi_ceil_div(hpfi_max(hpfi_abs(across.first), hpfi_abs(hpfi_span_last(across))),
+                         hpfi_min(hpfi_abs(along.first), hpfi_abs(hpfi_span_last(along))));
+}
+
 static hpf_status add_offsets(analysis *a, const hpfi_flow *flow)
 {
     const hpfi_declaration *declaration = a->declaration;
@@ -104,8 +113,10 @@ static hpf_status add_offsets(analysis *a, const hpfi_flow *flow)
                              "indices store to; give the %s dimension an order too",
                              declaration->array[flow->use]->label, hpfi_ordinal(d));
         a->found->crossed |= 1U << d;
-        if (carrying >= 0 && sign_in_order(declaration, &flow->offsets, d) != sign)
-            a->opposed_by[carrying] |= 1U << d;
+        if (carrying < 0 || sign_in_order(declaration, &flow->offsets, d) == sign)
+            continue;
+        a->opposed_by[carrying] |= 1U << d;
+        a->found->skew[d] = hpfi_max(a->found->skew[d], slope_of(&flow->offsets, carrying, d));
     }
     if (sign < 0)
         return HPFI_PUSH(&a->found->flows[HPFI_FORWARD], flow);
@@ -179,6 +190,22 @@ static hpf_status resolve_cuts(const analysis *a)
     }
     found->uncut &= ~found->thin;
     return HPF_SUCCESS;
+}
+
+static void keep_usable_skews(const analysis *a)
+{
+    const hpfi_declaration *declaration = a->declaration;
+    hpfi_dependences *found = a->found;
+    unsigned barred = declaration->carries;
+
+    for (int position = 0; position < declaration->ndims; position++)
+        if (declaration->order[declaration->by_speed[position]])
+            found->outermost = declaration->by_speed[position];
+    for (int d = 0; d < declaration->ndims; d++)
+        barred |= (d == found->outermost ? 0 : a->opposed_by[d]) | (unsigned)declaration->whole[d] << d;
+    for (int d = 0; d < declaration->ndims; d++)
+        if (found->thin || barred >> d & 1 || barred >> found->outermost & 1)
+            found->skew[d] = 0;
 }
 
 static hpf_status check_use(const hpfi_declaration *declaration, int u)
@@ -255,7 +282,9 @@ hpf_status hpfi_dependences_find(const hpfi_declaration *declaration, hpfi_depen
     add_subscripts(&a);
     for (int d = 0; d < declaration->ndims; d++)
         HPFI_PASS(limit_cuts(&a, d));
-    return resolve_cuts(&a);
+    HPFI_PASS(resolve_cuts(&a));
+    keep_usable_skews(&a);
+    return HPF_SUCCESS;
 }
 
 void hpfi_dependences_free(hpfi_dependences *dependences)

@@ -20,13 +20,17 @@ typedef struct {
  * A dependence is carried by the slowest ordered dimension in which its offset is not zero. It is
  * oblique if it also crosses a free dimension, or points against the order of a faster one, as
  * (1, -1) does. Blocks then are right only if they are one index thick in the carrying dimension,
- * or do not cut the other. */
+ * or do not cut the other, or are skewed: cut further back in it at each step along the first. */
 typedef struct {
     unsigned crossed;     /* some dependence has an offset in it */
     unsigned opposed;     /* it is the other dimension of an oblique dependence */
     unsigned thin;        /* blocks have one index in it */
     unsigned uncut;       /* neither blocks nor threads may cut it */
     bool unknown;         /* it stores through `*`, so may have dependences of any kind */
+    /* For an uncut dimension that only the outermost ordered one opposes: by how much a cut through
+     * it must step back. Otherwise 0. */
+    hpf_index skew[HPF_MAX_DIMS];
+    int outermost;
     hpfi_vector flows[2]; /* hpfi_flow, for each hpfi_direction */
 } hpfi_dependences;
 

@@ -129,7 +129,7 @@ void hpfi_links_free(hpfi_vector *links)
     hpfi_vector_free(links);
 }
 
-/* False if no cell of the face belongs to the block. */
+/* Cut down the cells of a face. False if none belongs to the block. */
 static bool clip_face(const hpfi_declaration *declaration, const face *whole,
                       const hpfi_cells *block, hpfi_cells *cells)
 {
@@ -137,7 +137,6 @@ static bool clip_face(const hpfi_declaration *declaration, const face *whole,
     const hpfi_map *map = declaration->array[whole->use]->map;
 
     for (int d = 0; d < map->ndims; d++) {
-        cells->span[d] = whole->cells.span[d];
         if (use->follows[d] < 0 || (!use->scratch && !map->dim[d].contiguous))
             continue;
         const hpfi_span limits = block->span[use->follows[d]];
@@ -148,38 +147,29 @@ static bool clip_face(const hpfi_declaration *declaration, const face *whole,
     return true;
 }
 
-size_t hpfi_link_message_bytes(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
-                               hpfi_direction direction, hpfi_endpoint side,
-                               const hpfi_cells *block)
+size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                         hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
+                         char *message)
 {
-    const hpfi_vector *faces = &link->faces[direction][side];
+    const hpfi_vector *faces = &link->faces[block->direction][side];
     size_t bytes = 0;
-    hpfi_cells cells;
 
     for (size_t i = 0; i < faces->count; i++) {
         const face *whole = (const face *)faces->items + i;
         const hpf_array *array = declaration->array[whole->use];
-        if (clip_face(declaration, whole, block, &cells))
-            bytes += (size_t)hpfi_cells_volume(&cells, array->map->ndims) * array->element.size;
+        const int *follows = declaration->use[whole->use].follows;
+        hpfi_cells box = whole->cells;
+        if (!clip_face(declaration, whole, &block->cells, &box))
+            continue;
+        for (hpf_index slice = 0; slice < hpfi_slice_count(block, &box, follows); slice++) {
+            const hpfi_cells cells = hpfi_block_slice(block, &box, follows, slice);
+            const size_t count = (size_t)hpfi_cells_volume(&cells, array->map->ndims);
+            if (count > 0 && message && side == HPFI_FROM)
+                hpfi_pack_cells(&field[whole->use], array->options.order, &cells, message + bytes);
+            else if (count > 0 && message)
+                hpfi_unpack_cells(&field[whole->use], array->options.order, &cells, message + bytes);
+            bytes += count * array->element.size;
+        }
     }
     return bytes;
-}
-
-void hpfi_link_copy_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
-                            hpfi_direction direction, hpfi_endpoint side, const hpfi_cells *block,
-                            const hpf_field field[], char *message)
-{
-    const hpfi_vector *faces = &link->faces[direction][side];
-    hpfi_cells cells;
-
-    for (size_t i = 0; i < faces->count; i++) {
-        const face *whole = (const face *)faces->items + i;
-        const hpf_order order = declaration->array[whole->use]->options.order;
-        if (!clip_face(declaration, whole, block, &cells))
-            continue;
-        if (side == HPFI_FROM)
-            message = hpfi_pack_cells(&field[whole->use], order, &cells, message);
-        else
-            message = hpfi_unpack_cells(&field[whole->use], order, &cells, message);
-    }
 }

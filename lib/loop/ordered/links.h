@@ -19,13 +19,10 @@ hpf_status hpfi_links_find(const hpfi_declaration *declaration, const hpfi_depen
                            const hpfi_blocking *blocking, hpfi_group *group, hpfi_vector *links);
 void hpfi_links_free(hpfi_vector *links);
 
-/* The size of the message for a block of the sender; 0 if it has none. */
-size_t hpfi_link_message_bytes(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
-                               hpfi_direction direction, hpfi_endpoint side,
-                               const hpfi_cells *block);
-/* Pack that message from the fields, or on the side HPFI_TO unpack it. */
-void hpfi_link_copy_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
-                            hpfi_direction direction, hpfi_endpoint side, const hpfi_cells *block,
-                            const hpf_field field[], char *message);
+/* The size of the message for a block of the sender; 0 if it has none. Unless `message` is NULL,
+ * also pack that from the fields, or on the side HPFI_TO unpack it. */
+size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                         hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
+                         char *message);
 
 #endif

@@ -153,12 +153,6 @@ size_t hpfi_pipeline_bytes(const hpfi_pipeline *pipeline)
 /* ---- Running it. */
 
 typedef struct {
-    hpfi_direction direction;
-    hpf_index number;
-    hpfi_cells block;
-} step;
-
-typedef struct {
     counter released; /* by thread 0: the steps whose cells have come */
     hpfi_pipeline *pipeline;
     const hpfi_kernel_caller *caller;
@@ -171,21 +165,21 @@ typedef struct {
     hpf_field field[HPF_MAX_USES];
 } run;
 
-static step step_at(const hpfi_pipeline *pipeline, hpf_index n)
+static hpfi_block block_of_step(const hpfi_pipeline *pipeline, hpf_index n)
 {
     const hpf_index count = pipeline->blocks.count;
     const hpf_index lag = pipeline->blocking.interleaved ? pipeline->lag : count;
-    step at = {HPFI_FORWARD, n, {{{0}}}};
+    hpfi_direction direction = HPFI_FORWARD;
+    hpf_index number = n;
 
     if (n >= 2 * count - lag) {
-        at.direction = HPFI_BACK;
-        at.number = n - count;
+        direction = HPFI_BACK;
+        number = n - count;
     } else if (n >= lag) {
-        at.direction = (n - lag) % 2 ? HPFI_BACK : HPFI_FORWARD;
-        at.number = (n - lag) / 2 + (at.direction == HPFI_FORWARD ? lag : 0);
+        direction = (n - lag) % 2 ? HPFI_BACK : HPFI_FORWARD;
+        number = (n - lag) / 2 + (direction == HPFI_FORWARD ? lag : 0);
     }
-    at.block = hpfi_block_at(&pipeline->blocking, &pipeline->blocks, at.direction, at.number);
-    return at;
+    return hpfi_block_at(&pipeline->blocking, &pipeline->blocks, direction, number);
 }
 
 static hpf_index steps_of(counter *done)
@@ -213,18 +207,17 @@ static void place_scratch(const hpfi_pipeline *pipeline, hpf_index block, hpf_fi
                             &pipeline->blocks, block, field);
 }
 
-static hpf_status send_step(run *r, const step *at)
+static hpf_status send_step(run *r, const hpfi_block *at)
 {
     const hpfi_pipeline *pipeline = r->pipeline;
 
     for (size_t i = 0; i < pipeline->links.count; i++) {
         hpfi_pipeline_link *link = link_at(pipeline, i);
-        const size_t bytes = hpfi_link_message_bytes(link, pipeline->declaration, at->direction,
-                                                     HPFI_FROM, &at->block);
+        const size_t bytes = hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, NULL, NULL);
         if (bytes == 0)
             continue;
         place_scratch(pipeline, at->number, r->field);
-        hpfi_link_copy_message(link, pipeline->declaration, at->direction, HPFI_FROM, &at->block,
+        hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at,
                                r->field, hpfi_stream_room(&link->stream));
         HPFI_PASS(hpfi_stream_send(&link->stream, bytes));
     }
@@ -237,7 +230,7 @@ static void send_finished(run *r, int threads)
         return;
     for (const hpf_index end = finished_by_all(r->pipeline, threads);
          r->sent < end && r->status == HPF_SUCCESS; r->sent++) {
-        const step at = step_at(r->pipeline, r->sent);
+        const hpfi_block at = block_of_step(r->pipeline, r->sent);
         r->status = send_step(r, &at);
     }
 }
@@ -260,7 +253,7 @@ static hpf_status await_message(run *r, int threads, hpfi_stream *stream, size_t
 
 /* The number of the peer's last block that a step reads from, or -1. */
 static hpf_index last_block_read(const hpfi_pipeline *pipeline, const hpfi_pipeline_link *link,
-                                 const step *at)
+                                 const hpfi_block *at)
 {
     const hpfi_vector *flows = &pipeline->dependences.flows[at->direction];
     hpf_index last = -1;
@@ -270,8 +263,8 @@ static hpf_index last_block_read(const hpfi_pipeline *pipeline, const hpfi_pipel
         const hpfi_span *offsets = ((const hpfi_flow *)flows->items)[f].offsets.span;
         for (int d = 0; d < pipeline->blocking.ndims; d++)
             read.span[d] =
-                hpfi_span_between(at->block.span[d].first + offsets[d].first,
-                                  hpfi_span_last(at->block.span[d]) + hpfi_span_last(offsets[d]));
+                hpfi_span_between(at->cells.span[d].first + offsets[d].first,
+                                  hpfi_span_last(at->cells.span[d]) + hpfi_span_last(offsets[d]));
         last = hpfi_max(
             last, hpfi_last_block_in(&pipeline->blocking, &link->blocks, at->direction, &read));
     }
@@ -279,7 +272,7 @@ static hpf_index last_block_read(const hpfi_pipeline *pipeline, const hpfi_pipel
 }
 
 /* No sooner than they are needed: until then the shadow may hold old values that are read. */
-static hpf_status receive_for(run *r, int threads, const step *at)
+static hpf_status receive_for(run *r, int threads, const hpfi_block *at)
 {
     const hpfi_pipeline *pipeline = r->pipeline;
 
@@ -287,16 +280,15 @@ static hpf_status receive_for(run *r, int threads, const step *at)
         hpfi_pipeline_link *link = link_at(pipeline, i);
         const hpf_index last = last_block_read(pipeline, link, at);
         for (hpf_index *next = &link->received[at->direction]; *next <= last; ++*next) {
-            const hpfi_cells block =
+            const hpfi_block block =
                 hpfi_block_at(&pipeline->blocking, &link->blocks, at->direction, *next);
-            const size_t bytes = hpfi_link_message_bytes(link, pipeline->declaration, at->direction,
-                                                         HPFI_TO, &block);
+            const size_t bytes = hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, NULL, NULL);
             char *message = NULL;
             if (bytes == 0)
                 continue;
             HPFI_PASS(await_message(r, threads, &link->stream, bytes, &message));
             place_scratch(pipeline, at->number, r->field);
-            hpfi_link_copy_message(link, pipeline->declaration, at->direction, HPFI_TO, &block,
+            hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block,
                                    r->field, message);
         }
     }
@@ -328,10 +320,10 @@ static bool runs_in_step(const hpfi_pipeline *pipeline)
 {
     return pipeline->blocking.threading == HPFI_THREADS_IN_STEP ||
            (pipeline->links.count > 0 &&
-            (pipeline->dependences.opposed || pipeline->blocking.interleaved));
+            ((pipeline->dependences.opposed && pipeline->dependences.thin) || pipeline->blocking.interleaved));
 }
 
-static void await_turn(run *r, int thread, int threads, hpf_index n, const step *at)
+static void await_turn(run *r, int thread, int threads, hpf_index n, const hpfi_block *at)
 {
     hpfi_pipeline *pipeline = r->pipeline;
 
@@ -361,11 +353,8 @@ static void work(run *r, int thread, int threads)
             memcpy(field, caller.box.field, (size_t)caller.box.fields * sizeof *field);
     caller.box.permutable = !pipeline->dependences.opposed && !pipeline->dependences.unknown;
     for (hpf_index n = 0; n < r->steps; n++) {
-        const step at = step_at(pipeline, n);
-        const hpfi_cells share = threads == 1
-                                     ? at.block
-                                     : hpfi_block_share(blocking, &pipeline->blocks, at.direction,
-                                                        &at.block, thread, threads);
+        const hpfi_block at = block_of_step(pipeline, n);
+        const hpfi_cells share = threads == 1 ? at.cells : hpfi_block_share(&at, thread, threads);
         caller.kernel = at.direction == HPFI_FORWARD ? r->caller->kernel : r->back;
         for (int d = 0; d < blocking->ndims; d++)
             caller.box.order[d] =
@@ -373,7 +362,10 @@ static void work(run *r, int thread, int threads)
         caller.box.nest = thread == 0 && (n == 0 || n == r->steps - 1) ? r->caller->box.nest : NULL;
         place_scratch(pipeline, at.number, field);
         await_turn(r, thread, threads, n, &at);
-        hpfi_call_kernel(&caller, &share, thread, &r->totals->of_thread[thread]);
+        for (hpf_index slice = 0; slice < hpfi_slice_count(&at, &share, NULL); slice++) {
+            const hpfi_cells cells = hpfi_block_slice(&at, &share, NULL, slice);
+            hpfi_call_kernel(&caller, &cells, thread, &r->totals->of_thread[thread]);
+        }
         set_steps(&pipeline->finished[thread], n + 1);
         if (thread == 0)
             send_finished(r, threads);

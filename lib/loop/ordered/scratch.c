@@ -53,7 +53,7 @@ hpf_status hpfi_loop_scratch_init(hpfi_loop_scratch *scratch, const hpfi_declara
                                   hpf_index live)
 {
     const hpfi_cells iterations =
-        blocking->interleaved ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, 0) : blocks->share;
+        blocking->interleaved ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, 0).cells : blocks->share;
 
     *scratch = (hpfi_loop_scratch){.slots = blocking->interleaved ? live : 1};
     for (int u = 0; u < declaration->uses; u++) {
@@ -81,7 +81,7 @@ void hpfi_loop_scratch_place(const hpfi_loop_scratch *scratch, const hpfi_declar
     if (scratch->count == 0)
         return;
     const hpfi_cells iterations = blocking->interleaved
-                                      ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, block)
+                                      ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, block).cells
                                       : blocks->share;
 
     for (const hpfi_scratch_ring *b = scratch->buffer; b < scratch->buffer + scratch->count; b++) {
