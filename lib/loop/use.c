@@ -129,6 +129,9 @@ void hpfi_use_free(hpfi_declared_use *use)
 /* Past any stored cell, and small enough for the arithmetic of spans. */
 #define FARTHEST (HPFI_INDEX_LIMIT + HPFI_INDEX_LIMIT / 2)
 
+/* A range with gaps takes a box for each of its cells, so a wider one counts as having none. */
+enum { WIDEST_WITH_GAPS = 8 };
+
 /* The least or the greatest value over a box. */
 static hpf_index extreme(const hpfi_affine *value, const hpfi_cells *iterations, bool greatest)
 {
@@ -160,8 +163,12 @@ static void subscript_cells(const hpfi_affine *first, const hpfi_affine *last,
         hi == FARTHEST || hi == -FARTHEST || lo == FARTHEST)
         return;
     const hpfi_span span = iterations->span[index];
-    *base = hpfi_span_make(lo, span.count, span.step * hpfi_abs(first->scale[index]));
-    *by = hpfi_span_between(0, last->shift - first->shift);
+    const hpf_index step = span.count > 1 ? span.step * hpfi_abs(first->scale[index]) : 1;
+    const hpf_index width = last->shift - first->shift + 1;
+    if (width > WIDEST_WITH_GAPS && width < step)
+        return;
+    *base = hpfi_span_make(lo, span.count, step);
+    *by = hpfi_span_between(0, width - 1);
 }
 
 bool hpfi_term_cells(const hpfi_declared_use *use, size_t term, int rank,

@@ -40,8 +40,9 @@ static inline size_t hpfi_use_term_count(const hpfi_declared_use *use)
 }
 
 /* What one term touches from a box of iterations: the sums of a cell of `base` and one of the solid
- * box `by`. Both have the array's `rank`. False if there are none. Where a subscript divides, or
- * has several indices, this may be more than is touched, but has the same ends. */
+ * box `by`. Both have the array's `rank`. False if there are none. Where a subscript divides, has
+ * several indices or has wide ranges with gaps, this may be more than is touched, but has the same
+ * ends. */
 bool hpfi_term_cells(const hpfi_declared_use *use, size_t term, int rank,
                      const hpfi_cells *iterations, hpfi_cells *base, hpfi_cells *by);
 

@@ -475,7 +475,8 @@ START_TEST(a_wrap_leaves_the_cells_beyond_the_bounds)
 }
 END_TEST
 
-TEST_SUITE("solver_cases", gauss_seidel_is_pipelined, oblique_offsets_are_pipelined_in_skewed_blocks,
+TEST_SUITE("solver_cases", gauss_seidel_is_pipelined,
+           oblique_offsets_are_pipelined_in_skewed_blocks,
            thomas_goes_there_and_back_without_its_scratch_array, red_and_black_take_turns,
            a_vector_is_gathered_beside_a_matrix, elimination_reads_a_fixed_row_and_column,
            two_grids_exchange_only_faces, five_of_nineteen_populations_cross_a_face,

@@ -93,7 +93,7 @@ START_TEST(bad_orders)
     REFUSED(HPF_ERR_ARG, "iteration's own cell", .order = {1},
             .use = {HPF_SCRATCH_AT(t, "(-1, 0)")});
     ASSERT_OK(hpf_array_section(a, NULL, NULL, &view));
-    REFUSED(HPF_ERR_ARG, "share memory", .order = {1},
+    REFUSED(HPF_ERR_ARG, "share elements", .order = {1},
             .use = {HPF_WRITES(a), HPF_READS_AT(view, "(-1, 0)")});
     if (job.size > 1)
         REFUSED(HPF_ERR_UNSUPPORTED, "distribute it in blocks", .order = {1},

@@ -43,7 +43,7 @@ static hpfi_span skewed_span(const hpfi_block *block, hpf_index first_layer, hpf
 }
 
 static hpfi_cells cells_at(const hpfi_blocking *blocking, const hpfi_blocks *blocks,
-                         hpfi_direction direction, hpf_index number)
+                           hpfi_direction direction, hpf_index number)
 {
     hpfi_cells block = blocks->share;
 

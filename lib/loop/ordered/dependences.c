@@ -202,7 +202,8 @@ static void keep_usable_skews(const analysis *a)
         if (declaration->order[declaration->by_speed[position]])
             found->outermost = declaration->by_speed[position];
     for (int d = 0; d < declaration->ndims; d++)
-        barred |= (d == found->outermost ? 0 : a->opposed_by[d]) | (unsigned)declaration->whole[d] << d;
+        barred |= (d == found->outermost ? 0 : a->opposed_by[d]) | (unsigned)declaration->whole[d]
+                                                                       << d;
     for (int d = 0; d < declaration->ndims; d++)
         if (found->thin || barred >> d & 1 || barred >> found->outermost & 1)
             found->skew[d] = 0;

@@ -22,11 +22,11 @@ typedef struct {
  * (1, -1) does. Blocks then are right only if they are one index thick in the carrying dimension,
  * or do not cut the other, or are skewed: cut further back in it at each step along the first. */
 typedef struct {
-    unsigned crossed;     /* some dependence has an offset in it */
-    unsigned opposed;     /* it is the other dimension of an oblique dependence */
-    unsigned thin;        /* blocks have one index in it */
-    unsigned uncut;       /* neither blocks nor threads may cut it */
-    bool unknown;         /* it stores through `*`, so may have dependences of any kind */
+    unsigned crossed; /* some dependence has an offset in it */
+    unsigned opposed; /* it is the other dimension of an oblique dependence */
+    unsigned thin;    /* blocks have one index in it */
+    unsigned uncut;   /* neither blocks nor threads may cut it */
+    bool unknown;     /* it stores through `*`, so may have dependences of any kind */
     /* For an uncut dimension that only the outermost ordered one opposes: by how much a cut through
      * it must step back. Otherwise 0. */
     hpf_index skew[HPF_MAX_DIMS];

@@ -167,7 +167,8 @@ size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration 
             if (count > 0 && message && side == HPFI_FROM)
                 hpfi_pack_cells(&field[whole->use], array->options.order, &cells, message + bytes);
             else if (count > 0 && message)
-                hpfi_unpack_cells(&field[whole->use], array->options.order, &cells, message + bytes);
+                hpfi_unpack_cells(&field[whole->use], array->options.order, &cells,
+                                  message + bytes);
             bytes += count * array->element.size;
         }
     }

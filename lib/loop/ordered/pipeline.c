@@ -213,12 +213,13 @@ static hpf_status send_step(run *r, const hpfi_block *at)
 
     for (size_t i = 0; i < pipeline->links.count; i++) {
         hpfi_pipeline_link *link = link_at(pipeline, i);
-        const size_t bytes = hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, NULL, NULL);
+        const size_t bytes =
+            hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, NULL, NULL);
         if (bytes == 0)
             continue;
         place_scratch(pipeline, at->number, r->field);
-        hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at,
-                               r->field, hpfi_stream_room(&link->stream));
+        hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, r->field,
+                          hpfi_stream_room(&link->stream));
         HPFI_PASS(hpfi_stream_send(&link->stream, bytes));
     }
     return HPF_SUCCESS;
@@ -282,14 +283,14 @@ static hpf_status receive_for(run *r, int threads, const hpfi_block *at)
         for (hpf_index *next = &link->received[at->direction]; *next <= last; ++*next) {
             const hpfi_block block =
                 hpfi_block_at(&pipeline->blocking, &link->blocks, at->direction, *next);
-            const size_t bytes = hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, NULL, NULL);
+            const size_t bytes =
+                hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, NULL, NULL);
             char *message = NULL;
             if (bytes == 0)
                 continue;
             HPFI_PASS(await_message(r, threads, &link->stream, bytes, &message));
             place_scratch(pipeline, at->number, r->field);
-            hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block,
-                                   r->field, message);
+            hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, r->field, message);
         }
     }
     return HPF_SUCCESS;
@@ -320,7 +321,8 @@ static bool runs_in_step(const hpfi_pipeline *pipeline)
 {
     return pipeline->blocking.threading == HPFI_THREADS_IN_STEP ||
            (pipeline->links.count > 0 &&
-            ((pipeline->dependences.opposed && pipeline->dependences.thin) || pipeline->blocking.interleaved));
+            ((pipeline->dependences.opposed && pipeline->dependences.thin) ||
+             pipeline->blocking.interleaved));
 }
 
 static void await_turn(run *r, int thread, int threads, hpf_index n, const hpfi_block *at)

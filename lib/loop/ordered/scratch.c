@@ -52,8 +52,9 @@ hpf_status hpfi_loop_scratch_init(hpfi_loop_scratch *scratch, const hpfi_declara
                                   const hpfi_blocking *blocking, const hpfi_blocks *blocks,
                                   hpf_index live)
 {
-    const hpfi_cells iterations =
-        blocking->interleaved ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, 0).cells : blocks->share;
+    const hpfi_cells iterations = blocking->interleaved
+                                      ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, 0).cells
+                                      : blocks->share;
 
     *scratch = (hpfi_loop_scratch){.slots = blocking->interleaved ? live : 1};
     for (int u = 0; u < declaration->uses; u++) {
