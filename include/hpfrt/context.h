@@ -18,7 +18,10 @@ typedef struct {
     hpf_error_mode errors;
     /** Points to the CUDA number of this rank's GPU; NULL leaves it to hpf_device_open(). */
     const int *gpu;
-    int64_t reserved[7];
+    /** Kernels on the host take denormal numbers as zeros, and round results that small to zero,
+     * as with `HPFRT_FLUSH_DENORMALS=1`. The rest of the program is not affected. */
+    bool flush_denormals;
+    int64_t reserved[6];
 } hpf_context_options;
 
 /**

@@ -125,6 +125,9 @@ typedef struct {
      * cells of earlier iterations. Ranks and threads work on blocks, as a pipeline. Host only.
      */
     int8_t order[HPF_MAX_DIMS];
+    /** The kernel's own loops run from `lo` to `hi` in steps of the box's `by`. A section with
+     * steps, or a colour, then comes in a few large boxes. HPF_FOR needs no such promise. */
+    bool takes_steps;
     /** With an order: a second kernel, which then runs with the same uses in the opposite order.
      * Each block of independent lines comes back while it is still in the cache. */
     hpf_kernel back;

@@ -51,6 +51,8 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
     const int fastest = HPFI_LAST_FASTEST ? rank - 1 : 0;
 
     if (nest) {
+        if (nest->fastest != fastest)
+            forms &= ~(unsigned)HPFI_PACKED;
         nest->entered = true;
         nest->forms &= forms;
         forms &= nest->form;

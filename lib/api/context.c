@@ -1,6 +1,7 @@
 /* Opening and closing contexts, and their inquiries. */
 #include "api/file.h"
 #include "api/handles.h"
+#include "base/denormals.h"
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "comm/open.h"
@@ -21,6 +22,9 @@ static hpf_status check_options(const hpf_context_options *options)
         return HPFI_FAIL(HPF_ERR_ARG, "%d is not an error mode", (int)options->errors);
     if (options->gpu && *options->gpu < 0)
         return HPFI_FAIL(HPF_ERR_ARG, "%d is not the number of a GPU", *options->gpu);
+    if (options->flush_denormals && !HPFI_CAN_FLUSH)
+        return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
+                         "denormals can be flushed only on x86-64 and AArch64");
     return HPFI_CHECK_RESERVED(options, "the context's options");
 }
 
@@ -60,6 +64,7 @@ hpf_status hpfi_context_open(MPI_Comm comm, const hpf_context_options *options, 
         return status;
     }
     made->errors = options->errors;
+    made->runtime.group.settings.flush_denormals |= options->flush_denormals;
     if (options->gpu)
         made->runtime.group.named_gpu = *options->gpu;
     hpfi_list_init(&made->tasks);

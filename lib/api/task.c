@@ -17,8 +17,12 @@ static hpf_status create(const hpf_map *home, hpf_context **task)
     HPFI_PASS(
         hpfi_mpi(MPI_Comm_split(group->comm, position < 0 ? MPI_UNDEFINED : 0, position, &comm)));
     if (position >= 0) {
-        status =
-            hpfi_context_open(comm, &(hpf_context_options){.errors = parent->errors}, home, &made);
+        status = hpfi_context_open(
+            comm,
+            &(hpf_context_options){.errors = parent->errors,
+                                   .flush_denormals =
+                                       parent->runtime.group.settings.flush_denormals},
+            home, &made);
         MPI_Comm_free(&comm);
     }
     status = hpfi_agree(group, status);

@@ -1,6 +1,8 @@
 /* Reading the HPFRT_ variables that choose among a few words. */
 #include "comm/settings.h"
 
+#include "base/denormals.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -49,6 +51,8 @@ hpf_status hpfi_settings_read(hpfi_settings *settings)
     HPFI_PASS(read_choice("HPFRT_TRANSPORT", "auto|direct|mailbox|mpi", &settings->transport));
     HPFI_PASS(read_choice("HPFRT_WAIT", "poll|block", &settings->block));
     HPFI_PASS(read_choice("HPFRT_REPRODUCIBLE", "0|1", &settings->reproducible));
+    HPFI_PASS(read_choice("HPFRT_FLUSH_DENORMALS", HPFI_CAN_FLUSH ? "0|1" : "0",
+                          &settings->flush_denormals));
     HPFI_PASS(read_choice("HPFRT_GPU_AWARE_MPI", "auto|0|1", &settings->gpu_aware));
     return read_choice("HPFRT_CHECK", "0|1", &settings->check);
 }

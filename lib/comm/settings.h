@@ -13,12 +13,13 @@ typedef enum { HPFI_ASK_MPI, HPFI_NOT_AWARE, HPFI_AWARE } hpfi_awareness;
 
 /* All are ints, and all ranks have the same. */
 typedef struct {
-    int transport;    /* hpfi_transport */
-    int block;        /* wait in blocking MPI calls */
-    int check;        /* compare the arguments of every collective call */
-    int reproducible; /* every real or complex sum is binned */
-    int gpu_aware;    /* hpfi_awareness: whether MPI takes addresses on a GPU */
-    int tune;         /* measure the choices of plans and sequences */
+    int transport;       /* hpfi_transport */
+    int block;           /* wait in blocking MPI calls */
+    int check;           /* compare the arguments of every collective call */
+    int reproducible;    /* every real or complex sum is binned */
+    int flush_denormals; /* in kernels; a context's options may set it too */
+    int gpu_aware;       /* hpfi_awareness: whether MPI takes addresses on a GPU */
+    int tune;            /* measure the choices of plans and sequences */
     int has_tune_file;
     int tile_cache; /* KiB for the tiles of each thread; 0: ask the processor */
 } hpfi_settings;

@@ -14,17 +14,19 @@ module hpfrt_contexts
 
 contains
 
-  subroutine init_mpi(comm, context, stat, errmsg, gpu)
+  subroutine init_mpi(comm, context, stat, errmsg, gpu, flush_denormals)
     integer, intent(in) :: comm
     type(hpf_context), intent(out) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     integer, intent(in), optional :: gpu
+    logical, intent(in), optional :: flush_denormals
     type(c_context_options) :: options
     integer(c_int), target :: named_gpu
     ! Each call decides for itself whether to abort, by its `stat`.
     options = hpf_context_options_zero
     options%errors = HPF_ERRORS_RETURN
+    options%flush_denormals = flag(flush_denormals)
     if (present(gpu)) then
       named_gpu = gpu
       options%gpu = c_loc(named_gpu)
@@ -32,13 +34,14 @@ contains
     call finish(c_init_fint(comm, options, context%handle), stat, errmsg)
   end subroutine
 
-  subroutine init_mpi_f08(comm, context, stat, errmsg, gpu)
+  subroutine init_mpi_f08(comm, context, stat, errmsg, gpu, flush_denormals)
     type(MPI_Comm), intent(in) :: comm
     type(hpf_context), intent(out) :: context
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     integer, intent(in), optional :: gpu
-    call init_mpi(comm%MPI_VAL, context, stat, errmsg, gpu)
+    logical, intent(in), optional :: flush_denormals
+    call init_mpi(comm%MPI_VAL, context, stat, errmsg, gpu, flush_denormals)
   end subroutine
 
   subroutine hpf_finalize(context, stat, errmsg)

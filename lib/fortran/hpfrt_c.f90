@@ -233,10 +233,11 @@ module hpfrt_c
   type, bind(C) :: hpf_context_options
     integer(c_int) :: errors
     type(c_ptr) :: gpu
-    integer(c_int64_t) :: reserved(7)
+    logical(c_bool) :: flush_denormals
+    integer(c_int64_t) :: reserved(6)
   end type
   type(hpf_context_options), parameter :: hpf_context_options_zero = &
-      hpf_context_options(0, c_null_ptr, 0)
+      hpf_context_options(0, c_null_ptr, .false., 0)
 
   type, bind(C) :: hpf_stats
     integer(c_int64_t) :: schedules_built
@@ -483,13 +484,15 @@ module hpfrt_c
     logical(c_bool) :: reproducible
     type(c_ptr) :: name
     integer(c_int8_t) :: order(HPF_MAX_DIMS)
+    logical(c_bool) :: takes_steps
     type(c_funptr) :: back
     type(c_ptr) :: colours
     integer(c_int64_t) :: reserved(5)
   end type
   type(hpf_loop), parameter :: hpf_loop_zero = hpf_loop(c_null_funptr, c_null_ptr, &
       hpf_use_zero, hpf_scalars_zero, c_null_ptr, c_null_ptr, hpf_width_zero, .false., &
-      .false., .false., .false., .false., c_null_ptr, 0, c_null_funptr, c_null_ptr, 0)
+      .false., .false., .false., .false., c_null_ptr, 0, .false., c_null_funptr, &
+      c_null_ptr, 0)
 
   type, bind(C) :: hpf_scan_options
     logical(c_bool) :: suffix

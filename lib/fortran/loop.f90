@@ -111,7 +111,7 @@ contains
 
   type(hpf_loop) function new_loop(kernel, uses, reductions, argument, home, section, expand, &
       expand_above, unbound, margin, whole, results_unread, reproducible, name, order, back, &
-      colours) result(loop)
+      colours, takes_steps) result(loop)
     procedure(hpf_kernel) :: kernel
     type(hpf_use), intent(in) :: uses(:)
     type(hpf_scalars), intent(in), optional :: reductions(:)
@@ -123,6 +123,7 @@ contains
     character(*), intent(in), optional :: name, colours
     integer, intent(in), optional :: order(:)
     procedure(hpf_kernel), optional :: back
+    logical, intent(in), optional :: takes_steps
     type(outcome) :: o
     integer :: n, ndims, taken
     o = outcome('hpf_loop')
@@ -164,6 +165,7 @@ contains
     if (present(reductions)) loop%c%reduction(:size(reductions)) = reductions%c
     if (present(argument)) loop%c%argument = argument
     if (present(home)) loop%c%home = home%handle
+    loop%c%takes_steps = flag(takes_steps)
     loop%c%margin = flag(margin)
     loop%c%results_unread = flag(results_unread)
     loop%c%reproducible = flag(reproducible)

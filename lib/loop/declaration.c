@@ -38,7 +38,8 @@ static int64_t any_of(const int64_t words[], size_t bytes)
 void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key)
 {
     int64_t reserved = any_of(loop->reserved, sizeof loop->reserved);
-    int64_t flags = loop->margin | !loop->section << 1 | loop->reproducible << 2 | !loop->back << 3;
+    int64_t flags = loop->margin | !loop->section << 1 | loop->reproducible << 2 |
+                    !loop->back << 3 | loop->takes_steps << 4;
     int64_t order = 0;
 
     hpfi_key_add(key, (int64_t)home->hash);
@@ -121,6 +122,7 @@ hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
     *shape = (hpfi_declaration){.home = hpfi_map_retain(home),
                                 .ndims = home->ndims,
                                 .margin = loop->margin,
+                                .takes_steps = loop->takes_steps,
                                 .returns = loop->back};
     HPFI_PASS(HPFI_CHECK_RESERVED(loop, "the loop"));
     HPFI_PASS(hpfi_map_section(home, loop->section, "the home", shape->section));

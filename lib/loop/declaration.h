@@ -11,7 +11,7 @@ typedef struct {
     int by_speed[HPF_MAX_DIMS];      /* the dimensions, fastest first */
     hpfi_span section[HPF_MAX_DIMS]; /* ascending */
     hpf_width expand[HPF_MAX_DIMS];
-    bool unbound[HPF_MAX_DIMS], whole[HPF_MAX_DIMS], margin;
+    bool unbound[HPF_MAX_DIMS], whole[HPF_MAX_DIMS], margin, takes_steps;
     int8_t order[HPF_MAX_DIMS];
     bool ordered, returns; /* it has an order; it has a `back` kernel too */
     unsigned carries;      /* a bit for each dimension in which subscripts make iterations meet */

@@ -37,13 +37,16 @@ static void set_up_sweep(hpfi_loop *loop)
                                   .array = shape->array,
                                   .solid = true,
                                   .declaration = shape,
-                                  .colouring = shape->colouring.count ? &shape->colouring : NULL};
+                                  .colouring = shape->colouring.count ? &shape->colouring : NULL,
+                                  .group = loop->group};
     for (int d = 0; d < shape->ndims; d++) {
         sweep->solid &= shape->home->dim[d].contiguous && shape->section[d].step == 1;
         sweep->box.whole[d] = shape->whole[d];
     }
     for (int u = 0; u < shape->uses; u++) {
         const hpfi_map *map = shape->array[u]->map;
+        const bool plain = !shape->use[u].subscripted && !hpfi_use_is_private(&shape->use[u]);
+        sweep->aligned |= (uint32_t)(plain && hpfi_map_equal(map, shape->home)) << u;
         sweep->unshifted |= (uint32_t)shape->use[u].anywhere << u;
         for (int d = 0; d < map->ndims; d++)
             sweep->solid &=
@@ -103,6 +106,7 @@ static void unprepare(hpfi_loop *loop)
 {
     hpfi_halo_requests_free(&loop->needs);
     hpfi_gathers_destroy(&loop->gathers);
+    hpfi_boxes_unprepare(&loop->sweep);
     hpfi_pipeline_destroy(&loop->pipeline);
     for (int u = 0; u < loop->shape.uses; u++)
         hpfi_halo_region_release(&loop->stored[u]);
@@ -287,6 +291,7 @@ hpf_status hpfi_loop_prepare(hpfi_loop *loop)
     loop->checks.agreed = false;
     HPFI_PASS(hpfi_gathers_create(&loop->shape, loop->group, &loop->gathers));
     set_up_sweep(loop);
+    hpfi_boxes_prepare(&loop->sweep);
     if (loop->shape.ordered)
         HPFI_PASS(hpfi_pipeline_create(&loop->shape, loop->group, &loop->pipeline));
     HPFI_PASS(hpfi_agree(loop->group, add_needs(loop)));
@@ -305,6 +310,8 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
     if (loop->on_device)
         loop->sweep.box.stream = hpfi_device_stream(loop->group->device);
     loop->sweep.box.step = step;
+    if (!loop->sweep.solid || loop->sweep.colouring)
+        loop->sweep.run = hpfi_next_run();
     loop->totals.name = call->name;
     hpfi_totals_aim(&loop->totals, call->results);
     for (int u = 0; u < loop->shape.uses; u++)

@@ -166,6 +166,23 @@ static double recreated(const hpfi_summary *summary, const hpfi_summary_row *row
     return share;
 }
 
+static double denormals(const hpfi_summary *summary, const hpfi_summary_row *row,
+                        char finding[FINDING_SIZE])
+{
+    const int64_t boxes = most(row, HPFI_COUNT_DENORMAL_BOXES);
+    const double share = mean_share(summary, row, HPFI_TIME_COMPUTING);
+
+    if ((row->kind != HPFI_ROW_LOOP && row->kind != HPFI_ROW_SEQUENCE) || boxes < OFTEN ||
+        share < 0.05)
+        return 0;
+    snprintf(finding, FINDING_SIZE,
+             "met denormal numbers in %" PRId64 " boxes, and computed for %.0f%% of the run. Many "
+             "processors are slow with those. If they may count as zeros, set "
+             "HPFRT_FLUSH_DENORMALS=1.",
+             boxes, 100 * share);
+    return share;
+}
+
 static bool is_advised(const hpfi_summary *summary, hpfi_topic topic, const hpfi_summary_row *row)
 {
     for (int a = 0; a < summary->pieces_of_advice; a++)
@@ -215,7 +232,8 @@ void hpfi_advise(hpfi_summary *summary)
         [HPFI_ADVICE_REBUILT] = rebuilt,     [HPFI_ADVICE_BACK_TO_BACK] = back_to_back,
         [HPFI_ADVICE_IMBALANCE] = imbalance, [HPFI_ADVICE_UNTILED] = untiled,
         [HPFI_ADVICE_WAITING] = waiting,     [HPFI_ADVICE_STAGED] = staged,
-        [HPFI_ADVICE_CROWDED] = crowded,     [HPFI_ADVICE_RECREATED] = recreated};
+        [HPFI_ADVICE_CROWDED] = crowded,     [HPFI_ADVICE_RECREATED] = recreated,
+        [HPFI_ADVICE_DENORMALS] = denormals};
 
     for (hpfi_topic topic = HPFI_ADVICE_REBUILT; topic <= HPFI_LAST_ADVICE; topic++)
         advise_on(summary, topic, rules[topic]);

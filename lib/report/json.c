@@ -27,6 +27,7 @@ static const char *const keys[HPFI_COUNT_FIRST_COUNTER] = {
     [HPFI_COUNT_SCHEDULES_REUSED] = "schedules_reused",
     [HPFI_COUNT_SCHEDULES_BUILT] = "schedules_built",
     [HPFI_COUNT_PLANS_BUILT] = "plans_built",
+    [HPFI_COUNT_DENORMAL_BOXES] = "denormal_boxes",
     [HPFI_COUNT_BACK_TO_BACK] = "reflects_back_to_back"};
 
 /* What goes before the next member of a list. */

@@ -11,7 +11,8 @@ typedef enum {
     HPFI_ADVICE_STAGED,
     HPFI_ADVICE_CROWDED,
     HPFI_ADVICE_RECREATED,
-    HPFI_LAST_ADVICE = HPFI_ADVICE_RECREATED
+    HPFI_ADVICE_DENORMALS,
+    HPFI_LAST_ADVICE = HPFI_ADVICE_DENORMALS
 } hpfi_topic;
 
 static inline const char *hpfi_topic_title(hpfi_topic topic)
@@ -24,7 +25,8 @@ static inline const char *hpfi_topic_title(hpfi_topic topic)
         [HPFI_ADVICE_WAITING] = "Every rank waits a lot",
         [HPFI_ADVICE_STAGED] = "Device arrays go through the host",
         [HPFI_ADVICE_CROWDED] = "There are more threads than processors",
-        [HPFI_ADVICE_RECREATED] = "Arrays or sequences are made again and again"};
+        [HPFI_ADVICE_RECREATED] = "Arrays or sequences are made again and again",
+        [HPFI_ADVICE_DENORMALS] = "A kernel computes with denormal numbers"};
 
     return titles[topic];
 }

@@ -4,7 +4,7 @@
 
 #include "base/threads.h"
 #include "comm/collective.h"
-#include "sequence/cache_size.h"
+#include "loop/cache_size.h"
 #include "sequence/tiles.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #include "sequence/tiles.h"
 
 #include "base/threads.h"
-#include "sequence/cache_size.h"
+#include "loop/cache_size.h"
 
 #include <math.h>
 

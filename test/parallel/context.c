@@ -150,7 +150,7 @@ START_TEST(a_bad_start_is_refused_on_every_rank)
     ASSERT_FAILS(hpf_init(MPI_COMM_NULL, &returning, &context), HPF_ERR_ARG, "hpf_init");
     ASSERT_FAILS(
         hpf_init(MPI_COMM_WORLD,
-                 &(hpf_context_options){HPF_ERRORS_RETURN, .reserved[6] = job.rank == last},
+                 &(hpf_context_options){HPF_ERRORS_RETURN, .reserved[5] = job.rank == last},
                  &context),
         HPF_ERR_ARG, "reserved");
     ASSERT_FAILS(hpf_stats_get(job.context, NULL), HPF_ERR_ARG, "hpf_stats_get");

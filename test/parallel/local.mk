@@ -9,14 +9,15 @@ test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c 
 	test/parallel/extremes.c test/parallel/faces.c test/parallel/files.c test/parallel/folds.c \
 	test/parallel/foreign_hdf5.c test/parallel/ghosts.c test/parallel/halo_cases.c \
 	test/parallel/halo_random.c test/parallel/indexed.c test/parallel/job.h \
-	test/parallel/kernel_checks.c test/parallel/large_moves.c test/parallel/loop_cases.c \
-	test/parallel/loop_random.c test/parallel/loop_reductions.c test/parallel/loop_refusals.c \
-	test/parallel/main.c test/parallel/many_lines.c test/parallel/map.c \
-	test/parallel/migrate.c test/parallel/model.h test/parallel/model_array.c \
-	test/parallel/model_exchange.c test/parallel/model_map.c test/parallel/movement_cases.c \
-	test/parallel/movement_random.c test/parallel/numbered.c test/parallel/numbered.h \
-	test/parallel/operations_cases.c test/parallel/operations_random.c test/parallel/owners.c \
-	test/parallel/plan.c test/parallel/reduce.c test/parallel/refusals.c test/parallel/remap.c \
+	test/parallel/kernel_checks.c test/parallel/large_moves.c test/parallel/loop_boxes.c \
+	test/parallel/loop_cases.c test/parallel/loop_random.c test/parallel/loop_reductions.c \
+	test/parallel/loop_refusals.c test/parallel/main.c test/parallel/many_lines.c \
+	test/parallel/map.c test/parallel/migrate.c test/parallel/model.h \
+	test/parallel/model_array.c test/parallel/model_exchange.c test/parallel/model_map.c \
+	test/parallel/movement_cases.c test/parallel/movement_random.c test/parallel/numbered.c \
+	test/parallel/numbered.h test/parallel/operations_cases.c \
+	test/parallel/operations_random.c test/parallel/owners.c test/parallel/plan.c \
+	test/parallel/reduce.c test/parallel/refusals.c test/parallel/remap.c \
 	test/parallel/reproducible.c test/parallel/reuse.c test/parallel/ring.c \
 	test/parallel/ring.h test/parallel/sample.c test/parallel/sample.h test/parallel/scene.c \
 	test/parallel/scene.h test/parallel/sequence.c test/parallel/sequence_random.c \

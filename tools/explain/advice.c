@@ -89,7 +89,15 @@ static const char *const texts[] = {
         "- To point a wrapped array at other memory, use hpf_array_rebind, which keeps its\n"
         "  plans.\n"
         "- A sequence keeps its kernels' arguments by address, so it need not be made anew\n"
-        "  when a time step or a coefficient changes.\n"};
+        "  when a time step or a coefficient changes.\n",
+    [HPFI_ADVICE_DENORMALS] =
+        "The kernels of a loop or sequence that computes for 5% of the run or more met\n"
+        "denormal numbers in at least 10 boxes. These are the numbers below 1.2e-38 in\n"
+        "single precision, and 2.2e-308 in double. They fill the front of a wave that\n"
+        "spreads into zeros, and many processors take far longer over them.\n\n"
+        "- Set HPFRT_FLUSH_DENORMALS=1, or flush_denormals in the context's options. Kernels\n"
+        "  then take such numbers as zeros, which changes results by about that much.\n"
+        "- Or start from a small background value in place of zeros.\n"};
 
 _Static_assert(sizeof texts / sizeof *texts == HPFI_LAST_ADVICE + 1, "advice without a text");
 

@@ -28,7 +28,8 @@ typedef enum {
     HPFI_COUNT_SCHEDULES_REUSED,
     HPFI_COUNT_SCHEDULES_BUILT,
     HPFI_COUNT_PLANS_BUILT,
-    HPFI_COUNT_BACK_TO_BACK, /* reflects that came straight after one of other arrays */
+    HPFI_COUNT_BACK_TO_BACK,   /* reflects that came straight after one of other arrays */
+    HPFI_COUNT_DENORMAL_BOXES, /* calls of a kernel that met denormal numbers */
     HPFI_COUNT_FIRST_COUNTER,
     HPFI_FIGURES = HPFI_COUNT_FIRST_COUNTER + HPFI_MOST_COUNTERS
 } hpfi_figure;

@@ -74,6 +74,7 @@ struct hpfi_recorder {
     /* These count whether or not anything records, so hits need no hook. */
     const hpf_stats *stats;
     const hpfi_schedule_cache *schedules;
+    _Atomic int64_t denormal_boxes;
     int64_t seen[HPFI_FIGURES];
     hpfi_row *region[HPFI_MOST_NESTED_REGIONS];
 };

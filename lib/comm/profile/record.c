@@ -29,6 +29,11 @@ void hpfi_recorder_message(hpfi_recorder *recorder, int peer, hpfi_transport rou
     flow->bytes += (int64_t)bytes;
 }
 
+void hpfi_recorder_denormals(hpfi_recorder *recorder)
+{
+    recorder->denormal_boxes++;
+}
+
 static void follow(hpfi_recorder *recorder, hpfi_figure figure, int64_t count)
 {
     recorder->profile->meter[figure] += count - recorder->seen[figure];
@@ -40,6 +45,7 @@ void hpfi_recorder_catch_up(hpfi_recorder *recorder)
     follow(recorder, HPFI_COUNT_BYTES_TO_DEVICE, recorder->stats->bytes_to_device);
     follow(recorder, HPFI_COUNT_BYTES_FROM_DEVICE, recorder->stats->bytes_from_device);
     follow(recorder, HPFI_COUNT_ARRAYS_STAGED, recorder->stats->arrays_staged);
+    follow(recorder, HPFI_COUNT_DENORMAL_BOXES, recorder->denormal_boxes);
     follow(recorder, HPFI_COUNT_CACHE_HITS, recorder->stats->cache_hits);
     follow(recorder, HPFI_COUNT_PLANS_BUILT, recorder->stats->plans_built);
     follow(recorder, HPFI_COUNT_SCHEDULES_REUSED, recorder->schedules->hits);

@@ -14,6 +14,9 @@ void hpfi_recorder_count(hpfi_recorder *recorder, hpfi_figure figure, int64_t am
 /* One message to another rank of the recorder's group. */
 void hpfi_recorder_message(hpfi_recorder *recorder, int peer, hpfi_transport route, size_t bytes);
 
+/* A kernel has met denormal numbers. Any thread may say so. */
+void hpfi_recorder_denormals(hpfi_recorder *recorder);
+
 static inline void hpfi_count(const hpfi_group *group, hpfi_figure figure, int64_t amount)
 {
     if (HPFI_RECORDS(group))

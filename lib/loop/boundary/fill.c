@@ -221,7 +221,8 @@ static void run_kernel(const hpfi_fill *fill, const hpfi_cells *cells, hpf_index
                                  .home = map,
                                  .place = &fill->array->place,
                                  .section = bounds,
-                                 .array = &fill->array};
+                                 .array = &fill->array,
+                                 .group = fill->array->group};
 
     hpfi_field_of(fill->array, &field);
     if (hpfi_array_on_device(fill->array)) {

@@ -3,7 +3,7 @@
 #include "loop/check/boundary.h"
 
 #include "base/key.h"
-#include "loop/check/boxes.h"
+#include "loop/boxes/remainder.h"
 #include "loop/check/log.h"
 #include "loop/check/poison.h"
 

@@ -7,7 +7,7 @@
 #include "loop/check/samples.h"
 
 #include "base/threads.h"
-#include "loop/check/boxes.h"
+#include "loop/boxes/remainder.h"
 #include "loop/check/watch.h"
 
 #include <omp.h>
@@ -96,6 +96,7 @@ static hpf_status run_sample(sampler *self, const hpfi_cells *sample)
         struct hpf_nest nest;
         nest.form = forms & HPFI_IN_ORDER;
         nest.forms = 0;
+        nest.fastest = 0;
         hpfi_call_in_form(self->loop, &nest, sample, thread_of(self, sample));
         return HPF_SUCCESS;
     }

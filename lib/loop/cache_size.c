@@ -3,7 +3,7 @@
  * A third level that a few cores share, as on AMD's processors, streams whole rows nearly as fast
  * as the second, and wide tiles read fewer rows twice. One that spans a whole socket is little
  * faster than memory for one core, so there tiles aim at the second level. */
-#include "sequence/cache_size.h"
+#include "loop/cache_size.h"
 
 #include <math.h>
 #include <stdio.h>

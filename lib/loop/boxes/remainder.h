@@ -1,6 +1,6 @@
-/* Cutting samples out of a box of iterations, with no allocation. */
-#ifndef HPFI_LOOP_CHECK_BOXES_H
-#define HPFI_LOOP_CHECK_BOXES_H
+/* Cutting small pieces out of a box of iterations, with no allocation. */
+#ifndef HPFI_LOOP_BOXES_REMAINDER_H
+#define HPFI_LOOP_BOXES_REMAINDER_H
 
 #include "map/region.h"
 

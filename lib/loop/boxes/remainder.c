@@ -1,5 +1,5 @@
-/* Cutting samples out of a box of iterations. */
-#include "loop/check/boxes.h"
+/* Cutting small pieces out of a box of iterations. */
+#include "loop/boxes/remainder.h"
 
 #include <string.h>
 

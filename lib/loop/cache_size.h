@@ -1,6 +1,6 @@
 /* How much cache a core's tiles may keep in use. */
-#ifndef HPFI_SEQUENCE_CACHE_SIZE_H
-#define HPFI_SEQUENCE_CACHE_SIZE_H
+#ifndef HPFI_LOOP_CACHE_SIZE_H
+#define HPFI_LOOP_CACHE_SIZE_H
 
 #include "comm/group.h"
 
