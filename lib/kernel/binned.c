@@ -2,6 +2,7 @@
 #include "kernel/binned.h"
 
 #include "kernel/clones.h"
+#include "kernel/prefetch.h"
 
 #include <math.h>
 #include <string.h>
@@ -163,7 +164,7 @@ INLINE void slice_rows(lane_group *restrict group, const char *x, const char *y,
     }
 }
 
-/* The hardware's prefetcher loses the short rows of a tile. The addresses need not exist. */
+/* The hardware's prefetcher loses the short rows of a tile. */
 INLINE void fetch_rows(const char *terms, ptrdiff_t step, size_t bytes)
 {
     const ptrdiff_t ahead = hpfi_max(ROWS_AT_ONCE * hpfi_abs(step), AHEAD) * (step < 0 ? -1 : 1);
@@ -172,9 +173,7 @@ INLINE void fetch_rows(const char *terms, ptrdiff_t step, size_t bytes)
     for (int r = 0; r < ROWS_AT_ONCE; r++)
 #pragma GCC unroll 4
         for (size_t at = 0; at < bytes; at += CACHE_LINE)
-            /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-            __builtin_prefetch(
-                (const void *)((uintptr_t)terms + (uintptr_t)(ahead + r * step) + at));
+            hpfi_prefetch(terms, ahead + r * step + (ptrdiff_t)at);
 }
 
 INLINE void slice_tile(lane_group groups[], tile t, bool products, size_t size)
@@ -295,7 +294,7 @@ static void add_rows(tile t)
 /* The terms are folded into rows. */
 static void add(hpf_type type, hpfi_binned sum[], const char *x, const char *y, hpf_index count)
 {
-    const hpf_index parts = hpfi_binned_parts(type), terms = count * parts;
+    const hpf_index parts = 1 + hpfi_type_is_complex(type), terms = count * parts;
     const size_t size = hpfi_types[type].size / (size_t)parts;
     const hpf_index rows = terms / LANES_OF_ONE_SUM;
     hpf_index done = rows * LANES_OF_ONE_SUM;
@@ -321,7 +320,7 @@ void hpfi_binned_add_products(hpf_type type, hpfi_binned *sum, const void *x, co
 void hpfi_binned_add_rows(hpf_type type, hpfi_binned sums[], const void *terms, hpf_index count,
                           ptrdiff_t step, hpf_index rows)
 {
-    const hpf_index parts = hpfi_binned_parts(type), lanes = count * parts;
+    const hpf_index parts = 1 + hpfi_type_is_complex(type), lanes = count * parts;
     const size_t size = hpfi_types[type].size / (size_t)parts;
 
     for (hpf_index first = 0; first < lanes; first += TILE_LANES)

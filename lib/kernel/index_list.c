@@ -4,6 +4,7 @@
 #include "base/arith.h"
 #include "base/memory.h"
 #include "kernel/line.h"
+#include "kernel/prefetch.h"
 
 #include <string.h>
 
@@ -70,19 +71,13 @@ INLINE ptrdiff_t entry(side_form form, const void *list, ptrdiff_t i)
                                : (ptrdiff_t)((const uint32_t *)list)[i];
 }
 
-/* The address need not exist. */
-INLINE void fetch_after(const void *address)
-{
-    __builtin_prefetch((const void *)((uintptr_t)address + AHEAD)); // NOLINT(*-int-to-ptr)
-}
-
 INLINE void fetch_ahead(side_form form, const char *data, const void *list, ptrdiff_t i,
                         ptrdiff_t size)
 {
     if (form != FAR)
-        fetch_after(data + entry(form, list, i) * size);
+        hpfi_prefetch(data + entry(form, list, i) * size, AHEAD);
     if (form != CONSECUTIVE)
-        fetch_after((const char *)list + i * (form == NEAR ? 2 : 4));
+        hpfi_prefetch((const char *)list + i * (form == NEAR ? 2 : 4), AHEAD);
 }
 
 INLINE void run_as(action what, side_form to_form, side_form from_form, const batch *one, char *to,

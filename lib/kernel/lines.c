@@ -5,6 +5,7 @@
 #include "kernel/clones.h"
 #include "kernel/combine.h"
 #include "kernel/operators.h"
+#include "kernel/prefetch.h"
 
 #include <string.h>
 
@@ -137,11 +138,11 @@ INLINE void copy_along(char *tile, ptrdiff_t row, hpfi_lines x, int lines, bool 
                        size_t size)
 {
     for (hpf_index k = 0; k < x.length; k++, tile += row, x.from += x.step) {
-        if ((size_t)k * size % CACHE_LINE == 0)
+        if ((size_t)k * size % CACHE_LINE == 0) {
 #pragma GCC unroll 4
             for (int i = 0; i < lines; i++)
-                /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address need not exist */
-                __builtin_prefetch((const void *)((uintptr_t)(x.from + i * x.line_step) + AHEAD));
+                hpfi_prefetch(x.from + i * x.line_step, AHEAD);
+        }
 #pragma GCC unroll 4
         for (int i = 0; i < lines; i++)
             copy_cell(tile + (size_t)i * size, x.from + i * x.line_step, to_tile, size);

@@ -1,4 +1,5 @@
-! Loops whose reductions have a location or the caller's operation, and maxima of NaNs.
+! Loops whose reductions have a location or the caller's operation, maxima of NaNs, and
+! cells beyond the bounds.
 module extremes_suite
   use, intrinsic :: ieee_arithmetic
   use checks
@@ -72,5 +73,17 @@ contains
     residual = 0
     call hpf_loop_run(hpf_loop(find_residual, [hpf_reads(r)], [hpf_into(residual, HPF_MAX)]))
     call check(ieee_is_nan(residual), 'the maximum of a loop over NaNs')
+  end subroutine
+
+  ! The ones beyond the bounds survive a remap, and a mirror then takes them to the ends.
+  subroutine test_cells_beyond_bounds()
+    type(hpf_array) :: a, other
+    a = made([6], '(BLOCK)', counting(6), shadow=[1])
+    other = made([6], '(*)')
+    call hpf_fill_shadow(a, 1)
+    call hpf_realign(a, hpf_array_map(other))
+    call hpf_array_set_boundary(a, HPF_MIRROR_FACE)
+    call hpf_reduce_shadow(a, HPF_SUM)
+    call check_holds(a, [2, 2, 3, 4, 5, 7], 'deposits beyond a mirror, after a remap')
   end subroutine
 end module

@@ -61,6 +61,7 @@ contains
     call test_operations()
     call test_loops()
     call test_extremes()
+    call test_cells_beyond_bounds()
     call test_logicals(trim(argument))
     call test_orders()
     call test_colours()

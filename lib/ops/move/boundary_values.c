@@ -144,7 +144,7 @@ static hpf_status sort_by_part(sender *self, hpf_status status, int d)
     if (next->directory)
         status =
             hpfi_directory_look_up(self->to->group, status, next->directory, count, offset, place);
-    for (hpf_index l = 0; status == HPF_SUCCESS && l < count; l++)
+    for (hpf_index l = 0; status == HPF_SUCCESS && place && l < count; l++)
         status = add_cell(&self->by_part[d][place[l].part], place[l].local, l);
     free(place);
     free(offset);
