@@ -88,6 +88,9 @@ void hpfi_watch_open(hpfi_group *group)
 
     hpfi_list_init(&group->watch.sent);
     group->watch.next_listen = milliseconds() + QUERY_EVERY;
+#ifdef HPFI_SIMULATED /* where each probe would cost simulated time */
+    group->watch.closing = true;
+#endif
     MPI_Query_thread(&threading);
     if (threading < MPI_THREAD_MULTIPLE)
         hpfi_list_push_front(&watched, &group->watch.link);

@@ -6,7 +6,7 @@
 enum {
     /* Up to this size, the extra handshake of a direct transfer costs more than a second copy. */
     TINY_MESSAGE = 1 << 10,
-    /* Between cores that share no cache, traded buffers beat it up to this size. */
+    /* Between cores that share no cache, traded buffers beat it for halos up to this size. */
     SMALL_MESSAGE = 32 << 10,
     /* Past this size a mailbox leaves the cache, and one copy always beats two. */
     CACHED_MESSAGE = 1 << 20,
@@ -127,7 +127,7 @@ bool hpfi_prefers_direct(const hpfi_exchange *exchange, const hpfi_host_peer *se
     if (in_short_rows >= message->bytes / 4 && !takes_much_of_sources(exchange, sender))
         return aligned && is_near(exchange, sender);
     return message->bytes > SMALL_MESSAGE || !could_trade_buffers(sender) ||
-           is_near(exchange, sender);
+           !message->part->entry->schedule->side[HPFI_TO].in_shadow || is_near(exchange, sender);
 }
 
 int hpfi_direct_shares(const hpfi_plan_message *message)
