@@ -1,5 +1,10 @@
 /** @file
- * The context: a group of processes, its error mode and its counters. */
+ * The context: the library's counterpart of a communicator. It holds a group of ranks, what happens
+ * on an error, and counters of their work.
+ *
+ * A call that is marked "Collective" must be made by all ranks of the context, in the same order
+ * and with the same arguments. Ranks that differ get HPF_ERR_MISMATCH, or the job is stopped with a
+ * message that names each rank's call. A call that is marked "Local" concerns this rank alone. */
 #ifndef HPFRT_CONTEXT_H
 #define HPFRT_CONTEXT_H
 
@@ -67,14 +72,14 @@ HPF_API const char *hpf_version(void);
 
 /** One process's counters since hpf_init(). */
 typedef struct {
-    int64_t schedules_built; /**< Schedules that had to be worked out. */
-    int64_t cache_hits;      /**< Schedules and plans found ready. */
+    int64_t schedules_built; /**< Lists of who sends what to whom that had to be computed. */
+    int64_t cache_hits;      /**< Schedules, plans and loops that were reused. */
     int64_t messages_sent;   /**< One per other rank and exchange, however it is carried. */
     int64_t bytes_sent;      /**< The payload of those messages. */
     int64_t bytes_direct;    /**< Of `bytes_sent`: copied straight from array to array. */
-    int64_t bytes_mailbox;   /**< Of `bytes_sent`: through a mailbox in shared memory. */
+    int64_t bytes_mailbox;   /**< Of `bytes_sent`: packed into a buffer in shared memory. */
     int64_t bytes_mpi;       /**< Of `bytes_sent`: through MPI. */
-    int64_t plans_built;     /**< Plans that were committed. */
+    int64_t plans_built;     /**< Exchanges whose buffers had to be set up. */
     /** Elements that the library copied from the host's memory to a GPU's, and back, in bytes. */
     int64_t bytes_to_device, bytes_from_device;
     /** Copies of device arrays to or from the host, for calls that have no form on the GPU. */

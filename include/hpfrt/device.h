@@ -6,15 +6,15 @@
 #include "types.h"
 
 /**
- * Give each rank its GPU now, as the first HPF_DEVICE array would. Collective.
+ * Choose and open each rank's GPU now. Otherwise the first HPF_DEVICE array does. Collective.
  *
  * A rank takes the GPU that the options of hpf_init() name. Without that option, it keeps its
- * thread's current CUDA context if there is one. Otherwise the job's ranks on a node take the GPUs
- * there in turn, whichever contexts they belong to. The GPU becomes current, so call this before
+ * thread's current CUDA context if there is one. Otherwise the job's ranks on a node share its GPUs
+ * round robin, whichever contexts they belong to. The GPU becomes current, so call this before
  * allocating memory to wrap.
  *
  * @param ordinal Receives the GPU's number. May be NULL.
- * @retval HPF_ERR_DEVICE Some rank has no driver or no GPU, or the library has no kernels.
+ * @retval HPF_ERR_DEVICE Some rank has no driver or no GPU, or the library was built without CUDA.
  */
 HPF_API hpf_status hpf_device_open(hpf_context *context, int *ordinal);
 

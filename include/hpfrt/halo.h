@@ -1,14 +1,16 @@
 /** @file
- * Shadows: filling them from their owners, and combining them back. */
+ * Halo exchanges. An array's shadow is its ghost cells: copies of elements that lie next to this
+ * rank's part. A reflect fills them from the ranks that own those elements, and hpf_reduce_shadow()
+ * adds them back. */
 #ifndef HPFRT_HALO_H
 #define HPFRT_HALO_H
 
 #include "types.h"
 
 /**
- * Which shadow cells take part: the owned box grown by `offset + width`, less that box grown by
- * `offset`. Cells beyond a periodic bound stand for elements at the other end, wrapping as often
- * as needed. Cells beyond any other bound are left alone, but for those under HPF_PRESET.
+ * Which shadow cells take part: `width` layers around the owned part, after skipping the innermost
+ * `offset` layers. Cells beyond a periodic bound stand for elements at the other end, wrapping as
+ * often as needed. Cells beyond any other bound are left alone, unless its rule is HPF_PRESET.
  */
 typedef struct {
     /** Per dimension, or HPF_FULL_SHADOW. NULL: all of the shadow outside the offset. */
@@ -18,7 +20,7 @@ typedef struct {
     /** Where a call takes arrays, a dimension whose boundary rule is HPF_PERIODIC is periodic too.
      */
     bool periodic[HPF_MAX_DIMS];
-    /** Only cells outside the inner box in one dimension: no edges and no corners. */
+    /** Only the faces: no edges and no corners. */
     bool orthogonal;
     /** Only these elements travel, as a pipelined sweep needs. NULL: all. */
     const hpf_range *section;
@@ -26,8 +28,8 @@ typedef struct {
 } hpf_halo;
 
 /**
- * SHIFT requests: the cells that a loop over the owned elements reads at the given offsets.
- * Exactly the shadow cells among them are filled, each once.
+ * The offsets at which a loop over the owned elements reads an array. Exactly the shadow cells that
+ * it would read are filled, each once.
  */
 typedef struct {
     /** The number of offsets, at most HPF_MAX_OFFSETS. */
@@ -47,9 +49,9 @@ typedef struct {
 /**
  * Copy elements into the shadow cells that stand for them. Collective.
  *
- * The arrays may differ in map, type and shadow; each peer gets one message. The schedules and the
- * plan come from the cache. A NULL @p halo is the whole shadow. An array with an
- * irregular halo has all its ghosts filled, whatever @p halo says.
+ * The arrays may differ in map, type and shadow; each peer gets one message. The first call sets
+ * the exchange up, and later ones with the same arguments reuse it. A NULL @p halo is the whole
+ * shadow. An array with an irregular halo has all its ghosts filled, whatever @p halo says.
  */
 HPF_API hpf_status hpf_reflect(int count, hpf_array *const arrays[], const hpf_halo *halo);
 
@@ -65,10 +67,11 @@ HPF_API hpf_status hpf_reduce_shadow(int count, hpf_array *const arrays[], const
                                      hpf_op op);
 
 /** Set all shadow cells, or ghosts, to the element at @p value, as before contributions are added
- * there for hpf_reduce_shadow(). Collective; none waits. */
+ * there for hpf_reduce_shadow(). Collective, but no rank waits for another. */
 HPF_API hpf_status hpf_fill_shadow(hpf_array *array, const void *value);
 
-/** The schedule of hpf_reflect(). A map has no shadow, so the halo needs its widths. Local. */
+/** The schedule of hpf_reflect(). Only arrays have shadows, so the halo must state its widths.
+ * Local. */
 HPF_API hpf_status hpf_schedule_reflect(const hpf_map *map, const hpf_halo *halo,
                                         hpf_schedule **schedule);
 

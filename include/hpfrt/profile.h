@@ -1,8 +1,8 @@
 /** @file
  * Names for the report and the trace that `HPFRT_REPORT` and `HPFRT_TRACE` ask for.
  *
- * Loops, plans and operations are recorded without these calls. While nothing is recorded they only
- * check their arguments. A name is any text; it is copied, and its first 255 bytes count.
+ * Loops, plans and operations are recorded without these calls. If neither variable is set, they
+ * only check their arguments. A name is any text; it is copied, and its first 255 bytes count.
  */
 #ifndef HPFRT_PROFILE_H
 #define HPFRT_PROFILE_H
@@ -11,7 +11,8 @@
 
 /**
  * Begin a region: until the matching hpf_profile_end(), all that this rank does in the context and
- * its tasks also counts towards the row called @p name. Local, so ranks may have different regions.
+ * its tasks also counts towards the report's row called @p name. Local, so ranks may have different
+ * regions.
  *
  * @retval HPF_ERR_LIMIT 64 regions are open already.
  */
@@ -23,8 +24,8 @@ HPF_API hpf_status hpf_profile_begin(hpf_context *context, const char *name);
  */
 HPF_API hpf_status hpf_profile_end(hpf_context *context);
 
-/** Name a plan's row, which is otherwise called after its arrays. Local. Plans of one name share a
- * row. */
+/** Name a plan's row in the report, which is otherwise named after its arrays. Local. Plans of one
+ * name share a row. */
 HPF_API hpf_status hpf_plan_set_name(hpf_plan *plan, const char *name);
 
 #endif

@@ -1,5 +1,5 @@
 /** @file
- * Task regions: subsets of the ranks that work apart from each other.
+ * Tasks: subsets of the ranks that work apart from each other, as after `MPI_Comm_split`.
  *
  * A task is a context of its own, so its collective calls involve its ranks alone. Data passes
  * between tasks through arrays of the parent context, each mapped onto one task's ranks and lent
@@ -11,17 +11,19 @@
 #include "types.h"
 
 /**
- * Make a context on the ranks of the grid of @p home, numbered in the grid's order. Collective over
- * the map's context, whose error mode it takes.
+ * Make a context on the ranks over which @p home is distributed, numbered in the order of its
+ * process grid. Collective over the map's context, which becomes the parent and passes on its error
+ * mode.
  *
- * Tasks may overlap and nest. End one with hpf_finalize(), or leave that to its parent's.
+ * Tasks may overlap and nest. End one with hpf_finalize(); finalizing the parent ends it too.
  *
  * @param task NULL on the ranks outside the grid.
  */
 HPF_API hpf_status hpf_task_create(const hpf_map *home, hpf_context **task);
 
 /**
- * Make an array of a task on the storage of an array of its parent. Collective over the task.
+ * Let a task work on an array of its parent: make a second array, which belongs to the task and
+ * uses the same memory. Collective over the task.
  *
  * The two have the same elements, shadows and layout, and nothing is copied. The storage lasts
  * until both are destroyed. Loops and gathers of either context see what the other has stored.
