@@ -51,6 +51,39 @@ typedef void search_fn(const hpfi_line_search *search, const hpfi_lines *lines);
 ALL_OPERATIONS
 #undef OPERATION
 
+/* The mask clears the bits of what it leaves out, so that is never an operand. */
+#define DEFINE_MASKED_SUM(tag, bits_tag, BITS)                                                     \
+    HPFI_CLONED static void add_masked_##tag(hpfi_any_##tag *sums, hpfi_lines x, hpfi_lines mask)  \
+    {                                                                                              \
+        for (hpf_index k = 0; k < x.length; k++, x.from += x.step, mask.from += mask.step) {       \
+            const hpfi_any_##bits_tag *row = (const void *)x.from;                                 \
+            _Pragma("omp simd") for (hpf_index i = 0; i < x.lines; i++) sums[i] +=                 \
+                real_of_##tag(row[i] & -(BITS)(mask.from[i] != 0));                                \
+        }                                                                                          \
+    }
+#define DEFINE_REAL_OF(tag, T, BITS)                                                               \
+    INLINE T real_of_##tag(BITS bits)                                                              \
+    {                                                                                              \
+        const union {                                                                              \
+            BITS bits;                                                                             \
+            T real;                                                                                \
+        } same = {.bits = bits};                                                                   \
+        return same.real;                                                                          \
+    }
+DEFINE_REAL_OF(FLOAT, float, int32_t)
+DEFINE_REAL_OF(DOUBLE, double, int64_t)
+DEFINE_MASKED_SUM(FLOAT, INT32, int32_t)
+DEFINE_MASKED_SUM(DOUBLE, INT64, int64_t)
+
+void hpfi_add_masked_lines(hpf_type type, void *sums, const hpfi_lines *lines,
+                           const hpfi_lines *mask)
+{
+    if (type == HPF_FLOAT)
+        add_masked_FLOAT(sums, *lines, *mask);
+    else
+        add_masked_DOUBLE(sums, *lines, *mask);
+}
+
 /* Rows are taken this many at a time, so that the best values stay in registers between them. */
 enum { ROWS = 4 };
 

@@ -14,6 +14,11 @@ typedef struct {
 /* to[i] = the combination of line i, in order. For short lines. `to` is adjacent. */
 void hpfi_fold_lines(hpf_op op, hpf_type type, void *to, const hpfi_lines *lines);
 
+/* sums[i] += the elements of line i that the mask selects, of reals. In both, the lines lie side by
+ * side. */
+void hpfi_add_masked_lines(hpf_type type, void *sums, const hpfi_lines *lines,
+                           const hpfi_lines *mask);
+
 /* Copy the lines to a tile whose rows have `width` elements: element k of line i goes to place i of
  * row k. And back. Not for HPF_OPAQUE. */
 void hpfi_lines_to_rows(size_t size, void *tile, hpf_index width, const hpfi_lines *lines);

@@ -158,12 +158,13 @@ START_TEST(masked_elements_raise_no_flag)
     const hpf_reduction asked[] = {
         {.array = a, .dot = a, .mask = mask, .op = HPF_SUM},
         {.array = a, .dot = a, .mask = mask, .op = HPF_SUM, .reproducible = true},
+        {.array = a, .mask = mask, .op = HPF_SUM},
         {.array = a, .mask = mask, .op = HPF_MAX},
         {.array = a, .mask = mask, .op = HPF_MIN, .locate = HPF_LOCATE_FIRST}};
     hpf_array *places = matrix_of(line, HPF_INT32, NULL);
 
     feclearexcept(FE_ALL_EXCEPT);
-    for (int n = 0; n < 4; n++) {
+    for (int n = 0; n < 5; n++) {
         hpf_reduction whole = asked[n];
         whole.result = n < 2 ? &dot[n] : &top;
         whole.location = whole.locate ? (hpf_index[2]){0} : NULL;

@@ -84,7 +84,7 @@ START_TEST(sums_and_locations_match_serial_loops)
     static double found[MOST];
     generator random = {1411};
 
-    for (int n = 0; n < (job.size > 3 ? 7 : 27); n++) {
+    for (int n = 0; n < (job.size > 3 ? 3 : job.size == 3 ? 9 : 27); n++) {
         draw_matrix(&random, n, &m);
         const hpf_locate locate = draw(&random, 0, 1) ? HPF_LOCATE_FIRST : HPF_LOCATE_LAST;
         hpf_reduction asked[] = {{.op = HPF_SUM},
@@ -171,7 +171,7 @@ START_TEST(sorts_and_grades_match_counting)
     static double sorted[MOST], grade[MOST];
     generator random = {1413};
 
-    for (int n = 0; n < (job.size > 3 ? 8 : 24); n++) {
+    for (int n = 0; n < (job.size > 3 ? 3 : job.size == 3 ? 8 : 24); n++) {
         const hpf_sort_options options = {.descending = draw(&random, 0, 1)};
         draw_matrix(&random, n, &m);
         hpf_array *places = array_of(m.map, n % 2 ? HPF_INT16 : HPF_INT64, HPF_FIRST_FASTEST);

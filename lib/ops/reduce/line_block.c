@@ -125,6 +125,21 @@ static void fold_each(const hpfi_reducer *reducer, char *states, const hpfi_line
                          lines.from + i * lines.line_step, lines.length);
 }
 
+/* The commonest of masked reductions has a kernel of its own. False if this is another. */
+static bool add_masked(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
+{
+    const ptrdiff_t *step = block->starts.loop.step;
+
+    if (reducer->op != HPF_SUM || !hpfi_type_is_real(reducer->element.type) ||
+        block->starts.at[HPFI_SECOND] || step[HPFI_SOURCE] != (ptrdiff_t)reducer->size ||
+        step[HPFI_MASK] != 1)
+        return false;
+    const hpfi_lines lines = lines_in(block, HPFI_SOURCE, all_of(block));
+    const hpfi_lines mask = lines_in(block, HPFI_MASK, all_of(block));
+    hpfi_add_masked_lines(reducer->element.type, states, &lines, &mask);
+    return true;
+}
+
 /* A row goes in short pieces, so that memory is read while the last piece is worked on. */
 static void merge_rows(const hpfi_reducer *reducer, char *states, const hpfi_line_block *block)
 {
@@ -133,6 +148,8 @@ static void merge_rows(const hpfi_reducer *reducer, char *states, const hpfi_lin
     hpfi_term_buffers stage;
 
     hpfi_reducer_start(reducer, states, lines);
+    if (add_masked(reducer, states, block))
+        return;
     for (hpf_index k = 0; k < block->along.count; k++)
         for (hpf_index first = 0; first < lines; first += width) {
             const hpf_index count = hpfi_min(lines - first, width);
