@@ -121,10 +121,13 @@ def test_figures() -> None:
     assert sum(e["ph"] in "be" for e in trace["tasks"]["traceEvents"]) == 4
 
     assert row(report["rebuilding"], "call", "hpf_assign 'a'")["cache_misses"]["min"] == 20
+    assert row(report["rebuilding"], "call", "hpf_assign 'small'")["cache_misses"]["max"] == 8
     sequence = row(report["sequences"], "sequence", "first to shrunk, 3 loops")
     assert "loop 'shrunk' is a margin or is shrunk" in sequence["note"]
     assert not row(report["sequences"], "sequence", "there to back, 2 loops")["note"]
-    assert row(report["sequences"], "tiled loop", "second")["calls"]["min"] == 20
+    # The first step runs whole loops, so that their kernels can be checked.
+    assert row(report["sequences"], "loop", "second")["calls"]["max"] == 1
+    assert row(report["sequences"], "tiled loop", "second")["calls"]["min"] == 19
     assert row(report["sequences"], "loop", "shrunk")["calls"]["min"] == 20
 
     staging = row(report["staging"], "loop", "staging")

@@ -22,14 +22,20 @@ static void require(bool condition, const char *what)
     MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
-static hpf_array *line(hpf_context *context, const char *mapping, const char *called)
+static hpf_array *line_of(hpf_index length, hpf_context *context, const char *mapping,
+                          const char *called)
 {
     hpf_map *map;
     hpf_array *array;
 
-    hpf_map_create(context, 1, &(hpf_bounds){1, 600}, mapping, &map);
+    hpf_map_create(context, 1, &(hpf_bounds){1, length}, mapping, &map);
     hpf_array_create(map, HPF_DOUBLE, &(hpf_array_options){called, .shadow = {{2, 2}}}, &array);
     return array;
+}
+
+static hpf_array *line(hpf_context *context, const char *mapping, const char *called)
+{
+    return line_of(600, context, mapping, called);
 }
 
 /* Each rank sends 16 bytes to the next. */
@@ -126,12 +132,17 @@ static void halves(hpf_context *context)
     MPI_Comm_free(&comm);
 }
 
+/* Each large section needs a plan. Of the small ones, only the first few get one. */
 static void rebuilding(hpf_context *context)
 {
-    hpf_array *a = line(context, "(BLOCK)", "a"), *b = line(context, "(BLOCK)", NULL);
+    hpf_array *a = line_of(6000, context, "(BLOCK)", "a");
+    hpf_array *b = line_of(6000, context, "(BLOCK)", NULL);
+    hpf_array *small = line(context, "(BLOCK)", "small");
 
-    for (hpf_index step = 1; step <= STEPS; step++)
-        hpf_assign(a, &(hpf_range){step, step + 400, 1}, b, &(hpf_range){1, 401, 1});
+    for (hpf_index step = 1; step <= STEPS; step++) {
+        hpf_assign(a, &(hpf_range){step, step + 4000, 1}, b, &(hpf_range){1, 4001, 1});
+        hpf_assign(small, &(hpf_range){step, step + 400, 1}, b, &(hpf_range){1, 401, 1});
+    }
 }
 
 static void idle(const hpf_box *box)
@@ -180,6 +191,9 @@ static void pretend_staging(const hpf_box *box)
 {
     hpf_stats *stats = box->argument;
 
+    /* Once a run: in the box that begins this rank's 200 elements. */
+    if (box->lo[0] % 200 != 1)
+        return;
     stats->bytes_to_device += 1000;
     stats->bytes_from_device += 300;
     stats->arrays_staged += 2;
