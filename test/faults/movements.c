@@ -131,6 +131,28 @@ SCENARIO(buffers)
     record(buffer, sizeof buffer);
 }
 
+SCENARIO(elements)
+{
+    hpf_array *dealt = sample(cube(2, "(CYCLIC(3), *)"), HPF_DOUBLE, NULL);
+    hpf_array *owners = sample(cube(1, "(BLOCK)"), HPF_INT32, NULL);
+    const hpf_view view = hpf_array_view(owners);
+    hpf_map *table = NULL;
+    double values[2] = {0}, column[8] = {0};
+
+    for (hpf_index i = 0; i < view.count[0]; i++)
+        ((int32_t *)view.data)[i] %= job.size;
+    must(hpf_map_from_owners(owners, &table));
+    hpf_array *listed = sample(table, HPF_DOUBLE, NULL);
+    COLLECTIVE(hpf_put(dealt, (hpf_index[]){5, 2}, &(double){9}));
+    TWICE(hpf_get(dealt, (hpf_index[]){5, 2}, &values[0]));
+    COLLECTIVE(hpf_put(listed, &(hpf_index){7}, &(double){10}));
+    TWICE(hpf_get(listed, &(hpf_index){7}, &values[1]));
+    record(values, sizeof values);
+    /* A column, unlike an element, is joined by a plan. */
+    COLLECTIVE(hpf_join(column, HPF_EVERY_RANK, dealt, (hpf_range[]){{1, 8, 1}, {2, 2, 1}}, NULL));
+    record(column, sizeof column);
+}
+
 SCENARIO(fills)
 {
     hpf_array *a = sample(cube(2, "(CYCLIC(3), *)"), HPF_DOUBLE, NULL);
@@ -232,6 +254,6 @@ SCENARIO(migration_in_place)
 
 TEST_SUITE("movements", reflects, deposits_beyond_mirrors, fixed_values_in_a_remap,
            indices_that_change, stencils, plans, rebinding, rebinding_shared_memory, assignments,
-           shifts, buffers, fills, shadow_fills, gathers_and_scatters,
+           shifts, buffers, elements, fills, shadow_fills, gathers_and_scatters,
            gathers_with_a_mask_elsewhere, irregular_schedules, irregular_halos, migration,
            migration_in_place)

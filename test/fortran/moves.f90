@@ -28,6 +28,31 @@ contains
     call check(all(y(2, :) == ranks - 1) .and. all(y(3, :) == me), 'broadcast of a row')
   end subroutine
 
+  subroutine test_elements()
+    type(hpf_array) :: a
+    integer :: x(4, 6), found(4, 6), value
+    integer(hpf_index) :: i, j
+    x = reshape(counting(24), shape(x))
+    a = made([4, 6], '(*, CYCLIC(2))', counting(24))
+    found = 0
+    do j = 1, 6
+      do i = 1, 4
+        call hpf_get(a, [i, j], found(i, j))
+        if (i == j) call hpf_put(a, [i, j], -found(i, j))
+        if (i == j) x(i, j) = -x(i, j)
+      end do
+    end do
+    call check(all(found == abs(x)), 'every rank gets each element')
+    call check_holds(a, flat(x), 'a diagonal is put')
+    call hpf_get(a, [5_hpf_index, 1_hpf_index], value, stat, message)
+    call check_refused(HPF_ERR_ARG, 'hpf_get')
+    call hpf_put(a, [1_hpf_index], 0, stat, message)
+    call check_refused(HPF_ERR_SHAPE, 'index has 1 elements, not 2')
+    call hpf_put(a, [1_hpf_index, 1_hpf_index], 0.5_real64, stat, message)
+    call check_refused(HPF_ERR_ARG, 'hpf_put: value is')
+    call check_holds(a, flat(x), 'a refused put stores nothing')
+  end subroutine
+
   subroutine run(schedule, dst, src, op)
     type(hpf_schedule), intent(inout) :: schedule
     type(hpf_array), intent(in) :: dst

@@ -52,6 +52,7 @@ contains
     call test_remapping_and_tasks()
     call test_scalapack()
     call test_buffers()
+    call test_elements()
     call test_intrinsics()
     call test_halos()
     call test_irregular()
