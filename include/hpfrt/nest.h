@@ -14,6 +14,7 @@
 #define HPFRT_NEST_H
 
 #include "box.h"
+#include "nest_state.h"
 
 #define HPF_FIRST(index) HPFI_JOIN(hpfi_first_, index)
 #define HPF_LAST(index) HPFI_JOIN(hpfi_last_, index)
@@ -228,7 +229,57 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 #define HPFI_C_LINKAGE
 #endif
 
+/* NULL for a box that the kernel has made or copied. */
+static inline struct hpf_nest *hpfi_nest_of(const hpf_box *box)
+{
+    return box && box->nest && box->nest->given == box ? box->nest : NULL;
+}
+
+/* The macros read this twin of the box, so that the library can tell whether the kernel reads the
+ * box itself. */
+static inline const hpf_box *hpfi_twin(const hpf_box *box)
+{
+    const struct hpf_nest *nest = hpfi_nest_of(box);
+    return nest ? nest->twin : box;
+}
+
+/* Tell the library which forms a nest has, and return the one to run. */
+static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
+{
+    struct hpf_nest *nest = hpfi_nest_of(box);
+    const hpf_box *twin = hpfi_twin(box);
+    const int fastest = HPFI_LAST_FASTEST ? rank - 1 : 0;
+
+    if (nest) {
+        if (nest->fastest != fastest)
+            forms &= ~(unsigned)HPFI_PACKED;
+        nest->entered = true;
+        nest->forms &= forms;
+        forms &= nest->form;
+        if (forms)
+            return forms >= HPFI_LOGGED   ? HPFI_LOGGED
+                   : forms >= HPFI_PACKED ? HPFI_PACKED
+                                          : HPFI_IN_ORDER;
+    }
+    return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1
+               ? HPFI_IN_ORDER
+               : HPFI_IN_SIMD_ROWS;
+}
+
+/* The device nests take steps. */
+#define HPFI_ENTER_DEVICE_NEST(box, indices) \
+    (void)hpfi_enter_nest(box, HPF_NEST_RANK(indices), HPFI_IN_ORDER);
+#define HPFI_OFFLOAD_LOOP(i) \
+    for (hpf_index i = HPF_FIRST(i); i <= HPF_LAST(i); i += HPFI_JOIN(hpfi_by_, i))
+#define HPFI_OFFLOAD_LOOPS(indices) \
+    HPFI_OUTER_WITH(HPFI_OFFLOAD_LOOP, indices) HPFI_OFFLOAD_LOOP(HPFI_FASTEST(indices))
+#define HPFI_BEGIN_OFFLOAD(box, indices) \
+    HPFI_ENTER_DEVICE_NEST(box, indices) \
+    HPFI_EACH(HPFI_DECLARE_STEP, hpfi_twin(box), HPFI_OPEN indices) \
+    hpf_box_wait(box);
+
 #if defined(HPF_NEST_HEADER)
+#define HPFI_TAKES_STEPS 0
 #include HPF_NEST_HEADER
 
 #elif defined(HPF_NEST_OPENMP_TARGET)
@@ -237,10 +288,10 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 #define HPFI_ASK_WHERE(on_device) \
     HPF_PRAGMA(omp target map(from : on_device)) on_device = !omp_is_initial_device();
 #define HPFI_OFFLOAD(box, indices, clauses, ...) \
-    hpf_box_wait(box); \
+    HPFI_BEGIN_OFFLOAD(box, indices) \
     HPF_PRAGMA(omp target teams distribute parallel for simd \
                collapse(HPF_NEST_RANK(indices)) clauses) \
-    HPF_OUTER_LOOPS(indices) HPF_INNER_LOOP(indices) { __VA_ARGS__; }
+    HPFI_OFFLOAD_LOOPS(indices) { __VA_ARGS__; }
 #define HPF_NEST(box, indices, ...) HPFI_OFFLOAD(box, indices, , __VA_ARGS__)
 #define HPF_NEST_REDUCE(box, indices, reductions, ...) \
     HPFI_OFFLOAD(box, indices, HPF_REDUCTION_CLAUSES(reductions), __VA_ARGS__)
@@ -253,9 +304,9 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
     HPF_PRAGMA(acc parallel num_gangs(1) copyout(on_device)) \
     on_device = acc_on_device(acc_device_not_host) != 0;
 #define HPFI_OFFLOAD(box, indices, clauses, ...) \
-    hpf_box_wait(box); \
+    HPFI_BEGIN_OFFLOAD(box, indices) \
     HPF_PRAGMA(acc parallel loop gang vector collapse(HPF_NEST_RANK(indices)) clauses) \
-    HPF_OUTER_LOOPS(indices) HPF_INNER_LOOP(indices) { __VA_ARGS__; }
+    HPFI_OFFLOAD_LOOPS(indices) { __VA_ARGS__; }
 #define HPF_NEST(box, indices, ...) HPFI_OFFLOAD(box, indices, , __VA_ARGS__)
 #define HPF_NEST_REDUCE(box, indices, reductions, ...) \
     HPFI_OFFLOAD(box, indices, HPF_REDUCTION_CLAUSES(reductions), __VA_ARGS__)
@@ -277,18 +328,22 @@ static inline void hpfi_check_field(const hpf_box *box, const hpf_field *field, 
 #define HPF_NEST_ON_DEVICE 0
 #endif
 
-/* The other expansions read the box as it is. */
+#ifndef HPFI_TAKES_STEPS
+#define HPFI_TAKES_STEPS 1
+#endif
+
+/* The other expansions have one form. */
 #ifndef HPFRT_NEST_HOST_H
 #define HPFI_SIMD_WITH(...)
 #define HPFI_CELL(f, count, ...) ((f).origin[HPFI_JOIN(HPFI_OFFSET_, count)(f, __VA_ARGS__)])
 #define HPFI_IN_BODY
-#define hpfi_twin(box) (box)
 #define hpfi_watched_zero(box) 0
-#define hpfi_enter_nest(box, rank, forms) 0
 #define HPFI_NEST_ORDERED(box, indices, ...) HPF_NEST(box, indices, __VA_ARGS__)
 #define HPFI_CHECK_ORDER(box, dim) \
     if ((box)->order[dim]) \
-        hpf_box_abort(box, "only the host's own nests can run a loop with an order");
+        hpf_box_abort(box, "only the host's own nests can run a loop with an order"); \
+    if (!HPFI_TAKES_STEPS && (box)->by[dim] > 1) \
+        hpf_box_abort(box, "the nests of HPF_NEST_HEADER have no steps; drop takes_steps");
 #else
 #define HPFI_CHECK_ORDER(box, dim)
 #endif

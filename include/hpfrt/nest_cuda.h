@@ -36,6 +36,7 @@ enum { most_looks = 1 << 22 };
  * follow along the slowest dimension, whose stencils find their neighbours in the cache. */
 struct nest {
     hpf_index first[4], count[4];
+    int by[4];
     hpf_index run;
     unsigned lead;   /* idle threads before a row, so that warps begin on cache lines */
     unsigned across; /* tiles along a row */
@@ -73,7 +74,7 @@ inline unsigned lead_of(const hpf_box *box, int fastest)
 {
     const hpf_field *field = box->field;
 
-    if (box->fields == 0 || field->ndims != box->ndims ||
+    if (box->fields == 0 || field->ndims != box->ndims || box->by[fastest] > 1 ||
         box->hi[fastest] - box->lo[fastest] < warp_size)
         return 0;
     uintptr_t address = reinterpret_cast<uintptr_t>(field->origin);
@@ -87,12 +88,14 @@ inline unsigned lead_of(const hpf_box *box, int fastest)
 inline layout layout_of(const hpf_box *box, bool last_fastest)
 {
     const int rank = box->ndims;
-    nest shape = {{0, 0, 0, 0}, {1, 1, 1, 1}, 1, lead_of(box, last_fastest ? rank - 1 : 0), 1};
+    nest shape = {
+        {0, 0, 0, 0}, {1, 1, 1, 1}, {1, 1, 1, 1}, 1, lead_of(box, last_fastest ? rank - 1 : 0), 1};
 
     for (int n = 0; n < rank; n++) {
         const int dim = last_fastest ? rank - 1 - n : n;
         shape.first[n] = box->lo[dim];
-        shape.count[n] = box->hi[dim] - box->lo[dim] + 1;
+        shape.by[n] = box->by[dim] > 1 ? box->by[dim] : 1;
+        shape.count[n] = (box->hi[dim] - box->lo[dim]) / shape.by[n] + 1;
     }
     const hpf_index row = shape.lead + shape.count[0];
     unsigned width = rank > 2 && shape.count[1] > 1 ? block_size / 2 : block_size;
@@ -131,9 +134,10 @@ __device__ inline void walk(const nest &shape, Visit visit)
 #pragma unroll 1
     for (hpf_index n = from < 0 ? from + step : from; n < end; n += step) {
         const hpf_index plane = downwards && rank > 2 ? extent - 1 - n : n;
-        visit(first[0] + (rank == 1 ? n : x), first[1] + (rank == 2 ? n : y),
-              first[2] + (rank < 4 ? plane : plane % count[2]),
-              first[3] + (rank < 4 ? 0 : plane / count[2]));
+        visit(first[0] + (rank == 1 ? n : x) * shape.by[0],
+              first[1] + (rank == 2 ? n : y) * shape.by[1],
+              first[2] + (rank < 4 ? plane : plane % count[2]) * shape.by[2],
+              first[3] + (rank < 4 ? 0 : plane / count[2]) * shape.by[3]);
     }
 }
 
@@ -309,7 +313,8 @@ template <hpf_op op, class T> T total_of(const hpf_box *box, partials results, i
 
 #define HPF_NEST(box, indices, ...) \
     HPFI_EACH(HPFI_IGNORE_BOUND, ~, HPFI_OPEN indices) \
-    hpfi::launch<HPF_NEST_RANK(indices)>(box, HPFI_LAST_FASTEST, \
+    HPFI_ENTER_DEVICE_NEST(box, indices) \
+    hpfi::launch<HPF_NEST_RANK(indices)>(hpfi_twin(box), HPFI_LAST_FASTEST, \
         [=] __device__(HPFI_PARAMETERS(indices)) { __VA_ARGS__; });
 
 #define HPFI_PASS_ON(results, n, op, T, name) hpfi::pass_on<HPF_##op, T>(results, n, name);
@@ -318,7 +323,8 @@ template <hpf_op op, class T> T total_of(const hpf_box *box, partials results, i
 
 #define HPF_NEST_REDUCE(box, indices, reductions, ...) \
     HPFI_EACH(HPFI_IGNORE_BOUND, ~, HPFI_OPEN indices) \
-    const hpfi::partials hpfi_results = hpfi::launch_reducing(box, HPFI_LAST_FASTEST, \
+    HPFI_ENTER_DEVICE_NEST(box, indices) \
+    const hpfi::partials hpfi_results = hpfi::launch_reducing(hpfi_twin(box), HPFI_LAST_FASTEST, \
         [=] __device__(const hpfi::nest &hpfi_shape, const hpfi::partials &hpfi_partials) { \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
             hpfi::walk<HPF_NEST_RANK(indices), true>( \

@@ -23,47 +23,10 @@ enum { hpfi_form, hpfi_rank = 0, hpfi_log = 0 };
 enum { hpfi_index0, hpfi_index1 = 0, hpfi_index2 = 0, hpfi_index3 = 0 };
 enum { hpfi_place0, hpfi_place1 = 0, hpfi_place2 = 0, hpfi_place3 = 0 };
 
-/* NULL for a box that the kernel has made or copied. */
-static inline struct hpf_nest *hpfi_nest_of(const hpf_box *box)
-{
-    return box && box->nest && box->nest->given == box ? box->nest : NULL;
-}
-
-/* The macros read this twin of the box, so that the library can tell whether the kernel reads the
- * box itself. */
-static inline const hpf_box *hpfi_twin(const hpf_box *box)
-{
-    const struct hpf_nest *nest = hpfi_nest_of(box);
-    return nest ? nest->twin : box;
-}
-
 static inline hpf_index hpfi_watched_zero(const hpf_box *box)
 {
     const struct hpf_nest *nest = hpfi_nest_of(box);
     return nest ? *nest->zero : 0;
-}
-
-/* Tell the library which forms a nest has, and return the one to run. */
-static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
-{
-    struct hpf_nest *nest = hpfi_nest_of(box);
-    const hpf_box *twin = hpfi_twin(box);
-    const int fastest = HPFI_LAST_FASTEST ? rank - 1 : 0;
-
-    if (nest) {
-        if (nest->fastest != fastest)
-            forms &= ~(unsigned)HPFI_PACKED;
-        nest->entered = true;
-        nest->forms &= forms;
-        forms &= nest->form;
-        if (forms)
-            return forms >= HPFI_LOGGED   ? HPFI_LOGGED
-                   : forms >= HPFI_PACKED ? HPFI_PACKED
-                                          : HPFI_IN_ORDER;
-    }
-    return twin->whole[fastest] || twin->order[fastest] || twin->by[fastest] > 1
-               ? HPFI_IN_ORDER
-               : HPFI_IN_SIMD_ROWS;
 }
 
 static inline __attribute__((always_inline, unused)) hpf_index

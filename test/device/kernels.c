@@ -13,6 +13,16 @@ HPF_KERNEL(mix)
     });
 }
 
+HPF_KERNEL(relax)
+{
+    HPF_FIELDS(box, int64_t, u, other);
+    HPF_FOR(box, (i, j), {
+        HPF_AT(u, i, j) = (HPF_AT(u, i - 1, j) + 3 * HPF_AT(u, i + 1, j) + 5 * HPF_AT(u, i, j - 1) +
+                           7 * HPF_AT(u, i, j + 1) + HPF_AT(other, j + 50, i / 2 + 1)) %
+                          1009;
+    });
+}
+
 HPF_KERNEL(slope)
 {
     HPF_FIELDS(box, int64_t, u);

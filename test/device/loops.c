@@ -6,6 +6,7 @@
 #include <string.h>
 
 void mix(const hpf_box *box), mix_device(const hpf_box *box);
+void relax(const hpf_box *box), relax_device(const hpf_box *box);
 void slope(const hpf_box *box), slope_device(const hpf_box *box);
 void wall(const hpf_box *box), wall_device(const hpf_box *box);
 void tally(const hpf_box *box), tally_device(const hpf_box *box);
@@ -37,6 +38,31 @@ static hpf_array *evolve(hpf_memory memory, const hpf_map *map, hpf_boundary rul
     ASSERT_OK(hpf_sequence_run(sequence, 2));
     return u[0];
 }
+
+static hpf_array *relaxed(hpf_memory memory, const hpf_map *map)
+{
+    const hpf_array_options options = {.memory = memory, .shadow = {{1, 1}, {1, 1}}};
+    hpf_array *u = NULL, *other = NULL;
+
+    ASSERT_OK(hpf_array_create(map, HPF_INT64, &options, &u));
+    ASSERT_OK(hpf_array_create(map, HPF_INT64, &options, &other));
+    scramble(u, 130 * 90, 3);
+    scramble(other, 130 * 90, 5);
+    for (int sweep = 0; sweep < 2; sweep++)
+        ASSERT_OK(hpf_loop_run(&(hpf_loop){
+            .kernel = memory == HPF_HOST ? relax : relax_device,
+            .colours = "mod(i + j, 2)",
+            .use = {HPF_UPDATES_AT(u, "star(1)"), HPF_READS_AT(other, "wrap [j + 50, i/2 + 1]")}}));
+    return u;
+}
+
+START_TEST(colours_and_private_copies_equal_the_hosts)
+{
+    const hpf_map *map = plane(130, 90, "(BLOCK, BLOCK)");
+
+    assert_same(relaxed(HPF_HOST, map), relaxed(HPF_DEVICE, map), 130 * 90);
+}
+END_TEST
 
 START_TEST(loops_derive_exchanges_and_boundaries)
 {
@@ -253,6 +279,6 @@ START_TEST(all_faces_and_corners_take_one_launch)
 }
 END_TEST
 
-TEST_SUITE("device_loops", loops_derive_exchanges_and_boundaries,
-           reductions_of_any_size_equal_the_hosts, random_boundaries_equal_the_hosts,
-           all_faces_and_corners_take_one_launch)
+TEST_SUITE("device_loops", colours_and_private_copies_equal_the_hosts,
+           loops_derive_exchanges_and_boundaries, reductions_of_any_size_equal_the_hosts,
+           random_boundaries_equal_the_hosts, all_faces_and_corners_take_one_launch)
