@@ -1,3 +1,4 @@
+/* Saving and restoring the state, in the format of docs/impact3d.md. */
 #include "impact3d/checkpoint.h"
 
 #include "common/cli.h"

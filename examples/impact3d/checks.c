@@ -1,3 +1,4 @@
+/* The checks of a run: conservation, symmetry, exact solutions and recorded figures. */
 #include "impact3d/checks.h"
 
 #include "common/check.h"

@@ -1,3 +1,4 @@
+/* The arrays, their boundary rules and a time step: all of the parallel logic. */
 #include "impact3d/flow.h"
 
 #include "common/device.h"

@@ -1,4 +1,4 @@
-/* The kernels of a step, for any target of the loop placeholder. Each takes the FIELDS arrays in
+/* The kernels of a step, for any target of the kernel macros. Each takes the FIELDS arrays in
  * order, and a struct sweep as argument. */
 #include "impact3d/lines.h"
 

@@ -10,6 +10,7 @@
 
 #include "impact3d/scheme.h"
 
+#include <assert.h>
 #include <stdalign.h>
 
 #if HPF_NEST_ON_DEVICE
@@ -18,7 +19,14 @@ enum { BUNDLE = 1 };
 #else
 enum { BUNDLE = 32 };
 /* Inlined, these loops get a pointer per row of the work space and run out of registers. */
+#if __GNUC__ >= 12 && !defined(__clang__)
+/* On x86, gcc interleaves independent chains of operations only if it is asked to. And loops this
+ * short lose up to a tenth by where they happen to begin. */
+#define BATCH_LOOP                                                                                 \
+    static __attribute__((noinline, optimize("schedule-insns", "sched-pressure", "align-loops=64")))
+#else
 #define BATCH_LOOP static __attribute__((noinline))
+#endif
 #endif
 
 /* The threads that share a bundle along x, and its lines: enough that few lanes idle at its end. */
@@ -114,7 +122,9 @@ BATCH_LOOP void waves_loop(double *__restrict now, const double *__restrict befo
                            double gamma)
 {
     for (int64_t i = 0; i < count; i++)
-        find_waves(now + i, before + i, gamma);
+        average_face(now + i, before + i, gamma);
+    for (int64_t i = 0; i < count; i++)
+        split_waves(now + i, before + i);
 }
 
 BATCH_LOOP void limiter_loop(double *__restrict now, const double *__restrict before, int64_t count)
@@ -123,24 +133,44 @@ BATCH_LOOP void limiter_loop(double *__restrict now, const double *__restrict be
         limit_waves(now + i, before + i);
 }
 
-BATCH_LOOP void flux_loop(double *__restrict now, const double *__restrict before, int64_t count,
-                          double lambda)
+/* All of stage 4 but the sum over the waves. */
+BATCH_LOOP void factor_loop(double *__restrict now, const double *__restrict before, int64_t count,
+                            double lambda)
 {
+    int64_t subsonic = 0;
+
+    for (int64_t i = 0; i < count; i++) {
+        start_flux(now + i, before + i, lambda);
+        subsonic += is_subsonic(before + i) ? 1 : 0;
+    }
+    if (subsonic < count)
+        for (int64_t i = 0; i < count; i++)
+            mend_sound_waves(now + i, before + i, lambda);
     for (int64_t i = 0; i < count; i++)
-        find_flux(now + i, before + i, lambda);
+        weigh_waves(now + i, before + i);
 }
 
-/* The fields are separate parameters so that the compiler knows that they do not overlap. */
+BATCH_LOOP void sum_loop(double *__restrict now, const double *__restrict before, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        sum_waves(now + i, before + i);
+}
+
+/* The fields are separate parameters so that the compiler knows that they do not overlap. Where the
+ * cells of a batch lie on different lines, the loop can also `sum` the waves, which saves a pass.
+ */
 BATCH_LOOP void update_loop(double *__restrict density, double *__restrict u, double *__restrict v,
-                            double *__restrict w, double *__restrict energy, const double *now,
-                            const double *before, int64_t count, double lambda)
+                            double *__restrict w, double *__restrict energy, double *__restrict now,
+                            const double *__restrict before, int64_t count, double lambda, bool sum)
 {
     for (int64_t i = 0; i < count; i++) {
-        density[i] -= outflow(now + i, before + i, 0, lambda);
-        u[i] -= outflow(now + i, before + i, 1, lambda);
-        v[i] -= outflow(now + i, before + i, 2, lambda);
-        w[i] -= outflow(now + i, before + i, 3, lambda);
-        energy[i] -= outflow(now + i, before + i, 4, lambda);
+        if (sum)
+            sum_waves(now + i, before + i);
+        density[i] = advanced(density[i], now + i, before + i, 0, lambda);
+        u[i] = advanced(u[i], now + i, before + i, 1, lambda);
+        v[i] = advanced(v[i], now + i, before + i, 2, lambda);
+        w[i] = advanced(w[i], now + i, before + i, 3, lambda);
+        energy[i] = advanced(energy[i], now + i, before + i, 4, lambda);
     }
 }
 
@@ -155,7 +185,8 @@ BATCH_LOOP void speed_loop(double *__restrict fastest, const struct bundle *b, i
 }
 
 /* Take the `count` cells from `at` through the stages; the first cells of a line need only some.
- * Meanwhile ask for as many cells from `soon`, a field at a time, because a burst would stall. */
+ * The sum over the waves counts as a fifth. Meanwhile ask for as many cells from `soon`, a field at
+ * a time, because a burst would stall. */
 HPF_FUNCTION void run_stages(double *now, double *before, const struct bundle *b, int64_t at,
                              int64_t soon, int64_t count, int64_t stages)
 {
@@ -172,19 +203,21 @@ HPF_FUNCTION void run_stages(double *now, double *before, const struct bundle *b
     pass_along(now, before, b, HALF_OVER_DELTA, TWICE_FLUX);
     prefetch(b->field[3] + soon, count);
     if (stages >= 4)
-        flux_loop(now, before, count, b->sweep.lambda);
+        factor_loop(now, before, count, b->sweep.lambda);
+    if (stages >= 5)
+        sum_loop(now, before, count);
     pass_along(now, before, b, TWICE_FLUX, WORK_SPACE);
     prefetch(b->field[4] + soon, count);
 }
 
 /* Update the `count` cells from `at`, and raise `fastest` to their signal speeds if asked to. */
-HPF_FUNCTION void finish_cells(double *fastest, const double *now, const double *before,
-                               const struct bundle *b, int64_t at, int64_t count)
+HPF_FUNCTION void finish_cells(double *fastest, double *now, const double *before,
+                               const struct bundle *b, int64_t at, int64_t count, bool sum)
 {
     double *const *q = b->turned;
 
     update_loop(q[0] + at, q[1] + at, q[2] + at, q[3] + at, q[4] + at, now, before, count,
-                b->sweep.lambda);
+                b->sweep.lambda, sum);
     if (b->sweep.measure)
         speed_loop(fastest, b, at, count);
 }
@@ -205,28 +238,33 @@ HPF_FUNCTION void sweep_line_by_line(double *fastest, const struct bundle *b)
             /* The fluxes of a line's first cell are known when the stages reach cell REACH. */
             const int64_t early = n < REACH ? REACH - n : 0;
 
-            run_stages(now, before, b, at, at + b->gap, count, 4);
+            run_stages(now, before, b, at, at + b->gap, count, 5);
             if (n + count > REACH)
                 finish_cells(fastest, now + early, before + early, b,
-                             at + (early - REACH) * b->step, count - early);
-            if (n + BATCH < end)
-                for (int row = 0; row < WORK_SPACE; row += ROW)
-                    before[row] = now[row + BATCH - 1];
+                             at + (early - REACH) * b->step, count - early, false);
+            /* At a line's end too: nonsense before the next line would count as supersonic. */
+            for (int row = ROOT_RHO; row < WORK_SPACE; row += ROW)
+                before[row] = now[row + count - 1];
         }
 }
 
-/* A batch is one cell of every line, and two work spaces take turns. */
+/* A batch is one cell of every line, and the two halves of the work space's rows take turns. Two
+ * whole work spaces would crowd some sets of the cache. */
 HPF_FUNCTION void sweep_side_by_side(double *fastest, const struct bundle *b)
 {
-    alignas(64) double space[2][WORK_SPACE];
+    enum { HALF_ROW = ROW / 16 * 8 };
+    static_assert(HPF_NEST_ON_DEVICE || (int)BUNDLE <= (int)HALF_ROW, "a bundle fits half a row");
+    alignas(64) double space[WORK_SPACE];
 
     for (int64_t n = -REACH; n < b->length + REACH; n++) {
-        double *const now = space[n & 1], *const before = space[~n & 1];
+        double *const now = space + (n & 1) * HALF_ROW, *const before = space + (~n & 1) * HALF_ROW;
         const int64_t at = b->start + n * b->step, soon = n < b->length ? at + 2 * b->step : at;
 
-        run_stages(now, before, b, at, soon, b->lines, n + REACH + 1);
+        run_stages(now, before, b, at, soon, b->lines, n < 1 ? n + REACH + 1 : 4);
+        if (n == 1)
+            sum_loop(now, before, b->lines);
         if (n >= REACH)
-            finish_cells(fastest, now, before, b, at - REACH * b->step, b->lines);
+            finish_cells(fastest, now, before, b, at - REACH * b->step, b->lines, true);
     }
 }
 
@@ -273,10 +311,10 @@ HPF_FUNCTION void sweep_cell_by_cell(double *fastest, const struct bundle *b)
             q[f] = ahead[f];
         if (b->lane + b->lanes < left)
             load_cell(ahead, b->field, cursor_after(here, b->lanes, b).at);
-        run_stages(now, before, &held, 0, 0, 1, 4);
+        run_stages(now, before, &held, 0, 0, 1, 5);
         if (complete) {
             load_cell(q, b->field, behind);
-            finish_cells(fastest, now, before, &held, 0, 1);
+            finish_cells(fastest, now, before, &held, 0, 1, false);
             for (int f = 0; f < FIELDS; f++)
                 b->field[f][behind] = q[f];
         }

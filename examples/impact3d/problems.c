@@ -1,3 +1,4 @@
+/* The initial states, and the exact solutions that are known. */
 #include "impact3d/problems.h"
 
 #include <math.h>

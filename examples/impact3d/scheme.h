@@ -7,7 +7,10 @@
  *
  * after which cell n-2 has both its fluxes. u is the velocity along the line. Left and right are
  * treated alike down to the rounding, so a flow that starts with a mirror symmetry keeps it
- * exactly. */
+ * exactly.
+ *
+ * Stages 2 and 4 come in parts. Each part pairs its roots and quotients with work that does not
+ * wait for them, since a processor overlaps only a few iterations of a long loop. */
 #ifndef EXAMPLES_IMPACT3D_SCHEME_H
 #define EXAMPLES_IMPACT3D_SCHEME_H
 
@@ -21,21 +24,22 @@
 #if HPF_NEST_ON_DEVICE
 enum { MARGIN = 0, BATCH = 1 };
 #else
-enum { MARGIN = 8, BATCH = 80 };
+enum { MARGIN = 4, BATCH = 68 };
 #endif
 enum { ROW = MARGIN + BATCH, WAVES = 5 };
 
 /* clang-format off */
-/* Where a cell's values lie in the work space, in the order of the stages. ALPHA, FLUX_SUM, LIMITED
- * and TWICE_FLUX have a row per wave or field. */
+/* Where a cell's values lie in the work space, in the order of the stages. Z_U to Z_H are the
+ * velocities and the enthalpy times the root of the density. ALPHA, FLUX_SUM, LIMITED and
+ * TWICE_FLUX have a row per wave or field. SIGMA lives only within stage 4. */
 enum {
-    ROOT_RHO = 0 * ROW, U = 1 * ROW, V = 2 * ROW, W = 3 * ROW, P = 4 * ROW, H = 5 * ROW,
-    MASS_FLUX = 6 * ROW,
+    SIGMA = 0 * ROW,
+    ROOT_RHO = 1 * ROW, Z_U = 2 * ROW, Z_V = 3 * ROW, Z_W = 4 * ROW, Z_H = 5 * ROW, P = 6 * ROW,
     FACE_U = 7 * ROW, FACE_V = 8 * ROW, FACE_W = 9 * ROW, FACE_H = 10 * ROW, FACE_C = 11 * ROW,
     ALPHA = 12 * ROW, FLUX_SUM = 17 * ROW,
-    HALF_OVER_DELTA = 22 * ROW, LIMITED = 23 * ROW,
-    TWICE_FLUX = 28 * ROW,
-    WORK_SPACE = 33 * ROW
+    HALF_OVER_DELTA = 22 * ROW, DELTA = 23 * ROW, LIMITED = 24 * ROW,
+    TWICE_FLUX = 29 * ROW,
+    WORK_SPACE = 34 * ROW
 };
 /* clang-format on */
 
@@ -56,127 +60,225 @@ HPF_FUNCTION double greater(double a, double b)
     return a > b ? a : b;
 }
 
+/* a * b + c. Spelled out, it rounds alike in vector and scalar code, and on a GPU; left to the
+ * compiler, it would not. Without the instruction, fma() is far too slow. */
+HPF_FUNCTION double mad(double a, double b, double c)
+{
+#if defined(FP_FAST_FMA) || defined(__CUDACC__)
+    return fma(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+HPF_FUNCTION double squared_length(double x, double y, double z)
+{
+    return mad(x, x, mad(y, y, z * z));
+}
+
 HPF_FUNCTION double pressure(const double q[FIELDS], double gamma)
 {
-    const double momentum_squared = q[1] * q[1] + q[2] * q[2] + q[3] * q[3];
-    return (gamma - 1) * (q[ENERGY] - 0.5 * momentum_squared * (1 / q[DENSITY]));
+    return (gamma - 1) * mad(-0.5 * squared_length(q[1], q[2], q[3]), 1 / q[DENSITY], q[ENERGY]);
 }
 
 /* max(|u|, |v|, |w|) + c, or infinity where the density or the pressure is not positive. */
 HPF_FUNCTION double signal_speed(const double q[FIELDS], double gamma)
 {
-    const double volume = 1 / q[DENSITY], p = pressure(q, gamma);
+    /* With the density multiplied through, the root need not wait for the quotient. */
+    const double heat = mad(q[ENERGY], q[DENSITY], -0.5 * squared_length(q[1], q[2], q[3]));
     const double momentum = greater(fabs(q[1]), greater(fabs(q[2]), fabs(q[3])));
-    const double speed = momentum * volume + sqrt(gamma * p * volume);
-    return lesser(q[DENSITY], p) > 0 ? speed : (double)INFINITY;
+    const double speed = (momentum + sqrt(gamma * (gamma - 1) * heat)) * (1 / q[DENSITY]);
+
+    return lesser(q[DENSITY], heat) > 0 ? speed : (double)INFINITY;
 }
 
-/* Stage 1: velocity, pressure and enthalpy from the conserved fields. */
+/* Stage 1: Roe's parameter vector and the pressure, from the conserved fields. */
 HPF_FUNCTION void find_primitives(double *now, const double q[FIELDS], double gamma)
 {
-    const double volume = 1 / q[DENSITY], p = pressure(q, gamma);
+    const double root = sqrt(q[DENSITY]), over_root = root * (1 / q[DENSITY]);
+    const double p = pressure(q, gamma);
 
-    now[ROOT_RHO] = sqrt(q[DENSITY]);
-    now[U] = q[1] * volume;
-    now[V] = q[2] * volume;
-    now[W] = q[3] * volume;
-    now[P] = p;
+    now[ROOT_RHO] = root;
+    now[Z_U] = q[1] * over_root;
+    now[Z_V] = q[2] * over_root;
+    now[Z_W] = q[3] * over_root;
     /* A bad pressure becomes a NaN, as a bad density does, for signal_speed() to find. */
-    now[H] = p > 0 ? (q[ENERGY] + p) * volume : (double)NAN;
-    now[MASS_FLUX] = q[DENSITY] * now[U];
+    now[Z_H] = p > 0 ? (q[ENERGY] + p) * over_root : (double)NAN;
+    now[P] = p;
 }
 
-/* Stage 2: Roe's averages, the strengths of the five waves, and F(left) + F(right). */
-HPF_FUNCTION void find_waves(double *now, const double *before, double gamma)
+/* The face's density times the jump in a velocity. */
+HPF_FUNCTION double weighted_jump(const double *now, const double *before, int row)
 {
-    const double roots = before[ROOT_RHO] + now[ROOT_RHO], share = 1 / roots;
-    const double l = before[ROOT_RHO] * share, r = now[ROOT_RHO] * share;
-    const double u = l * before[U] + r * now[U], v = l * before[V] + r * now[V];
-    const double w = l * before[W] + r * now[W], h = l * before[H] + r * now[H];
-    const double du = now[U] - before[U], dv = now[V] - before[V], dw = now[W] - before[W];
-    const double rho = before[ROOT_RHO] * now[ROOT_RHO];
-    const double drho = (now[ROOT_RHO] - before[ROOT_RHO]) * roots;
-    const double c2 = (gamma - 1) * (h - 0.5 * (u * u + v * v + w * w)), c = sqrt(c2);
-    const double scale = 0.5 / c2;
-    const double even = (now[P] - before[P]) * scale, odd = rho * du * scale * c;
-    const double left = before[MASS_FLUX], right = now[MASS_FLUX];
-    const double alpha[WAVES] = {even - odd, drho - 2 * even, rho * dv, rho * dw, even + odd};
-    const double sum[FIELDS] = {
-        left + right, (left * before[U] + before[P]) + (right * now[U] + now[P]),
-        left * before[V] + right * now[V], left * before[W] + right * now[W],
-        left * before[H] + right * now[H]};
+    return before[ROOT_RHO] * now[row] - now[ROOT_RHO] * before[row];
+}
 
+/* Stage 2, first part: Roe's averages, and the strengths of the two shear waves. FACE_C holds the
+ * square of c for now. */
+HPF_FUNCTION void average_face(double *now, const double *before, double gamma)
+{
+    const double share = 1 / (before[ROOT_RHO] + now[ROOT_RHO]);
+    const double u = (before[Z_U] + now[Z_U]) * share, v = (before[Z_V] + now[Z_V]) * share;
+    const double w = (before[Z_W] + now[Z_W]) * share, h = (before[Z_H] + now[Z_H]) * share;
+    const double shear_v = weighted_jump(now, before, Z_V);
+    const double shear_w = weighted_jump(now, before, Z_W);
+
+    now[ALPHA + 2 * ROW] = shear_v;
+    now[ALPHA + 3 * ROW] = shear_w;
     now[FACE_U] = u;
     now[FACE_V] = v;
     now[FACE_W] = w;
     now[FACE_H] = h;
-    now[FACE_C] = c;
-    for (int m = 0; m < WAVES; m++) {
-        now[ALPHA + m * ROW] = alpha[m];
-        now[FLUX_SUM + m * ROW] = sum[m];
-    }
+    now[FACE_C] = (gamma - 1) * mad(-0.5, squared_length(u, v, w), h);
 }
 
-/* Below this speed the entropy fix rounds off |z|. */
-HPF_FUNCTION double entropy_delta(const double *face)
+/* Second part: the speed of sound, the other three strengths, and F(left) + F(right). But for the
+ * pressure, F is the parameter vector times its own Z_U. */
+HPF_FUNCTION void split_waves(double *now, const double *before)
 {
-    return 0.1 * (fabs(face[FACE_U]) + face[FACE_C]);
+    const double c = sqrt(now[FACE_C]), scale = 0.5 / now[FACE_C];
+    double sum[FIELDS];
+
+    for (int f = 0; f < FIELDS; f++)
+        sum[f] = before[Z_U] * before[ROOT_RHO + f * ROW] + now[Z_U] * now[ROOT_RHO + f * ROW];
+    sum[MOMENTUM] += before[P] + now[P];
+    for (int f = 0; f < FIELDS; f++)
+        now[FLUX_SUM + f * ROW] = sum[f];
+
+    const double even = (now[P] - before[P]) * scale;
+    const double odd = weighted_jump(now, before, Z_U) * scale;
+    const double drho = (now[ROOT_RHO] - before[ROOT_RHO]) * (now[ROOT_RHO] + before[ROOT_RHO]);
+    now[FACE_C] = c;
+    now[ALPHA] = mad(-odd, c, even);
+    now[ALPHA + ROW] = mad(-2, even, drho);
+    now[ALPHA + 4 * ROW] = mad(odd, c, even);
 }
 
 /* Stage 3: minmod, as the median of two strengths and 0. The divider is idle here, so this stage
  * also does a division that the next would have to wait for. */
 HPF_FUNCTION void limit_waves(double *now, const double *before)
 {
+    /* Below this speed the entropy fix rounds off |z|. */
+    const double delta = 0.1 * (fabs(now[FACE_U]) + now[FACE_C]);
+
+    now[DELTA] = delta;
+    now[HALF_OVER_DELTA] = 0.5 / delta;
     for (int m = 0; m < WAVES; m++) {
         const double a = before[ALPHA + m * ROW], b = now[ALPHA + m * ROW];
         now[LIMITED + m * ROW] = greater(lesser(a, b), lesser(greater(a, b), 0));
     }
-    now[HALF_OVER_DELTA] = 0.5 / entropy_delta(now);
 }
 
-HPF_FUNCTION double psi(double z, double delta, double half_over_delta)
+/* |z|, or the parabola that touches it at delta. */
+HPF_FUNCTION double psi(double z, const double *face)
 {
-    return fabs(z) < delta ? z * z * half_over_delta + 0.5 * delta : fabs(z);
+    const double short_of_delta = face[DELTA] - lesser(fabs(z), face[DELTA]);
+    return mad(short_of_delta * face[HALF_OVER_DELTA], short_of_delta, fabs(z));
 }
 
-/* Where alpha is 0, so is the rise. A GPU is slow to divide 0, and a CPU to branch. */
-HPF_FUNCTION double slope(double rise, double alpha)
+/* Stage 4 finds the flux through the face that stage 2 described for `before`. Until its end, the
+ * rows of TWICE_FLUX hold a value for each wave. */
+
+/* beta over sigma. Where alpha is 0, so is the rise. A GPU is slow to divide 0, and a CPU to
+ * branch, so it adds a number that rounding takes from any alpha that matters. */
+HPF_FUNCTION double slope(const double *now, const double *before, int m)
 {
-    if (HPF_NEST_ON_DEVICE)
-        return rise != 0 ? rise / alpha : 0;
-    return rise / (alpha != 0 ? alpha : 1);
+    const double rise = now[LIMITED + m * ROW] - before[LIMITED + m * ROW];
+    const double alpha = before[ALPHA + m * ROW];
+
+    if (HPF_NEST_ON_DEVICE && rise == 0)
+        return 0;
+    return rise / (alpha + 1e-300);
 }
 
-/* Stage 4: the flux through the face that stage 2 described for `before`. */
-HPF_FUNCTION void find_flux(double *now, const double *before, double lambda)
+HPF_FUNCTION double sigma_of(double a, const double *face, double lambda)
 {
-    const double u = before[FACE_U], v = before[FACE_V], w = before[FACE_W], c = before[FACE_C];
-    const double delta = entropy_delta(before), half_over_delta = before[HALF_OVER_DELTA];
-    const double speed[WAVES] = {u - c, u, u, u, u + c};
+    return 0.5 * mad(-lambda * a, a, psi(a, face));
+}
+
+/* The factor of a wave's vector in the flux. */
+HPF_FUNCTION double phi_of(const double *now, const double *before, int m, double a, double sigma,
+                           double beta_over_sigma)
+{
+    const double viscosity = psi(mad(sigma, beta_over_sigma, a), before);
+    const double limited = before[LIMITED + m * ROW] + now[LIMITED + m * ROW];
+
+    return mad(-viscosity, before[ALPHA + m * ROW], sigma * limited);
+}
+
+/* Whether both sound waves are faster than 2 delta. Since |beta| <= |a| / 2, the entropy fix then
+ * does not touch them, and a + beta has the sign of a. */
+HPF_FUNCTION bool is_subsonic(const double *face)
+{
+    return 1.5 * fabs(face[FACE_U]) <= face[FACE_C];
+}
+
+/* The factor of such a wave needs no division, and only the limited strength upwind. */
+HPF_FUNCTION double upwind_phi(double speed, double limited, double alpha, double lambda)
+{
+    return speed * mad(mad(-lambda, speed, 1), limited, -alpha);
+}
+
+/* First part: the slopes of the three waves that move with the gas, and the factors of the sound
+ * waves if the face is subsonic. */
+HPF_FUNCTION void start_flux(double *now, const double *before, double lambda)
+{
+    const double u = before[FACE_U], c = before[FACE_C];
+
+    for (int m = 1; m < WAVES - 1; m++)
+        now[TWICE_FLUX + m * ROW] = slope(now, before, m);
+    now[SIGMA] = sigma_of(u, before, lambda);
+    now[TWICE_FLUX] = upwind_phi(c - u, now[LIMITED], before[ALPHA], lambda);
+    now[TWICE_FLUX + 4 * ROW] =
+        upwind_phi(c + u, before[LIMITED + 4 * ROW], before[ALPHA + 4 * ROW], lambda);
+}
+
+/* For a batch with any other face. It leaves the subsonic ones alone, so that a face's bits do not
+ * depend on its batch. */
+HPF_FUNCTION void mend_sound_waves(double *now, const double *before, double lambda)
+{
+    for (int m = 0; m < WAVES; m += WAVES - 1) {
+        const double a = m == 0 ? before[FACE_U] - before[FACE_C] : before[FACE_U] + before[FACE_C];
+        const double sigma = sigma_of(a, before, lambda);
+        const double phi = phi_of(now, before, m, a, sigma, slope(now, before, m));
+        const double upwind = now[TWICE_FLUX + m * ROW];
+        now[TWICE_FLUX + m * ROW] = is_subsonic(before) ? upwind : phi;
+    }
+}
+
+/* Second part: the factors of those three waves. */
+HPF_FUNCTION void weigh_waves(double *now, const double *before)
+{
+    for (int m = 1; m < WAVES - 1; m++)
+        now[TWICE_FLUX + m * ROW] =
+            phi_of(now, before, m, before[FACE_U], now[SIGMA], now[TWICE_FLUX + m * ROW]);
+}
+
+/* Last part: the sum over the waves, with their vectors' common factors drawn out. */
+HPF_FUNCTION void sum_waves(double *now, const double *before)
+{
+    const double u = before[FACE_U], v = before[FACE_V], w = before[FACE_W];
     double phi[WAVES];
 
-    for (int m = 0; m < WAVES; m++) {
-        const double a = speed[m], alpha = before[ALPHA + m * ROW];
-        const double left = before[LIMITED + m * ROW], right = now[LIMITED + m * ROW];
-        const double sigma = 0.5 * (psi(a, delta, half_over_delta) - lambda * (a * a));
-        const double beta = sigma * slope(right - left, alpha);
-        phi[m] = sigma * (left + right) - psi(a + beta, delta, half_over_delta) * alpha;
-    }
+    for (int m = 0; m < WAVES; m++)
+        phi[m] = now[TWICE_FLUX + m * ROW];
 
-    /* The sum of phi times the waves' vectors, with their common factors drawn out. */
-    const double sound = phi[0] + phi[4], mass = sound + phi[1], push = c * (phi[4] - phi[0]);
-    const double correction[FIELDS] = {
-        mass, mass * u + push, mass * v + phi[2], mass * w + phi[3],
-        (sound * before[FACE_H] + push * u) +
-            (phi[1] * (0.5 * (u * u + v * v + w * w)) + (phi[2] * v + phi[3] * w))};
+    const double sound = phi[0] + phi[4], mass = sound + phi[1];
+    const double push = before[FACE_C] * (phi[4] - phi[0]);
+    const double carried = mad(phi[1], 0.5 * squared_length(u, v, w), mad(phi[2], v, phi[3] * w));
+    const double correction[FIELDS] = {mass, mad(mass, u, push), mad(mass, v, phi[2]),
+                                       mad(mass, w, phi[3]),
+                                       mad(sound, before[FACE_H], push * u) + carried};
     for (int f = 0; f < FIELDS; f++)
         now[TWICE_FLUX + f * ROW] = before[FLUX_SUM + f * ROW] + correction[f];
 }
 
-/* What one field of cell n-2 loses in this sweep. */
-HPF_FUNCTION double outflow(const double *now, const double *before, int field, double lambda)
+/* One field of cell n-2 after this sweep. */
+HPF_FUNCTION double advanced(double value, const double *now, const double *before, int field,
+                             double lambda)
 {
-    return 0.5 * lambda * (now[TWICE_FLUX + field * ROW] - before[TWICE_FLUX + field * ROW]);
+    const double outflow = now[TWICE_FLUX + field * ROW] - before[TWICE_FLUX + field * ROW];
+    return mad(-0.5 * lambda, outflow, value);
 }
 
 #endif

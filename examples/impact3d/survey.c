@@ -1,3 +1,4 @@
+/* Sums, errors, the checksum and the picture of a state. */
 #include "impact3d/survey.h"
 
 #include "common/checksum.h"

@@ -1,3 +1,4 @@
+/* The knobs that tuning may set, and how a winner is picked from timings. */
 #include "tune/choice.h"
 
 /* A smaller gain is as likely to be noise. */

@@ -1,3 +1,4 @@
+/* Tuning results as lines of text, written and parsed. */
 #include "tune/file_format.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The search among a plan's candidates. */
 #include "tune/plan_search.h"
 
 #include "comm/wait.h"

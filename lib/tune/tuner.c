@@ -1,3 +1,4 @@
+/* A context's tuning results: looking them up and recording them. */
 #include "tune/tuner.h"
 
 #include "base/arith.h"

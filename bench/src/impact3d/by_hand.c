@@ -1,3 +1,4 @@
+/* impact3d by hand: its own arrays, messages and mirror boundaries around the example's sweeps. */
 #include "src/impact3d/by_hand.h"
 
 #include "common/checksum.h"

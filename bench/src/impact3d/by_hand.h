@@ -1,4 +1,4 @@
-/* The implosion in hand-written MPI and OpenMP, on a grid of ranks. It has the example's sweeps and
+/* impact3d in hand-written MPI and OpenMP, on a grid of ranks. It has the example's sweeps and
  * initial state, and calls nothing of libhpfrt. */
 #ifndef BENCH_IMPACT3D_BY_HAND_H
 #define BENCH_IMPACT3D_BY_HAND_H

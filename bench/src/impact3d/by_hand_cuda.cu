@@ -74,17 +74,22 @@ static __global__ void __launch_bounds__(THREADS, axis == 0 ? 4 : 2)
         if (int(thread % lanes) + lanes < left)
             load<axis>(q, cube, line, step, n);
         pass<axis>(now, before, place, ROOT_RHO, FACE_U);
-        find_waves(now, before, gamma);
+        average_face(now, before, gamma);
+        split_waves(now, before);
         pass<axis>(now, before, place, FACE_U, HALF_OVER_DELTA);
         limit_waves(now, before);
         pass<axis>(now, before, place, HALF_OVER_DELTA, TWICE_FLUX);
-        find_flux(now, before, lambda);
+        start_flux(now, before, lambda);
+        if (!is_subsonic(before))
+            mend_sound_waves(now, before, lambda);
+        weigh_waves(now, before);
+        sum_waves(now, before);
         pass<axis>(now, before, place, TWICE_FLUX, WORK_SPACE);
         if (complete) {
             double cell[FIELDS];
 #pragma unroll
             for (int f = 0; f < FIELDS; f++)
-                cell[f] = cube.field[f][at] - outflow(now, before, turned_field(f, axis), lambda);
+                cell[f] = advanced(cube.field[f][at], now, before, turned_field(f, axis), lambda);
 #pragma unroll
             for (int f = 0; f < FIELDS; f++)
                 cube.field[f][at] = cell[f];

@@ -1,4 +1,4 @@
-/* The implosion in hand-written CUDA, for one GPU. It has the formulas of the example's scheme.h,
+/* impact3d in hand-written CUDA, for one GPU. It has the formulas of the example's scheme.h,
  * and makes no call of the library. */
 #ifndef BENCH_IMPACT3D_PARTS_BY_HAND_CUDA_H
 #define BENCH_IMPACT3D_PARTS_BY_HAND_CUDA_H

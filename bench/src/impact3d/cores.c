@@ -1,3 +1,4 @@
+/* Binding rank 0's threads to the other ranks' cores, and a barrier that sleeps. */
 #include "src/impact3d/cores.h"
 
 #include "common/harness.h"

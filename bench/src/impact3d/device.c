@@ -1,4 +1,4 @@
-/* The implosion on one GPU, against hand-written CUDA and a copy. docs/performance.md
+/* impact3d on one GPU, against hand-written CUDA and a copy. docs/performance.md
  * has the method. */
 #include "common/gpu.h"
 #include "common/harness.h"
@@ -98,7 +98,7 @@ int main(int argc, char **argv)
     struct by_hand hand;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
-    cli_parse(argc, argv, "Time the implosion on a GPU against hand-written CUDA.", options);
+    cli_parse(argc, argv, "Time impact3d on a GPU against hand-written CUDA.", options);
     cli_require(size > 0 && size <= 2048 && size % 32 == 0,
                 "--size %d: not a multiple of 32, up to 2048", size);
     hpf_init(MPI_COMM_WORLD, NULL, &flow.context);

@@ -4,7 +4,7 @@ bench_impact3d_CFLAGS = $(BENCH_CFLAGS)
 bench_impact3d_LDADD = bench/src/impact3d/libscalar.la examples/impact3d/libflow.la $(BENCH_LDADD)
 bench_impact3d_SOURCES = bench/src/impact3d/main.c bench/src/impact3d/by_hand.c \
 	bench/src/impact3d/by_hand.h bench/src/impact3d/cores.c bench/src/impact3d/cores.h \
-	bench/simulated/cost.h
+	bench/src/impact3d/roofline.c bench/src/impact3d/roofline.h bench/simulated/cost.h
 
 # The same kernels, with no SIMD directive and neither of gcc's vectorisers.
 noinst_LTLIBRARIES += bench/src/impact3d/libscalar.la

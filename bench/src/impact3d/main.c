@@ -1,9 +1,10 @@
-/* The implosion against hand-written MPI and OpenMP, manual reflects, scalar code and one core.
- * docs/performance.md has the method. */
+/* impact3d against hand-written MPI and OpenMP, manual reflects, scalar code, one core and the
+ * limits of the hardware. docs/performance.md has the method. */
 #include "common/harness.h"
 #include "impact3d/survey.h"
 #include "src/impact3d/by_hand.h"
 #include "src/impact3d/cores.h"
+#include "src/impact3d/roofline.h"
 
 #include <math.h>
 #include <omp.h>
@@ -173,6 +174,27 @@ static void against_one_core(const char *label, int size, double seconds)
     omp_set_num_threads(usual_threads);
 }
 
+/* Each share is of the time that the work would take if one resource alone set the pace. */
+static void against_roofline(const char *label, int size, double seconds)
+{
+    struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
+    double cell_steps = pow(size, 3) * STEPS_PER_RUN / ranks;
+    bench_contender contenders[] = {
+        {.name = "library", .run = run_flow, .state = &flow},
+        {.name = "multiply_add", .run = roofline_multiply_add, .state = &cell_steps},
+        {.name = "divide", .run = roofline_divide, .state = &cell_steps}};
+    const bench_bandwidth memory = bench_compare_with_memory(label, 3, contenders, seconds);
+    const double rate = cell_steps * ranks / contenders[0].median;
+
+    print_rate(label, size, &contenders[0]);
+    bench_figure(label, "gflops", rate * CELL_FLOPS / 1e9);
+    bench_figure(label, "flops_per_byte", (double)CELL_FLOPS / CELL_BYTES);
+    bench_figure(label, "share_of_peak", contenders[1].relative);
+    bench_figure(label, "share_of_divider", contenders[2].relative);
+    bench_figure(label, "share_of_memory", rate * CELL_BYTES / memory.copy);
+    finish_flow(&flow);
+}
+
 /* The peak of everything that the processes hold, against the arrays and against their cells
  * without shadows or padding. */
 static void measure_memory(int size)
@@ -205,7 +227,8 @@ static const struct {
     {"by-hand", "24,128", "against hand-written MPI and OpenMP", against_hand_written},
     {"manual", "64", "derived communication against manual reflects", against_manual},
     {"scalar", "64", "against a build without vectorisation", against_scalar},
-    {"scaling", "128", "all ranks, and as many threads, against one", against_one_core}};
+    {"scaling", "128", "all ranks, and as many threads, against one", against_one_core},
+    {"roofline", "128", "against the peak rates of arithmetic and memory", against_roofline}};
 
 enum { COMPARISONS = sizeof comparisons / sizeof *comparisons };
 
@@ -225,8 +248,7 @@ int main(int argc, char **argv)
     for (int c = 0; c < COMPARISONS; c++)
         options[c] = (struct poptOption){
             comparisons[c].name, 0, POPT_ARG_STRING, &chosen[c], 0, comparisons[c].help, "SIZES"};
-    cli_parse(argc, argv,
-              "Time the implosion. With none of the measurements named, make all:", options);
+    cli_parse(argc, argv, "Time impact3d. With none of the measurements named, make all:", options);
     cli_require(memory == 0 || (memory >= 4 && memory <= LARGEST_SIZE),
                 "--memory %d: not from 4 to %d", memory, LARGEST_SIZE);
 

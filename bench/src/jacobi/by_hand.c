@@ -1,3 +1,4 @@
+/* Jacobi sweeps in plain MPI and OpenMP, with or without bands of rows and streaming stores. */
 #include "by_hand.h"
 
 #include "common/harness.h"
