@@ -91,6 +91,8 @@ void hpffi_results_begin(hpffi_nest *nest)
 {
     for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
         if (a->kind == HPFFI_MERGED && hpff_ranks() > 1) {
+            /* Elements that were never set may differ between the ranks. */
+            hpffi_check(hpf_broadcast(hpffi_context(), a->variable, a->bytes, 0));
             a->held = memcpy(hpffi_allocate(a->bytes), a->variable, a->bytes);
         } else if (a->kind == HPFFI_REDUCED) {
             a->held = hpffi_allocate(a->bytes + a->size);

@@ -23,6 +23,8 @@ static const char usage[] =
     "  --serial              build a plain serial program from the same source\n"
     "  --translate-only      stop before compiling; implies --emit\n";
 
+#define FIXED_ENDINGS "f F for FOR ftn FTN fpp FPP f77 hpf"
+
 enum { MOST_WORDS = 1 << 16 };
 
 typedef struct {
@@ -40,11 +42,11 @@ static _Noreturn void refuse(const char *what, const char *word)
     exit(2);
 }
 
-/* The words outlast the memory of each translation. */
 static void add(word_list *to, const char *word)
 {
-    if (to->count == MOST_WORDS - 1 || !(to->word[to->count++] = strdup(word)))
+    if (to->count == MOST_WORDS - 1)
         refuse("the command line is too long", "");
+    to->word[to->count++] = word;
 }
 
 static bool starts_with(const char *word, const char *start)
@@ -140,32 +142,39 @@ static const source_file *load_source(const char *path, const char *folder)
     return source;
 }
 
-/* The translation has its source's name, in a folder of its own, so the object gets that name. */
-static void translate_file(int place)
+static const char *folder_for(int place)
 {
-    const char *path = command.word[place], *ending = ending_of(path),
-               *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const char *stem = copy_text(name, strlen(name) - strlen(ending) - 1),
-               *folder = format("%s/%d", scratch_folder(), place);
-    const bool is_fixed =
-        form ? same(form, "-ffixed-form") : is_among(ending, "f F for FOR ftn FTN fpp FPP f77 hpf");
+    return format("%s/%d", scratch_folder(), place);
+}
 
-    mkdir(folder, S_IRWXU);
-    const source_file *source = load_source(path, folder);
-    const text translation = translate(source, is_fixed);
-    const char *translated = format("%s/%s.f90", folder, stem);
+static translation *open_translation(int place)
+{
+    const char *path = command.word[place];
+    translation *file = NEW(translation);
 
-    store_file(translated, &translation);
+    mkdir(folder_for(place), S_IRWXU);
+    file->source = load_source(path, folder_for(place));
+    file->is_fixed = form ? same(form, "-ffixed-form") : is_among(ending_of(path), FIXED_ENDINGS);
+    return file;
+}
+
+/* The translation has its source's name, in a folder of its own, so the object gets that name. */
+static void finish_translation(const translation *file, int place)
+{
+    const char *path = command.word[place], *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *stem = copy_text(name, strlen(name) - strlen(ending_of(name)) - 1);
+    const text fortran = write_translation(file);
+
+    command.word[place] = format("%s/%s.f90", folder_for(place), stem);
+    store_file(command.word[place], &fortran);
     if (emits)
-        store_file(format("%s.hpf.f90", stem), &translation);
+        store_file(format("%s.hpf.f90", stem), &fortran);
     if (listing)
-        write_listing(format("%s.%s", stem, strchr(listing, '=') ? "json" : "lst"), source,
+        write_listing(format("%s.%s", stem, strchr(listing, '=') ? "json" : "lst"), file->source,
                       strchr(listing, '='));
-    if (name > path)
-        add(&command, format("-I%.*s", (int)(name - path), path));
-    free((void *)command.word[place]);
-    command.word[place] = strdup(translated);
-    release_all();
+    if (slash)
+        add(&command, copy_text(format("-I%s", path), (size_t)(name - path) + 2));
 }
 
 /* In the folder where it was built, it uses the libraries built there. */
@@ -192,6 +201,7 @@ static void add_runtime(void)
 int main(int argc, char **argv)
 {
     static int sources[MOST_WORDS], source_count;
+    static list files;
 
     if (argc < 2)
         refuse("no input files; see ", "--help");
@@ -205,8 +215,7 @@ int main(int argc, char **argv)
             continue;
         if (word[0] == '-')
             note_compiler_option(word, has_value ? argv[n + 1] : word + (word[1] ? 2 : 1));
-        else if (is_among(ending_of(word),
-                          "f F for FOR ftn FTN fpp FPP f77 hpf f90 F90 f95 F95 f03 F03 f08 F08"))
+        else if (is_among(ending_of(word), FIXED_ENDINGS " f90 F90 f95 F95 f03 F03 f08 F08"))
             sources[source_count++] = command.count;
         has_inputs |= word[0] != '-';
         add(&command, word);
@@ -217,7 +226,10 @@ int main(int argc, char **argv)
     if (setjmp(on_failure))
         return 1;
     for (int n = 0; n < source_count; n++)
-        translate_file(sources[n]);
+        list_add(&files, open_translation(sources[n]));
+    read_translations(&files);
+    FOR_EACH(const translation, file, files)
+        finish_translation(file, sources[file_at]);
     add_runtime();
     return compiles ? run_command(command.word) : 0;
 }

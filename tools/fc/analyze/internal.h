@@ -29,6 +29,8 @@ bool precedes_stores(const nest *n, const reference *read);
 
 /* Set `is_parallel`, `number` and `order` of the loops. */
 void find_parallel_loops(nest *n);
+/* For a variable that the nest assigns before every read of it. */
+bool is_needed_afterwards(const nest *n, const variable *v);
 void assign_roles(nest *n);
 void group_uses(nest *n);
 

@@ -48,11 +48,32 @@ static void follow_jump(search *s, const statement *t)
     }
 }
 
+/* Whether a call only gives the variable a new value. */
+static bool defines(const expression *call, const symbol *scalar)
+{
+    int defined = 0, others = 0;
+
+    FOR_EACH(const expression, actual, call->operands) {
+        const symbol *dummy =
+            actual->kind == NAME && actual->symbol == scalar ? dummy_for(call, actual_at) : NULL;
+        const bool is_output =
+            has(dummy, IS_INTENT_OUT) && !has(dummy, IS_INTENT_IN) &&
+            (dummy->rank == 0 ? scalar->rank == 0 : dummy->shape == ASSUMED_SHAPE);
+        defined += is_output;
+        others += !is_output && mentions(actual, scalar);
+    }
+    return defined > 0 && others == 0;
+}
+
 static void enter(search *s, const statement *t)
 {
     const bool assigns = (t->kind == ASSIGNMENT || t->kind == DO) && t->target->kind == NAME &&
                          t->target->symbol == s->scalar;
 
+    const bool is_defined = t->kind == CALL && defines(t->value, s->scalar);
+
+    if (is_defined)
+        return;
     check(s, t->value);
     check(s, t->mask);
     check(s, assigns ? NULL : t->target);

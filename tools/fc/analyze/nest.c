@@ -73,6 +73,20 @@ static void find_definition(variable *v)
     }
 }
 
+/* An unmapped array that each iteration first sets as a whole needs no NEW. */
+static void find_private_array(const nest *n, const variable *v)
+{
+    int depth = n->depth;
+
+    FOR_EACH(const reference, r, v->references)
+        if ((r->reads || r->stores) && r->defined_depth < depth)
+            depth = r->defined_depth;
+    if (depth <= 0 || is_needed_afterwards(n, v))
+        return;
+    FOR_EACH(reference, r, v->references)
+        r->private_depth = r->private_depth > depth ? r->private_depth : depth;
+}
+
 /* A store comes before any read, and then what is sure to happen and follows the most loops. */
 static int merit_as_home(const nest *n, const reference *r)
 {
@@ -95,6 +109,8 @@ nest *analyze_nest(statement *top)
     FOR_EACH(variable, v, n->variables)
         if (v->symbol->rank == 0)
             find_definition(v);
+        else if (v->stores > 0 && !v->symbol->is_mapped)
+            find_private_array(n, v);
     for (int v = 0; v < n->variables.count && !n->obstacle; v++) {
         const variable *array = n->variables.item[v];
         for (int k = 0;

@@ -138,8 +138,9 @@ static reference *walk_store(walk *w, expression *e, bool reads, bool defines)
     }
     reference *r = add_reference(
         w, base, reads || (base != e && base->rank == 0 && base->symbol->rank == 0), true);
-    if (defines && e->kind == NAME && e->rank == 0)
+    if (defines && e->kind == NAME && (e->rank == 0 || !reads))
         define(w, r->variable, w->depth);
+    r->defined_depth = reads ? r->defined_depth : r->variable->defined_depth;
     return r;
 }
 
@@ -210,7 +211,10 @@ static void walk_argument(walk *w, const expression *call, int place, bool is_su
     for (int l = 0; l < w->depth && is_array_reference(actual); l++)
         may_change |= mentions(actual, w->nest->loop[l].statement->target->symbol);
     if (is_subroutine && (is_unknown ? may_change : has(dummy, IS_INTENT_OUT))) {
-        r = walk_store(w, actual, is_unknown || has(dummy, IS_INTENT_IN), true);
+        /* A dummy array of its own shape may be shorter than the actual one. */
+        const bool sets_all = !is_unknown && !has(dummy, IS_INTENT_IN) &&
+                              (actual->rank == 0 || dummy->shape == ASSUMED_SHAPE);
+        r = walk_store(w, actual, !sets_all, true);
     } else {
         expression *base = base_of(w, actual);
         r = base ? add_reference(w, base, true, false) : NULL;

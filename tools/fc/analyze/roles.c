@@ -88,6 +88,17 @@ static void keep_last_value(nest *n, variable *v)
     }
 }
 
+bool is_needed_afterwards(const nest *n, const variable *v)
+{
+    /* All its reads follow assignments in the nest, so if it has no others it is dead. */
+    const bool is_confined =
+        v->symbol->mentions <= v->references.count &&
+        !has(v->symbol, IS_GENERATED | IS_DUMMY | IS_RESULT | IS_IN_NAMELIST) &&
+        !v->symbol->common && v->symbol->scope->unit == n->top->scope->unit && !n->top->is_split;
+
+    return !is_confined && is_live_after(n->top, v->symbol);
+}
+
 static void assign_role(nest *n, variable *v)
 {
     const reference *first = v->references.item[0];
@@ -106,15 +117,8 @@ static void assign_role(nest *n, variable *v)
     } else if (is_reduced) {
         v->role = REDUCED;
     } else {
-        /* All its reads follow assignments in the nest, so if it has no others it is dead. */
-        const bool is_confined =
-            v->symbol->mentions <= v->references.count &&
-            !has(v->symbol, IS_GENERATED | IS_DUMMY | IS_RESULT | IS_IN_NAMELIST) &&
-            !v->symbol->common && v->symbol->scope->unit == n->top->scope->unit &&
-            !n->top->is_split;
         v->role = PRIVATE;
-        if (!is_confined && is_live_after(n->top, v->symbol) &&
-            !(v->is_final_index = is_final_index(n, v)))
+        if (is_needed_afterwards(n, v) && !(v->is_final_index = is_final_index(n, v)))
             keep_last_value(n, v);
     }
     v->op = first->op;

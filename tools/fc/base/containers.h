@@ -1,4 +1,4 @@
-/* Memory, texts, lists and tables. All last until release_all(), after a file is translated. */
+/* Memory, texts, lists and tables. All last until release_all(), or the end. */
 #ifndef FC_BASE_CONTAINERS_H
 #define FC_BASE_CONTAINERS_H
 

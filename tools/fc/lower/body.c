@@ -166,12 +166,12 @@ static void need(environment *e, const symbol *s)
         print_declaration(s->definition);
     } else if (s->kind == CONSTANT && !s->definition) {
         need_constant(e, s);
-    } else if (s->kind == PROCEDURE && !s->definition && has(s, IS_FUNCTION)) {
+    } else if (s->kind == PROCEDURE && !s->definition) {
         switch_output(&e->declarations);
-        emit("%s, external :: %s", type_in_body(e->nest, s->type), s->name);
-    } else if (s->kind == PROCEDURE && !s->definition && has(s, IS_EXTERNAL)) {
-        switch_output(&e->declarations);
-        emit("external :: %s", s->name);
+        if (!print_lacking_interface(s) && has(s, IS_FUNCTION | IS_EXTERNAL))
+            emit("%sexternal :: %s",
+                 has(s, IS_FUNCTION) ? format("%s, ", type_in_body(e->nest, s->type)) : "",
+                 s->name);
     }
 }
 

@@ -7,6 +7,9 @@
 #include "normalize/normalize.h"
 #include "print/listing.h"
 
+/* A loop this short goes over components, and is no sweep of an array. */
+enum { FEW_ITERATIONS = 8 };
+
 /* ---- Units. */
 
 /* A name of at most 63 characters that no other pair gives. */
@@ -20,6 +23,8 @@ void print_heading(const unit *u);
 /* USE statements first, then the declarations, and last DATA and statement functions. */
 void print_specification(const unit *u, const char *more_uses, const char *more_declarations);
 void print_declaration(const statement *s);
+/* For an external procedure of this command that needs one; says whether it does. */
+bool print_lacking_interface(const symbol *procedure);
 
 /* ---- Mapped arrays, templates and processors. */
 

@@ -1,9 +1,6 @@
 /* Expressions outside parallel loops, which every rank evaluates. */
 #include "lower/internal.h"
 
-/* A loop of fewer iterations does not make a sweep. */
-enum { FEW_ITERATIONS = 16 };
-
 static const statement *outermost_sweep(const statement *s, const expression *element)
 {
     const statement *found = NULL;

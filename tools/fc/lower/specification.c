@@ -37,6 +37,8 @@ static void fold_inquiries(const statement *s, token *first, const token *end)
     }
 }
 
+static bool lacks_interface(const symbol *s);
+
 static const token *after_attribute(const token *t)
 {
     return is_word(t + 1, "(") ? after_group(t + 1) : t + 1;
@@ -56,7 +58,8 @@ static void print_entity(const statement *s, const declaration *parts, const ent
             emit("dimension %s", spelling_of_tokens(e->name, after_group(e->shape)));
         return;
     }
-    if ((is_pointer && is_among(s->token->text, "dimension allocatable")) ||
+    if (lacks_interface(named) ||
+        (is_pointer && is_among(s->token->text, "dimension allocatable")) ||
         (function && function->kind == LIBRARY && named && named->rank == 0 &&
          named->mentions == 0 && !has(named, IS_DUMMY | IS_RESULT)))
         return;
@@ -92,7 +95,8 @@ static bool is_plain(const statement *s, const declaration *parts)
     }
     FOR_EACH(const entity, e, parts->entities) {
         const symbol *named = table_find(&s->scope->by_name, e->name->text);
-        if (becomes_pointer(named) || (e->value && is_word(e->value, "=") && !has_colons) ||
+        if (becomes_pointer(named) || lacks_interface(named) ||
+            (e->value && is_word(e->value, "=") && !has_colons) ||
             (parts->attributes_begin != s->token && named && named->typed_by != e->name))
             return false;
     }
@@ -118,6 +122,44 @@ static void print_with_names_changed(const statement *s)
     emit("%s", line.data);
 }
 
+/* HPF compilers passed every array with its shape, so programs call such procedures without the
+ * interface that Fortran demands. */
+static bool lacks_interface(const symbol *s)
+{
+    if (!s || s->kind != PROCEDURE || !s->procedure || s->procedure->parent || s->definition ||
+        s->module || s->procedure == s->scope->unit)
+        return false;
+    FOR_EACH(const symbol, dummy, s->procedure->scope->symbols)
+        if (has(dummy, IS_DUMMY) &&
+            ((dummy->rank > 0 && dummy->shape == ASSUMED_SHAPE) || has(dummy, IS_OPTIONAL)))
+            return true;
+    return false;
+}
+
+static void print_interface_body(const unit *procedure)
+{
+    unit body = *procedure;
+
+    body.is_interface = true;
+    indent(1);
+    print_heading(&body);
+    indent(1);
+    print_specification(&body, "", "");
+    indent(-1);
+    emit("end %s", body.kind == FUNCTION ? "function" : "subroutine");
+    indent(-1);
+}
+
+bool print_lacking_interface(const symbol *procedure)
+{
+    if (!lacks_interface(procedure))
+        return false;
+    emit("interface");
+    print_interface_body(procedure->procedure);
+    emit("end interface");
+    return true;
+}
+
 static void print_interface(const statement *s)
 {
     int next = 0;
@@ -130,13 +172,7 @@ static void print_interface(const statement *s)
                 emit("%s", spelling_of_tokens(line->token, NULL));
             continue;
         }
-        indent(1);
-        print_heading(body);
-        indent(1);
-        print_specification(body, "", "");
-        indent(-1);
-        emit("end %s", body->kind == FUNCTION ? "function" : "subroutine");
-        indent(-1);
+        print_interface_body(body);
         n += body->lines.count - 1;
         next++;
     }
@@ -197,6 +233,8 @@ static void print_translated_names(const unit *u)
 {
     FOR_EACH(const symbol, s, u->scope->symbols) {
         text colons = {0};
+        if (!u->is_interface)
+            print_lacking_interface(s);
         if (is_directive_name(s) && !u->is_interface)
             emit("integer(8) :: %s%s", s->name, s->kind == PROCESSORS ? "(8)" : "");
         if (!becomes_pointer(s))
@@ -207,7 +245,8 @@ static void print_translated_names(const unit *u)
         if ((s->value || has(s, IS_IN_DATA) || (u->kind == PROGRAM && !has(s, IS_SAVED))) &&
             !s->common && !u->scope->all_saved)
             emit("save :: %s", s->name);
-        print_initial_values(s);
+        if (!u->is_interface)
+            print_initial_values(s);
     }
 }
 
@@ -229,7 +268,8 @@ void print_specification(const unit *u, const char *more_uses, const char *more_
             emit("%s", more_declarations);
         }
         FOR_EACH(const statement, s, u->specification)
-            if (place_of(s) == place)
+            if (place_of(s) == place &&
+                !(u->is_interface && (place == 2 || is_among(s->token->text, "format entry"))))
                 print_declaration(s);
     }
 }

@@ -90,6 +90,12 @@ static bool has_only_elements(const expression *e)
 
 static bool accepts(const nest *n)
 {
+    int64_t trips = INT64_MAX;
+
+    /* A loop over a few components is not worth a remap. */
+    if (n->remapped && !n->top->origin && evaluate(trips_of(n->top->value), &trips) &&
+        trips <= FEW_ITERATIONS)
+        return false;
     return !n->obstacle &&
            (n->loop[0].number > 0 || n->top->origin || (!n->remapped && !n->gathered));
 }
@@ -124,7 +130,9 @@ static void lower_loop(statement *s)
     if (settings.fallback != FALLBACK_ALL && !settings.serial && touches_mapped(s)) {
         rewrite_indirect(&r, s);
         n = analyze_nest(s);
-        s->obstacle = n->obstacle ? n->obstacle : n->loop[0].obstacle;
+        s->obstacle = n->obstacle           ? n->obstacle
+                      : n->loop[0].obstacle ? n->loop[0].obstacle
+                                            : "it has few iterations";
     }
     if (s->origin && (!n || n->obstacle)) {
         lower_on_whole_copies(s->origin, format("This statement is serial: %s", s->obstacle));

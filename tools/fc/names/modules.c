@@ -29,7 +29,10 @@ void reset_globals(void)
 
 void add_global(unit *u)
 {
-    table_set(&globals, u->name, u);
+    static unit ambiguous = {.kind = BLOCK_DATA};
+
+    /* One command may compile the files of several programs. */
+    table_set(&globals, u->name, u->kind != MODULE && find_global(u->name) ? &ambiguous : u);
 }
 
 unit *find_global(const char *name)
@@ -63,7 +66,7 @@ scope *find_module(const char *name, position at)
 
     if (module && module->kind == MODULE) {
         if (!module->is_declared)
-            fail(at, "the module '%s' is used before its end", name);
+            fail(at, "the module '%s' uses itself", name);
         return module->scope;
     }
     const source_file *summary = find_summary(name, at);
