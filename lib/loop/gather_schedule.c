@@ -18,17 +18,16 @@ static hpf_status cut(cutter *c, int d)
     if (d < 0)
         return hpfi_schedule_add(c->schedule, c->side, &c->piece);
     const hpfi_dim *dim = &c->map->dim[d];
-    const hpfi_span all = c->box->span[d];
     hpfi_vector stretches = {0};
     hpf_status status = HPF_SUCCESS;
 
-    for (hpf_index shift = hpfi_floor_div(all.first - dim->lo, dim->extent) * dim->extent;
-         dim->lo + shift <= hpfi_span_last(all); shift += dim->extent) {
-        const hpfi_span image = hpfi_span_clip((hpfi_span){all.first - shift, all.count, all.step},
+    for (hpfi_span rest = c->box->span[d]; rest.count > 0;) {
+        const hpf_index shift = hpfi_floor_div(rest.first - dim->lo, dim->extent) * dim->extent;
+        const hpfi_span image = hpfi_span_clip((hpfi_span){rest.first - shift, rest.count, rest.step},
                                                dim->lo, hpfi_dim_hi(dim));
+        rest = hpfi_span_slice(rest, image.count, rest.count - image.count);
         stretches.count = 0;
-        if (image.count > 0)
-            HPFI_TRY(hpfi_dim_stretches(dim, c->owner.part[d], image, &stretches));
+        HPFI_TRY(hpfi_dim_stretches(dim, c->owner.part[d], image, &stretches));
         for (size_t i = 0; i < stretches.count; i++) {
             const hpfi_stretch owned = ((const hpfi_stretch *)stretches.items)[i];
             c->piece.origin[HPFI_TO][d] = owned.global.first + shift - c->corner->span[d].first;
