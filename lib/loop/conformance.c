@@ -28,25 +28,25 @@ static hpf_status owns_all(const hpfi_dim *dim, int part, const hpfi_dim *from, 
     return status;
 }
 
-static hpf_status check_scattered(const hpfi_declaration *shape, int use, int d,
+static hpf_status check_scattered(const hpfi_declaration *declaration, int use, int d,
                                   const hpfi_cells *share)
 {
-    const hpf_array *array = shape->array[use];
-    const int along = shape->use[use].follows[d];
-    const hpfi_place home = hpfi_map_place(shape->home, array->group->rank);
+    const hpf_array *array = declaration->array[use];
+    const int along = declaration->use[use].follows[d];
+    const hpfi_place home = hpfi_map_place(declaration->home, array->group->rank);
     bool owns = true;
 
-    if (!hpfi_use_is_exact(&shape->use[use], d) || shape->expand[along].lo > 0 ||
-        shape->expand[along].hi > 0)
+    if (!hpfi_use_is_exact(&declaration->use[use], d) || declaration->expand[along].lo > 0 ||
+        declaration->expand[along].hi > 0)
         return HPFI_FAIL(HPF_ERR_SHAPE,
                          "the %s dimension of %s is CYCLIC or INDIRECT, so has no shadow for "
                          "offsets or expansion",
                          hpfi_ordinal(d), array->label);
-    if (hpfi_cells_are_empty(share, shape->ndims) ||
-        (along == d && hpfi_map_equal(shape->home, array->map)))
+    if (hpfi_cells_are_empty(share, declaration->ndims) ||
+        (along == d && hpfi_map_equal(declaration->home, array->map)))
         return HPF_SUCCESS;
-    HPFI_PASS(owns_all(&array->map->dim[d], array->place.part[d], &shape->home->dim[along],
-                       home.part[along], shape->section[along], 0, &owns));
+    HPFI_PASS(owns_all(&array->map->dim[d], array->place.part[d], &declaration->home->dim[along],
+                       home.part[along], declaration->section[along], 0, &owns));
     if (!owns || !array->place.holds)
         return HPFI_FAIL(HPF_ERR_SHAPE, "the %s dimension of %s is not distributed as the home's",
                          hpfi_ordinal(d), array->label);
@@ -104,30 +104,31 @@ static hpf_status check_stores_in_view(const hpfi_declaration *declaration, int 
     return HPF_SUCCESS;
 }
 
-static hpf_status check_stored(const hpfi_declaration *shape, int use)
+static hpf_status check_stored(const hpfi_declaration *declaration, int use)
 {
-    const hpf_array *array = shape->array[use];
+    const hpf_array *array = declaration->array[use];
     hpfi_vector touched = {0};
     hpfi_cells hull = {0};
-    const hpf_status status = hpfi_declaration_touched(shape, use, array->group->rank, &touched);
+    const hpf_status status =
+        hpfi_declaration_touched(declaration, use, array->group->rank, &touched);
 
     HPFI_FOR_CELLS(box, &touched)
         hpfi_cells_enclose(&hull, array->map->ndims, box);
     hpfi_vector_free(&touched);
     if (status != HPF_SUCCESS || hpfi_cells_are_empty(&hull, array->map->ndims))
         return status;
-    HPFI_PASS(check_stores_in_view(shape, use, &hull));
-    return check_box_is_stored(shape->home, array, &hull);
+    HPFI_PASS(check_stores_in_view(declaration, use, &hull));
+    return check_box_is_stored(declaration->home, array, &hull);
 }
 
 /* Along one dimension and at one offset: whether the loop stores to any element that this rank
  * owns, and whether this rank's `share` of the iterations does all of that. */
-static hpf_status compare_stores(const hpfi_declaration *shape, const hpf_array *array, int d,
+static hpf_status compare_stores(const hpfi_declaration *declaration, const hpf_array *array, int d,
                                  hpf_index offset, hpfi_span share, bool *any, bool *all)
 {
-    const hpfi_dim *dim = &array->map->dim[d], *home = &shape->home->dim[d];
-    const hpfi_span moved = {shape->section[d].first + offset, shape->section[d].count,
-                             shape->section[d].step};
+    const hpfi_dim *dim = &array->map->dim[d], *home = &declaration->home->dim[d];
+    const hpfi_span moved = {declaration->section[d].first + offset, declaration->section[d].count,
+                             declaration->section[d].step};
     const hpfi_span stored = hpfi_span_clip(moved, dim->lo, hpfi_dim_hi(dim));
     hpfi_vector stretches = {0};
     hpf_status status = hpfi_dim_stretches(dim, array->place.part[d], stored, &stretches);
@@ -139,7 +140,7 @@ static hpf_status compare_stores(const hpfi_declaration *shape, const hpf_array 
         mine &= hpfi_span_inside(iterations, share);
     }
     if (status == HPF_SUCCESS && !home->contiguous)
-        status = owns_all(home, hpfi_map_place(shape->home, array->group->rank).part[d], dim,
+        status = owns_all(home, hpfi_map_place(declaration->home, array->group->rank).part[d], dim,
                           array->place.part[d], stored, -offset, &mine);
     *any |= stretches.count > 0;
     *all &= mine;
@@ -147,16 +148,16 @@ static hpf_status compare_stores(const hpfi_declaration *shape, const hpf_array 
     return status;
 }
 
-static hpf_status check_stores_at(const hpfi_declaration *shape, const hpf_array *array,
+static hpf_status check_stores_at(const hpfi_declaration *declaration, const hpf_array *array,
                                   const hpfi_cells *offsets, const hpfi_cells *share)
 {
-    bool all = !hpfi_cells_are_empty(share, shape->ndims);
+    bool all = !hpfi_cells_are_empty(share, declaration->ndims);
 
-    for (int d = 0; d < shape->ndims; d++) {
+    for (int d = 0; d < declaration->ndims; d++) {
         bool any = false;
         for (hpf_index n = 0; n < offsets->span[d].count; n++)
-            HPFI_PASS(compare_stores(shape, array, d, offsets->span[d].first + n, share->span[d],
-                                     &any, &all));
+            HPFI_PASS(compare_stores(declaration, array, d, offsets->span[d].first + n,
+                                     share->span[d], &any, &all));
         if (!any)
             return HPF_SUCCESS;
     }
@@ -168,52 +169,55 @@ static hpf_status check_stores_at(const hpfi_declaration *shape, const hpf_array
     return HPF_SUCCESS;
 }
 
-static hpf_status check_stores(const hpfi_declaration *shape, int use, const hpfi_cells *share)
+static hpf_status check_stores(const hpfi_declaration *declaration, int use,
+                               const hpfi_cells *share)
 {
-    const hpf_array *array = shape->array[use];
+    const hpf_array *array = declaration->array[use];
     hpfi_cells zero;
 
     for (int d = 0; d < HPF_MAX_DIMS; d++)
         zero.span[d] = hpfi_span_between(0, 0);
     /* An update that includes the iteration's own cell only reads the neighbours' elements. */
     hpfi_cells own = zero;
-    const bool at_zero = shape->use[use].access == HPF_UPDATE
-                             ? hpfi_cells_clip(&own, shape->ndims, &shape->use[use].reach)
-                             : hpfi_use_is_pointwise(shape, use);
+    const bool at_zero =
+        declaration->use[use].access == HPF_UPDATE
+            ? hpfi_cells_clip(&own, declaration->ndims, &declaration->use[use].reach)
+            : hpfi_use_is_pointwise(declaration, use);
 
-    if (!array->place.holds || (at_zero && hpfi_map_equal(shape->home, array->map)))
+    if (!array->place.holds || (at_zero && hpfi_map_equal(declaration->home, array->map)))
         return HPF_SUCCESS;
     if (at_zero)
-        return check_stores_at(shape, array, &zero, share);
-    HPFI_FOR_CELLS(offsets, &shape->use[use].offsets)
-        HPFI_PASS(check_stores_at(shape, array, offsets, share));
+        return check_stores_at(declaration, array, &zero, share);
+    HPFI_FOR_CELLS(offsets, &declaration->use[use].offsets)
+        HPFI_PASS(check_stores_at(declaration, array, offsets, share));
     return HPF_SUCCESS;
 }
 
 /* Where the array or the home is CYCLIC or INDIRECT, compare the indices by their number, since
  * check_scattered() has found the home's among the array's. Those dimensions are then left out. */
-static hpf_status check_scattered_stores(const hpfi_declaration *shape, int use,
+static hpf_status check_scattered_stores(const hpfi_declaration *declaration, int use,
                                          hpfi_vector *stored, hpfi_vector *mine, bool *all)
 {
-    const hpf_array *array = shape->array[use];
-    const hpfi_place place = hpfi_map_place(shape->home, array->group->rank);
+    const hpf_array *array = declaration->array[use];
+    const hpfi_place place = hpfi_map_place(declaration->home, array->group->rank);
 
     for (int d = 0; d < array->map->ndims; d++) {
-        const int along = shape->use[use].follows[d];
+        const int along = declaration->use[use].follows[d];
         const hpfi_dim *dim = &array->map->dim[d];
-        if (along < 0 || (dim->contiguous && shape->home->dim[along].contiguous))
+        if (along < 0 || (dim->contiguous && declaration->home->dim[along].contiguous))
             continue;
         if (dim->contiguous)
             return HPFI_FAIL(HPF_ERR_SHAPE,
                              "the %s dimension of %s is not distributed as the home's; align it, "
                              "or make its map the home",
                              hpfi_ordinal(d), array->label);
-        const hpfi_span section = shape->section[along];
+        const hpfi_span section = declaration->section[along];
         const hpf_index owned = hpfi_dim_count_in(
             dim, array->place.part[d], hpfi_span_clip(section, dim->lo, hpfi_dim_hi(dim)));
         if (owned == 0)
             stored->count = 0;
-        *all &= owned == hpfi_dim_count_in(&shape->home->dim[along], place.part[along], section);
+        *all &=
+            owned == hpfi_dim_count_in(&declaration->home->dim[along], place.part[along], section);
         const hpfi_span any = hpfi_owned_cells(array->map, array->group->rank).span[d];
         for (size_t i = 0; i < stored->count; i++)
             ((hpfi_cells *)stored->items)[i].span[d] = any;
@@ -223,12 +227,12 @@ static hpf_status check_scattered_stores(const hpfi_declaration *shape, int use,
     return HPF_SUCCESS;
 }
 
-static hpf_status check_subscripted_stores(const hpfi_declaration *shape, int use,
+static hpf_status check_subscripted_stores(const hpfi_declaration *declaration, int use,
                                            const hpfi_cells *share)
 {
-    const hpf_array *array = shape->array[use];
+    const hpf_array *array = declaration->array[use];
     const hpfi_cells owned = hpfi_owned_cells(array->map, array->group->rank);
-    const hpfi_cells iterations = hpfi_iterations_enclosing(shape, *share);
+    const hpfi_cells iterations = hpfi_iterations_enclosing(declaration, *share);
     hpfi_vector stored = {0}, mine = {0}, missed = {0};
     hpfi_cells section = {0};
     bool all = true;
@@ -236,11 +240,11 @@ static hpf_status check_subscripted_stores(const hpfi_declaration *shape, int us
 
     if (!array->place.holds)
         return HPF_SUCCESS;
-    for (int d = 0; d < shape->ndims; d++)
-        section.span[d] = shape->section[d];
-    HPFI_TRY(hpfi_use_stored_cells(shape, use, &section, &stored));
-    HPFI_TRY(hpfi_use_stored_cells(shape, use, &iterations, &mine));
-    HPFI_TRY(check_scattered_stores(shape, use, &stored, &mine, &all));
+    for (int d = 0; d < declaration->ndims; d++)
+        section.span[d] = declaration->section[d];
+    HPFI_TRY(hpfi_use_stored_cells(declaration, use, &section, &stored));
+    HPFI_TRY(hpfi_use_stored_cells(declaration, use, &iterations, &mine));
+    HPFI_TRY(check_scattered_stores(declaration, use, &stored, &mine, &all));
     HPFI_FOR_CELLS(box, &stored) {
         hpfi_cells cells = *box;
         if (hpfi_cells_clip(&cells, array->map->ndims, &owned))
@@ -273,30 +277,30 @@ static hpf_status check_iterations_known(const hpfi_map *home, const hpf_array *
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use)
+hpf_status hpfi_use_check_conformance(const hpfi_declaration *declaration, int use)
 {
-    const hpf_array *array = shape->array[use];
+    const hpf_array *array = declaration->array[use];
     hpfi_cells share, expanded;
 
-    if (shape->use[use].anywhere || shape->use[use].scratch)
+    if (declaration->use[use].anywhere || declaration->use[use].scratch)
         return HPF_SUCCESS;
-    if (shape->use[use].access != HPF_WRITE)
-        HPFI_PASS(check_iterations_known(shape->home, array));
-    hpfi_declaration_share(shape, array->group->rank, &share, &expanded);
+    if (declaration->use[use].access != HPF_WRITE)
+        HPFI_PASS(check_iterations_known(declaration->home, array));
+    hpfi_declaration_share(declaration, array->group->rank, &share, &expanded);
     /* A shrunken loop and its margin store to the share between them. */
-    for (int d = 0; d < shape->ndims; d++)
+    for (int d = 0; d < declaration->ndims; d++)
         if (expanded.span[d].count > 0)
             share.span[d] = hpfi_span_between(
                 hpfi_min(share.span[d].first, expanded.span[d].first),
                 hpfi_max(hpfi_span_last(share.span[d]), hpfi_span_last(expanded.span[d])));
     for (int d = 0; d < array->map->ndims; d++)
         if (!array->map->dim[d].contiguous)
-            HPFI_PASS(check_scattered(shape, use, d, &share));
-    HPFI_PASS(check_stored(shape, use));
-    HPFI_PASS(hpfi_use_check_shared_views(shape, use));
-    if (shape->use[use].access == HPF_READ)
+            HPFI_PASS(check_scattered(declaration, use, d, &share));
+    HPFI_PASS(check_stored(declaration, use));
+    HPFI_PASS(hpfi_use_check_shared_views(declaration, use));
+    if (declaration->use[use].access == HPF_READ)
         return HPF_SUCCESS;
-    if (shape->use[use].subscripted)
-        return check_subscripted_stores(shape, use, &share);
-    return check_stores(shape, use, &share);
+    if (declaration->use[use].subscripted)
+        return check_subscripted_stores(declaration, use, &share);
+    return check_stores(declaration, use, &share);
 }

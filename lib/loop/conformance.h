@@ -6,6 +6,6 @@
 
 /* On this rank: the array stores every cell that the use touches, and of the elements that the
  * loop stores to, those owned here are stored to here. */
-hpf_status hpfi_use_check_conformance(const hpfi_declaration *shape, int use);
+hpf_status hpfi_use_check_conformance(const hpfi_declaration *declaration, int use);
 
 #endif

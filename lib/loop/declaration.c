@@ -71,17 +71,17 @@ void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *
     hpfi_key_add(key, reserved);
 }
 
-static hpf_status take_dimension(hpfi_declaration *shape, const hpf_loop *loop, int d)
+static hpf_status take_dimension(hpfi_declaration *declaration, const hpf_loop *loop, int d)
 {
     const hpf_width expand = loop->expand[d];
 
-    shape->by_speed[d] = d;
-    shape->section[d] = hpfi_span_ascending(shape->section[d]);
-    shape->expand[d] = expand;
-    shape->unbound[d] = loop->unbound[d];
-    shape->whole[d] = loop->whole[d];
-    shape->order[d] = loop->order[d];
-    shape->ordered |= loop->order[d] != 0;
+    declaration->by_speed[d] = d;
+    declaration->section[d] = hpfi_span_ascending(declaration->section[d]);
+    declaration->expand[d] = expand;
+    declaration->unbound[d] = loop->unbound[d];
+    declaration->whole[d] = loop->whole[d];
+    declaration->order[d] = loop->order[d];
+    declaration->ordered |= loop->order[d] != 0;
     if (loop->order[d] < HPF_DESCENDING || loop->order[d] > HPF_ASCENDING)
         return HPFI_FAIL(HPF_ERR_ARG, "the order of the %s dimension is %d, and not 1, -1 or 0",
                          hpfi_ordinal(d), loop->order[d]);
@@ -90,91 +90,92 @@ static hpf_status take_dimension(hpfi_declaration *shape, const hpf_loop *loop, 
     if (!hpfi_within_limit(expand.lo) || !hpfi_within_limit(expand.hi))
         return HPFI_FAIL(HPF_ERR_LIMIT, "the expansion in the %s dimension exceeds 2^60",
                          hpfi_ordinal(d));
-    if (!shape->home->dim[d].takes_shadow)
+    if (!declaration->home->dim[d].takes_shadow)
         return HPFI_FAIL(HPF_ERR_ARG, "the %s dimension is CYCLIC or INDIRECT, so cannot expand",
                          hpfi_ordinal(d));
-    if (shape->section[d].step != 1)
+    if (declaration->section[d].step != 1)
         return HPFI_FAIL(HPF_ERR_ARG,
                          "the section has step %" PRId64 " in the %s dimension, so cannot expand",
-                         shape->section[d].step, hpfi_ordinal(d));
+                         declaration->section[d].step, hpfi_ordinal(d));
     return HPF_SUCCESS;
 }
 
 /* The nest follows the storage order of the first array that shows one. */
-static void find_nest_order(hpfi_declaration *shape)
+static void find_nest_order(hpfi_declaration *declaration)
 {
-    for (int u = 0; u < shape->uses; u++) {
-        const hpf_array *array = shape->array[u];
-        if (array->map->ndims < hpfi_min(shape->ndims, 2) ||
-            (shape->use[u].anywhere && array->map->ndims != shape->ndims))
+    for (int u = 0; u < declaration->uses; u++) {
+        const hpf_array *array = declaration->array[u];
+        if (array->map->ndims < hpfi_min(declaration->ndims, 2) ||
+            (declaration->use[u].anywhere && array->map->ndims != declaration->ndims))
             continue;
-        for (int d = 0; array->options.order != HPF_FIRST_FASTEST && d < shape->ndims; d++)
-            shape->by_speed[d] = shape->ndims - 1 - d;
+        for (int d = 0; array->options.order != HPF_FIRST_FASTEST && d < declaration->ndims; d++)
+            declaration->by_speed[d] = declaration->ndims - 1 - d;
         return;
     }
 }
 
-hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
+hpf_status hpfi_declaration_init(hpfi_declaration *declaration, const hpf_loop *loop,
                                  const hpfi_map *home)
 {
     const int uses = count_uses(loop);
 
-    *shape = (hpfi_declaration){.home = hpfi_map_retain(home),
-                                .ndims = home->ndims,
-                                .margin = loop->margin,
-                                .takes_steps = loop->takes_steps,
-                                .returns = loop->back};
+    *declaration = (hpfi_declaration){.home = hpfi_map_retain(home),
+                                      .ndims = home->ndims,
+                                      .margin = loop->margin,
+                                      .takes_steps = loop->takes_steps,
+                                      .returns = loop->back};
     HPFI_PASS(HPFI_CHECK_RESERVED(loop, "the loop"));
-    HPFI_PASS(hpfi_map_section(home, loop->section, "the home", shape->section));
-    for (int d = 0; d < shape->ndims; d++)
-        HPFI_PASS(take_dimension(shape, loop, d));
+    HPFI_PASS(hpfi_map_section(home, loop->section, "the home", declaration->section));
+    for (int d = 0; d < declaration->ndims; d++)
+        HPFI_PASS(take_dimension(declaration, loop, d));
     for (int u = uses; u < HPF_MAX_USES; u++)
         if (loop->use[u].array)
             return HPFI_FAIL(HPF_ERR_ARG, "use %d has no array, though a later one has", uses);
     for (int u = 0; u < uses; u++) {
-        shape->array[shape->uses++] = loop->use[u].array;
-        HPFI_PASS(hpfi_use_init(&shape->use[u], &loop->use[u], shape->ndims));
-        if (shape->use[u].scratch && !shape->ordered)
+        declaration->array[declaration->uses++] = loop->use[u].array;
+        HPFI_PASS(hpfi_use_init(&declaration->use[u], &loop->use[u], declaration->ndims));
+        if (declaration->use[u].scratch && !declaration->ordered)
             return HPFI_FAIL(HPF_ERR_ARG, "%s is scratch, which needs a loop with an order",
-                             shape->array[u]->label);
+                             declaration->array[u]->label);
     }
-    find_nest_order(shape);
-    if (shape->returns && !shape->ordered)
+    find_nest_order(declaration);
+    if (declaration->returns && !declaration->ordered)
         return HPFI_FAIL(HPF_ERR_ARG, "the loop has a kernel for the way back, but no order");
-    HPFI_PASS(hpfi_subscripts_check(shape));
+    HPFI_PASS(hpfi_subscripts_check(declaration));
     if (!loop->colours)
         return HPF_SUCCESS;
-    HPFI_PASS(hpfi_colours_parse(loop->colours, shape->ndims, &shape->colouring));
-    return hpfi_colours_check(shape);
+    HPFI_PASS(hpfi_colours_parse(loop->colours, declaration->ndims, &declaration->colouring));
+    return hpfi_colours_check(declaration);
 }
 
-void hpfi_declaration_free(hpfi_declaration *shape)
+void hpfi_declaration_free(hpfi_declaration *declaration)
 {
-    for (int u = 0; u < shape->uses; u++)
-        hpfi_use_free(&shape->use[u]);
-    hpfi_map_release(&shape->home);
+    for (int u = 0; u < declaration->uses; u++)
+        hpfi_use_free(&declaration->use[u]);
+    hpfi_map_release(&declaration->home);
 }
 
-bool hpfi_declaration_expands(const hpfi_declaration *shape)
+bool hpfi_declaration_expands(const hpfi_declaration *declaration)
 {
-    for (int d = 0; d < shape->ndims; d++)
-        if (shape->expand[d].lo > 0 || shape->expand[d].hi > 0)
+    for (int d = 0; d < declaration->ndims; d++)
+        if (declaration->expand[d].lo > 0 || declaration->expand[d].hi > 0)
             return true;
     return false;
 }
 
-bool hpfi_use_is_pointwise(const hpfi_declaration *shape, int use)
+bool hpfi_use_is_pointwise(const hpfi_declaration *declaration, int use)
 {
-    for (int d = 0; d < shape->ndims; d++)
-        if (shape->use[use].reach.span[d].first != 0 || shape->use[use].reach.span[d].count != 1)
+    for (int d = 0; d < declaration->ndims; d++)
+        if (declaration->use[use].reach.span[d].first != 0 ||
+            declaration->use[use].reach.span[d].count != 1)
             return false;
     return true;
 }
 
-bool hpfi_use_is_first(const hpfi_declaration *shape, int use)
+bool hpfi_use_is_first(const hpfi_declaration *declaration, int use)
 {
     for (int u = 0; u < use; u++)
-        if (shape->array[u] == shape->array[use])
+        if (declaration->array[u] == declaration->array[use])
             return false;
     return true;
 }
@@ -190,41 +191,43 @@ static hpfi_span scattered_share(const hpfi_dim *dim, int part, hpfi_span sectio
                              first + hpfi_dim_below(dim, part, hpfi_span_last(section) + 1) - 1);
 }
 
-void hpfi_declaration_share(const hpfi_declaration *shape, int rank, hpfi_cells *plain,
+void hpfi_declaration_share(const hpfi_declaration *declaration, int rank, hpfi_cells *plain,
                             hpfi_cells *expanded)
 {
-    const hpfi_place place = hpfi_map_place(shape->home, rank);
+    const hpfi_place place = hpfi_map_place(declaration->home, rank);
 
-    *plain = hpfi_owned_cells(shape->home, rank);
-    for (int d = 0; d < shape->ndims && place.holds; d++) {
-        const hpfi_dim *dim = &shape->home->dim[d];
+    *plain = hpfi_owned_cells(declaration->home, rank);
+    for (int d = 0; d < declaration->ndims && place.holds; d++) {
+        const hpfi_dim *dim = &declaration->home->dim[d];
         const hpfi_span owned = plain->span[d];
-        plain->span[d] = dim->contiguous
-                             ? hpfi_span_clip(shape->section[d], owned.first, hpfi_span_last(owned))
-                             : scattered_share(dim, place.part[d], shape->section[d]);
+        plain->span[d] =
+            dim->contiguous
+                ? hpfi_span_clip(declaration->section[d], owned.first, hpfi_span_last(owned))
+                : scattered_share(dim, place.part[d], declaration->section[d]);
     }
     *expanded = *plain;
-    for (int d = 0; d < shape->ndims && !hpfi_cells_are_empty(plain, shape->ndims); d++)
-        if (shape->expand[d].lo != 0 || shape->expand[d].hi != 0)
-            expanded->span[d] =
-                hpfi_span_clip(shape->unbound[d] ? hpfi_span_everything() : shape->section[d],
-                               plain->span[d].first - shape->expand[d].lo,
-                               hpfi_span_last(plain->span[d]) + shape->expand[d].hi);
+    for (int d = 0; d < declaration->ndims && !hpfi_cells_are_empty(plain, declaration->ndims); d++)
+        if (declaration->expand[d].lo != 0 || declaration->expand[d].hi != 0)
+            expanded->span[d] = hpfi_span_clip(
+                declaration->unbound[d] ? hpfi_span_everything() : declaration->section[d],
+                plain->span[d].first - declaration->expand[d].lo,
+                hpfi_span_last(plain->span[d]) + declaration->expand[d].hi);
 }
 
-hpf_status hpfi_declaration_iterations(const hpfi_declaration *shape, int rank, hpfi_vector *region)
+hpf_status hpfi_declaration_iterations(const hpfi_declaration *declaration, int rank,
+                                       hpfi_vector *region)
 {
     hpfi_cells share[2];
     hpfi_vector frame = {0};
     hpf_status status;
 
-    hpfi_declaration_share(shape, rank, &share[0], &share[1]);
-    if (!shape->margin)
-        return hpfi_region_add(region, shape->ndims, &share[1]);
+    hpfi_declaration_share(declaration, rank, &share[0], &share[1]);
+    if (!declaration->margin)
+        return hpfi_region_add(region, declaration->ndims, &share[1]);
     for (int i = 0; i < 2; i++) {
         frame.count = 0;
-        HPFI_TRY(hpfi_region_add(&frame, shape->ndims, &share[i]));
-        HPFI_TRY(hpfi_cells_subtract(&frame, shape->ndims, &share[1 - i]));
+        HPFI_TRY(hpfi_region_add(&frame, declaration->ndims, &share[i]));
+        HPFI_TRY(hpfi_cells_subtract(&frame, declaration->ndims, &share[1 - i]));
         HPFI_TRY(hpfi_region_add_all(region, &frame));
     }
 done:
@@ -232,20 +235,20 @@ done:
     return status;
 }
 
-static hpf_status touched_at_offsets(const hpfi_declaration *shape, int use, int rank,
+static hpf_status touched_at_offsets(const hpfi_declaration *declaration, int use, int rank,
                                      hpfi_vector *region)
 {
-    const hpfi_map *map = shape->array[use]->map;
-    const hpfi_place place = hpfi_map_place(shape->home, rank);
+    const hpfi_map *map = declaration->array[use]->map;
+    const hpfi_place place = hpfi_map_place(declaration->home, rank);
     const hpfi_cells owned = hpfi_owned_cells(map, rank);
     hpfi_vector iterations = {0};
     hpf_status status;
 
-    HPFI_TRY(hpfi_declaration_iterations(shape, rank, &iterations));
+    HPFI_TRY(hpfi_declaration_iterations(declaration, rank, &iterations));
     HPFI_FOR_CELLS(box, &iterations) {
         hpfi_cells cells = *box;
-        for (int d = 0; d < shape->ndims; d++) {
-            const hpfi_dim *home = &shape->home->dim[d];
+        for (int d = 0; d < declaration->ndims; d++) {
+            const hpfi_dim *home = &declaration->home->dim[d];
             const hpf_index local = box->span[d].first - hpfi_dim_first(home, place.part[d]);
             if (!map->dim[d].contiguous)
                 cells.span[d] = owned.span[d];
@@ -254,27 +257,27 @@ static hpf_status touched_at_offsets(const hpfi_declaration *shape, int use, int
                     hpfi_dim_global(home, place.part[d], local),
                     hpfi_dim_global(home, place.part[d], local + box->span[d].count - 1));
         }
-        if (hpfi_cells_are_empty(&cells, shape->ndims))
+        if (hpfi_cells_are_empty(&cells, declaration->ndims))
             continue;
-        HPFI_FOR_CELLS(offsets, &shape->use[use].offsets)
-            HPFI_TRY(hpfi_region_add_moved(region, shape->ndims, &cells, offsets));
+        HPFI_FOR_CELLS(offsets, &declaration->use[use].offsets)
+            HPFI_TRY(hpfi_region_add_moved(region, declaration->ndims, &cells, offsets));
     }
 done:
     hpfi_vector_free(&iterations);
     return status;
 }
 
-hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
+hpf_status hpfi_declaration_touched(const hpfi_declaration *declaration, int use, int rank,
                                     hpfi_vector *region)
 {
-    const hpfi_map *map = shape->array[use]->map;
+    const hpfi_map *map = declaration->array[use]->map;
     const size_t before = region->count;
 
-    if (hpfi_use_is_private(&shape->use[use]))
+    if (hpfi_use_is_private(&declaration->use[use]))
         return HPF_SUCCESS;
-    if (!shape->use[use].subscripted)
-        return touched_at_offsets(shape, use, rank, region);
-    HPFI_PASS(hpfi_use_cells_of_rank(shape, use, rank, region));
+    if (!declaration->use[use].subscripted)
+        return touched_at_offsets(declaration, use, rank, region);
+    HPFI_PASS(hpfi_use_cells_of_rank(declaration, use, rank, region));
 
     const hpfi_cells owned = hpfi_owned_cells(map, rank);
     for (int d = 0; d < map->ndims; d++) {
@@ -288,18 +291,18 @@ hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int 
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, int rank,
+hpf_status hpfi_declaration_requested(const hpfi_declaration *declaration, int use, int rank,
                                       hpfi_vector *region)
 {
-    const hpfi_map *map = shape->array[use]->map;
+    const hpfi_map *map = declaration->array[use]->map;
     size_t kept = region->count;
     hpfi_cells bounds;
 
-    if (hpfi_use_has_flows(shape, use))
-        HPFI_PASS(hpfi_use_old_cells(shape, use, rank, region));
+    if (hpfi_use_has_flows(declaration, use))
+        HPFI_PASS(hpfi_use_old_cells(declaration, use, rank, region));
     else
-        HPFI_PASS(hpfi_declaration_touched(shape, use, rank, region));
-    if (!shape->use[use].wraps)
+        HPFI_PASS(hpfi_declaration_touched(declaration, use, rank, region));
+    if (!declaration->use[use].wraps)
         return HPF_SUCCESS;
     for (int d = 0; d < map->ndims; d++)
         bounds.span[d] = (hpfi_span){map->dim[d].lo, map->dim[d].extent, 1};
@@ -311,24 +314,25 @@ hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, in
     return HPF_SUCCESS;
 }
 
-bool hpfi_declaration_is_plain(const hpfi_declaration *shape)
+bool hpfi_declaration_is_plain(const hpfi_declaration *declaration)
 {
-    for (int u = 0; u < shape->uses; u++)
-        if (shape->use[u].subscripted || shape->use[u].wraps || shape->use[u].copied)
+    for (int u = 0; u < declaration->uses; u++)
+        if (declaration->use[u].subscripted || declaration->use[u].wraps ||
+            declaration->use[u].copied)
             return false;
-    return !shape->ordered && shape->colouring.count == 0;
+    return !declaration->ordered && declaration->colouring.count == 0;
 }
 
-uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use)
+uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *declaration, int use)
 {
-    const size_t ndims = (size_t)shape->ndims;
-    uint64_t hash = hpfi_hash_word(shape->home->fingerprint, shape->margin);
+    const size_t ndims = (size_t)declaration->ndims;
+    uint64_t hash = hpfi_hash_word(declaration->home->fingerprint, declaration->margin);
 
-    hash = hpfi_hash_bytes(hash, shape->section, ndims * sizeof *shape->section);
-    hash = hpfi_hash_bytes(hash, shape->expand, ndims * sizeof *shape->expand);
-    hash = hpfi_hash_bytes(hash, shape->unbound, ndims * sizeof *shape->unbound);
-    if (hpfi_use_has_flows(shape, use))
-        hash = hpfi_hash_bytes(hpfi_hash_word(hash, (uint64_t)shape->by_speed[0]), shape->order,
-                               ndims);
-    return hpfi_use_hash(&shape->use[use], shape->ndims, hash);
+    hash = hpfi_hash_bytes(hash, declaration->section, ndims * sizeof *declaration->section);
+    hash = hpfi_hash_bytes(hash, declaration->expand, ndims * sizeof *declaration->expand);
+    hash = hpfi_hash_bytes(hash, declaration->unbound, ndims * sizeof *declaration->unbound);
+    if (hpfi_use_has_flows(declaration, use))
+        hash = hpfi_hash_bytes(hpfi_hash_word(hash, (uint64_t)declaration->by_speed[0]),
+                               declaration->order, ndims);
+    return hpfi_use_hash(&declaration->use[use], declaration->ndims, hash);
 }

@@ -27,31 +27,31 @@ const hpfi_map *hpfi_default_home(const hpf_loop *loop);
 /* Add all that a loop's preparation depends on. The loop need not be valid. */
 void hpfi_loop_add_to_key(const hpf_loop *loop, const hpfi_map *home, hpfi_key *key);
 
-/* Free the shape afterwards, even if this fails. */
-hpf_status hpfi_declaration_init(hpfi_declaration *shape, const hpf_loop *loop,
+/* Free the declaration afterwards, even if this fails. */
+hpf_status hpfi_declaration_init(hpfi_declaration *declaration, const hpf_loop *loop,
                                  const hpfi_map *home);
-void hpfi_declaration_free(hpfi_declaration *shape);
+void hpfi_declaration_free(hpfi_declaration *declaration);
 
 /* Whether some iteration runs on more ranks than its owners. */
-bool hpfi_declaration_expands(const hpfi_declaration *shape);
+bool hpfi_declaration_expands(const hpfi_declaration *declaration);
 /* Whether a use touches nothing but the iteration's own cell. */
-bool hpfi_use_is_pointwise(const hpfi_declaration *shape, int use);
+bool hpfi_use_is_pointwise(const hpfi_declaration *declaration, int use);
 /* Whether no earlier use names the same array. */
-bool hpfi_use_is_first(const hpfi_declaration *shape, int use);
+bool hpfi_use_is_first(const hpfi_declaration *declaration, int use);
 
 /* A rank's share of the section, and that share expanded. Either may be empty. */
-void hpfi_declaration_share(const hpfi_declaration *shape, int rank, hpfi_cells *plain,
+void hpfi_declaration_share(const hpfi_declaration *declaration, int rank, hpfi_cells *plain,
                             hpfi_cells *expanded);
 /* Append a rank's iterations, as disjoint boxes of the home's cells. */
-hpf_status hpfi_declaration_iterations(const hpfi_declaration *shape, int rank,
+hpf_status hpfi_declaration_iterations(const hpfi_declaration *declaration, int rank,
                                        hpfi_vector *region);
 /* Append the cells that a use touches on a rank. Where the array is not contiguous, they are all
  * that the rank owns. A use with a private buffer touches none. */
-hpf_status hpfi_declaration_touched(const hpfi_declaration *shape, int use, int rank,
+hpf_status hpfi_declaration_touched(const hpfi_declaration *declaration, int use, int rank,
                                     hpfi_vector *region);
 
 /* The part of that which a halo update must bring. */
-hpf_status hpfi_declaration_requested(const hpfi_declaration *shape, int use, int rank,
+hpf_status hpfi_declaration_requested(const hpfi_declaration *declaration, int use, int rank,
                                       hpfi_vector *region);
 
 /* Append the cells of a use's array that a box of iterations may touch, both in global indices.
@@ -64,9 +64,9 @@ bool hpfi_use_touches(const hpfi_declaration *declaration, int use, const hpfi_c
 
 /* Whether every use is `anywhere` or has plain offsets on the array's own storage, and the loop has
  * neither order nor colours. */
-bool hpfi_declaration_is_plain(const hpfi_declaration *shape);
+bool hpfi_declaration_is_plain(const hpfi_declaration *declaration);
 
 /* Of the iterations and of one use's offsets. */
-uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *shape, int use);
+uint64_t hpfi_declaration_fingerprint(const hpfi_declaration *declaration, int use);
 
 #endif

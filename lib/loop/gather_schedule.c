@@ -23,8 +23,8 @@ static hpf_status cut(cutter *c, int d)
 
     for (hpfi_span rest = c->box->span[d]; rest.count > 0;) {
         const hpf_index shift = hpfi_floor_div(rest.first - dim->lo, dim->extent) * dim->extent;
-        const hpfi_span image = hpfi_span_clip((hpfi_span){rest.first - shift, rest.count, rest.step},
-                                               dim->lo, hpfi_dim_hi(dim));
+        const hpfi_span image = hpfi_span_clip(
+            (hpfi_span){rest.first - shift, rest.count, rest.step}, dim->lo, hpfi_dim_hi(dim));
         rest = hpfi_span_slice(rest, image.count, rest.count - image.count);
         stretches.count = 0;
         HPFI_TRY(hpfi_dim_stretches(dim, c->owner.part[d], image, &stretches));
