@@ -165,9 +165,12 @@ hpfi_cells hpfi_subject_widen(const hpfi_subjects *subjects, int use, const hpfi
         const int along = declared->follows[d];
         if (along < 0 || !(subject->lenient >> d & 1))
             continue;
+        /* Without common coordinates, any iteration that reaches a stored cell counts. */
+        const hpfi_span stored = subject->stored.span[d], reach = declared->reach.span[along];
         wide.span[along] = shares_coordinates(declaration, use, d)
                                ? hull(wide.span[along], subject->owned.span[d])
-                               : subject->stored.span[d];
+                               : hpfi_span_between(stored.first - hpfi_span_last(reach),
+                                                   hpfi_span_last(stored) - reach.first);
     }
     return wide;
 }

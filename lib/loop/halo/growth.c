@@ -38,6 +38,31 @@ static void add_width(const hpf_array *array, int d, hpf_width width, hpfi_least
     }
 }
 
+/* Whether it reads at constant distances wherever the array is divided, as a stencil on whole rows
+ * does. A shadow serves that with far less than a copy. */
+static bool shifts_across_ranks(const hpfi_declaration *declaration, int u)
+{
+    const hpfi_declared_use *use = &declaration->use[u];
+    const hpfi_map *map = declaration->array[u]->map;
+    bool shifts = use->access == HPF_READ && use->subscripted, divided = false;
+
+    for (int d = 0; shifts && d < map->ndims; d++) {
+        const int along = use->follows[d];
+        if (map->dim[d].parts == 1)
+            continue;
+        divided = true;
+        shifts = along >= 0 && map->dim[d].takes_shadow &&
+                 declaration->home->dim[along].contiguous &&
+                 declaration->home->dim[along].parts == map->dim[d].parts;
+        for (size_t t = 0; shifts && t < 2 * use->terms.count; t++) {
+            const hpfi_term *term = (const hpfi_term *)use->terms.items + t / 2;
+            const hpfi_affine *end = t % 2 ? &term->last[d] : &term->first[d];
+            shifts = end->scale[along] == 1 && end->divisor == 1;
+        }
+    }
+    return shifts && divided;
+}
+
 /* What no shadow can serve is left for the loop's own checks to refuse. */
 static hpf_status measure(const hpfi_declaration *declaration, int u, hpfi_least_shadow *least)
 {
@@ -46,7 +71,8 @@ static hpf_status measure(const hpfi_declaration *declaration, int u, hpfi_least
     const hpfi_cells owned = hpfi_owned_cells(map, array->group->rank);
     hpfi_vector touched = {0};
 
-    if (!declaration->use[u].shifts || declaration->use[u].anywhere || !array->place.holds)
+    if (declaration->use[u].anywhere || !array->place.holds ||
+        (!declaration->use[u].shifts && !shifts_across_ranks(declaration, u)))
         return HPF_SUCCESS;
     const hpf_status status =
         hpfi_declaration_touched(declaration, u, array->group->rank, &touched);
