@@ -16,10 +16,10 @@ typedef struct {
     void *base;
     size_t element_size;
     int ndims;
-    hpf_type type;
     /** What messages call the array. */
     const char *label;
-    int64_t reserved[1];
+    hpf_type type;
+    int reserved[1];
 } hpf_field;
 
 /** The iterations from `lo` to `hi` inclusive, in global indices. A box is never empty. */
@@ -64,8 +64,8 @@ typedef struct {
  * Do the iterations of one box. Threads call it at the same time, on different boxes.
  *
  * A kernel may call the functions of this header and no other of the library. The library decides
- * how a loop is cut into boxes, and may run an iteration on several ranks, so a kernel's effects
- * should be its declared stores and reductions.
+ * how a loop is cut into boxes, and in which order they run. An iteration runs on several ranks if
+ * the home is replicated or the loop is expanded.
  */
 typedef void (*hpf_kernel)(const hpf_box *box);
 

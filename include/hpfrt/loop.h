@@ -141,12 +141,16 @@ typedef struct {
  * Run a loop. Collective.
  *
  * The rank's iterations are split evenly among its OpenMP threads along the slowest dimension that
- * is not `whole`. A box holds consecutive indices, so a CYCLIC dimension or a section with a step
- * gives many small ones. Loops are cached by value: a repeated loop allocates nothing and waits
- * only for its neighbours, whatever its kernel, argument and result addresses are.
+ * is not `whole`. A kernel that reads its box gets consecutive indices, so a CYCLIC dimension or a
+ * section with a step gives it many small boxes; one of HPF_FOR nests runs those in one go. Loops
+ * are cached by value: a repeated loop allocates nothing and waits only for its neighbours,
+ * whatever its argument and result addresses are.
  *
- * With `HPFRT_CHECK=1`, a kernel that uses a stale or undeclared shadow cell is HPF_ERR_STATE.
+ * The first run of a kernel checks a few of its iterations against the uses; with `HPFRT_CHECK=1`
+ * every run is checked, and more thoroughly.
  *
+ * @retval HPF_ERR_STATE The kernel uses an undeclared cell, or one that another iteration stores
+ * to.
  * @retval HPF_ERR_SHAPE A declared cell is outside an array's shadow on some rank, or an element
  *                       would be stored to by other ranks than its owners.
  */

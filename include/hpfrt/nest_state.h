@@ -16,7 +16,7 @@ enum { HPFI_NEST_DIMS = 4, HPFI_LOG_SIZE = 256 };
  * added to the index of the next, so that one row can stand for many short ones. */
 struct hpf_nest_axis {
     hpf_index first, last, base;
-    const hpf_index *index, *carry;
+    const int32_t *index, *carry;
 };
 
 struct hpf_nest_access {

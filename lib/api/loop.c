@@ -40,7 +40,7 @@ hpf_status hpf_loop_run(const hpf_loop *loop)
         context->runtime.group.loop_calls++;
         status = hpfi_cached_loop_run(&context->runtime, status, loop, home);
     }
-    return HPFI_FINISH(context, hpfi_loop_blame(loop->name, status));
+    return HPFI_FINISH(context, hpfi_loop_blame(loop->name, loop->kernel, status));
 }
 
 hpf_status hpf_array_set_boundary(hpf_array *array, int dim, hpf_side side,

@@ -28,7 +28,8 @@ static hpf_status create(hpf_context *context, hpf_status status, int count, con
     if (status == HPF_SUCCESS)
         status = HPFI_ALLOC(homes, count);
     for (int l = 0; status == HPF_SUCCESS && l < count; l++)
-        status = hpfi_loop_blame(loops[l].name, hpfi_loop_unwrap(context, &loops[l], &homes[l]));
+        status = hpfi_loop_blame(loops[l].name, loops[l].kernel,
+                                 hpfi_loop_unwrap(context, &loops[l], &homes[l]));
     status = hpfi_sequence_init(&made->sequence, &context->runtime.group, status, count, loops,
                                 homes, options);
     free(homes);

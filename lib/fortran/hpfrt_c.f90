@@ -184,12 +184,12 @@ module hpfrt_c
     type(c_ptr) :: base
     integer(c_size_t) :: element_size
     integer(c_int) :: ndims
-    integer(c_int) :: type
     type(c_ptr) :: label
-    integer(c_int64_t) :: reserved(1)
+    integer(c_int) :: type
+    integer(c_int) :: reserved(1)
   end type
   type(hpf_field), parameter :: hpf_field_zero = hpf_field(c_null_ptr, 0, hpf_bounds_zero, &
-      c_null_ptr, 0, 0, 0, c_null_ptr, 0)
+      c_null_ptr, 0, 0, c_null_ptr, 0, 0)
 
   type, bind(C) :: hpf_box
     integer(hpf_index) :: lo(HPF_MAX_DIMS)

@@ -10,7 +10,8 @@
 /* The global indices of a rank's positions in a CYCLIC or INDIRECT dimension. They repeat after
  * `period` positions, `advance` indices further on. */
 typedef struct {
-    hpf_index *index; /* for a period and a packed box beyond it, or for all positions */
+    int32_t *index; /* from the lower bound: for a period and a packed box beyond it, or for all
+                       positions */
     hpf_index first, period, advance;
 } hpfi_index_table;
 

@@ -1,6 +1,7 @@
 #include "loop/loop.h"
 
 #include "base/fatal.h"
+#include "base/symbols.h"
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "device/device.h"
@@ -14,10 +15,16 @@
 enum { ITERATIONS_WORTH_THREADS = 1024, ITERATIONS_WORTH_OVERLAP = 4096 };
 enum { WIDEST_NUMBER = sizeof(double _Complex) };
 
-hpf_status hpfi_loop_blame(const char *name, hpf_status status)
+hpf_status hpfi_loop_blame(const char *name, hpf_kernel kernel, hpf_status status)
 {
-    if (status != HPF_SUCCESS && name && *name)
+    char symbol[HPFI_LABEL_SIZE];
+
+    if (status != HPF_SUCCESS && name && *name) {
         hpfi_message_set("in loop '%.80s': %s", name, hpfi_message());
+    } else if (status != HPF_SUCCESS && kernel) {
+        hpfi_name_kernel((void (*)(void))kernel, symbol, sizeof symbol);
+        hpfi_message_set("in loop %s: %s", symbol, hpfi_message());
+    }
     return status;
 }
 

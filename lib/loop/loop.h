@@ -63,7 +63,7 @@ hpf_status hpfi_loop_reduce(hpfi_loop *loop, const hpfi_call *call);
 bool hpfi_loop_is_worth_threads(const hpfi_loop *loop, const hpfi_cells boxes[], size_t count);
 int hpfi_dimension_to_split(const hpfi_declaration *shape, const hpfi_cells *box, int threads);
 
-/* Put a loop's name, if it has one, before the message of a failure. */
-hpf_status hpfi_loop_blame(const char *name, hpf_status status);
+/* Put a loop's name, or else its kernel's, before the message of a failure. */
+hpf_status hpfi_loop_blame(const char *name, hpf_kernel kernel, hpf_status status);
 
 #endif

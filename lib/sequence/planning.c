@@ -155,7 +155,7 @@ hpf_status hpfi_sequence_plan(hpfi_sequence *sequence)
 
     hpfi_sequence_unplan(sequence);
     for (hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
-        HPFI_PASS(hpfi_loop_blame(r->name, hpfi_loop_prepare(r->loop)));
+        HPFI_PASS(hpfi_loop_blame(r->name, r->call.kernel, hpfi_loop_prepare(r->loop)));
         note_shadows(sequence, &r->loop->shape);
     }
     if (!sequence->options.untiled)

@@ -56,8 +56,9 @@ static hpf_status record_all(hpfi_sequence *sequence, int count, const hpf_loop 
     sequence->loops = count;
     hpfi_key_add(key, sequence->options.untiled ? -1 : sequence->options.steps_per_pass);
     for (int l = 0; l < count; l++) {
-        HPFI_PASS(hpfi_loop_blame(
-            loops[l].name, record(&sequence->loop[l], sequence->group, &loops[l], homes[l])));
+        HPFI_PASS(
+            hpfi_loop_blame(loops[l].name, loops[l].kernel,
+                            record(&sequence->loop[l], sequence->group, &loops[l], homes[l])));
         sequence->options.untiled |= sequence->loop[l].loop->on_device;
         hpfi_loop_add_to_key(&loops[l], homes[l], key);
         hpfi_key_add(key, loops[l].results_unread);
@@ -92,8 +93,9 @@ static hpf_status grow_shadows(hpfi_group *group, hpf_status local, int count,
     HPFI_PASS(hpfi_agree(group, local));
     for (int l = 0; l < count; l++)
         if (hpfi_loop_may_grow(&loops[l]))
-            HPFI_PASS(hpfi_loop_blame(
-                loops[l].name, hpfi_loop_grow_shadows(group, HPF_SUCCESS, &loops[l], homes[l])));
+            HPFI_PASS(
+                hpfi_loop_blame(loops[l].name, loops[l].kernel,
+                                hpfi_loop_grow_shadows(group, HPF_SUCCESS, &loops[l], homes[l])));
     return HPF_SUCCESS;
 }
 
@@ -134,8 +136,8 @@ static hpf_status run_in_turn(hpfi_recorded loops[], int count, hpf_index step)
         const hpfi_group *group = loops[l].loop->group;
         HPFI_SCOPE(HPFI_RECORDS(group),
                    hpfi_loop_scope(group, loops[l].name, loops[l].call.kernel));
-        HPFI_PASS(
-            hpfi_loop_blame(loops[l].name, hpfi_loop_run(loops[l].loop, &loops[l].call, step)));
+        HPFI_PASS(hpfi_loop_blame(loops[l].name, loops[l].call.kernel,
+                                  hpfi_loop_run(loops[l].loop, &loops[l].call, step)));
     }
     return HPF_SUCCESS;
 }

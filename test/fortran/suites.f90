@@ -1,9 +1,10 @@
-! suites FOLDER: every suite, with its files in FOLDER. The two options make calls that must abort.
+! suites FOLDER: every suite, with its files in FOLDER. The options make calls that must abort.
 program suites
   use storage_suite
   use moves_suite
   use sums_suite
   use loops_suite
+  use kernels_suite
   use extremes_suite
   use logicals_suite
   use boundaries_suite
@@ -24,6 +25,10 @@ program suites
     call hpf_fill(made([4], '(BLOCK)', type=HPF_DOUBLE), 1.0)
   case ('--into-a-row')
     call hpf_reduce_scalars(world, [hpf_into(matrix(2, :), HPF_SUM)])
+  case ('--wrong-field')
+    call take_integers_as_reals()
+  case ('--wrong-partial')
+    call add_an_integer_to_a_real()
   case default
     call run_all()
   end select
@@ -61,6 +66,8 @@ contains
     call test_scalars_and_pending()
     call test_operations()
     call test_loops()
+    call test_kernel_checks()
+    call test_steps_and_denormals()
     call test_extremes()
     call test_cells_beyond_bounds()
     call test_logicals(trim(argument))

@@ -14,6 +14,9 @@ for row in 'region  *three steps' 'loop  *neighbours' 'plan  *named in Fortran';
 done
 refused 'hpf_fill: value is real(real32), not real(real64)' 2 test/fortran/suites --without-stat
 refused 'hpf_into: the variable is empty or not contiguous' 1 test/fortran/suites --into-a-row
+ulimit -c 0
+refused 'holds HPF_INT64, of 8 bytes, but is taken as real(real64)' 1 test/fortran/suites --wrong-field
+refused 'is integer(int32), but the loop declares real(real32)' 1 test/fortran/suites --wrong-partial
 
 # compiles STATEMENT
 compiles() {

@@ -55,3 +55,5 @@ expect openmp "$answer"
 expect own "$answer"
 ulimit -c 0
 refused 'lacks unit stride' 1 "$scratch/nests" --last serial
+refused 'holds HPF_INT64, of 8 bytes, but is taken as double' 1 "$scratch/nests" --wrong-field
+refused "reduction 'product' is int64_t, but the loop" 1 "$scratch/nests" --wrong-partial

@@ -92,7 +92,8 @@ def check_trace(trace: Json) -> list[Json]:
 
 
 def test_figures() -> None:
-    scenes = "exchanges regions refusals tasks rebuilding sequences staging crowd halves".split()
+    scenes = ("exchanges regions refusals tasks rebuilding sequences staging fading crowd "
+              "halves").split()
     said = play(*scenes, HPFRT_REPORT="json:r.json", HPFRT_TRACE="t", HPFRT_TRANSPORT="mpi")[1]
     tags = ["", *(f".{n}" for n in range(2, 11)), ".rank1"]
     assert files() == {f"r{tag}.json" for tag in tags} | {f"t{tag}" for tag in tags}
@@ -134,6 +135,9 @@ def test_figures() -> None:
     assert [staging[k]["sum"] for k in ("bytes_to_device", "bytes_from_device", "arrays_staged")] \
         == [60000, 18000, 120]
     assert advised(report["staging"], 6) == ["staging"]
+
+    assert row(report["fading"], "loop", "fading")["denormal_boxes"]["min"] >= 20
+    assert staging["denormal_boxes"]["max"] == 0
 
     crowd = [r for r in report["crowd"]["rows"] if r["kind"] == "region"]
     assert len(crowd) == 1025 and sum(r["calls"]["sum"] for r in crowd) == 3300

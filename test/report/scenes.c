@@ -210,6 +210,22 @@ static void staging(hpf_context *context)
         hpf_loop_run(&loop);
 }
 
+static void fade(const hpf_box *box)
+{
+    HPF_FIELDS(box, double, a);
+    HPF_FOR(box, (i), HPF_AT(a, i) *= 0.3);
+}
+
+static void fading(hpf_context *context)
+{
+    const hpf_loop loop = {fade, .use = {HPF_UPDATES(line(context, "(BLOCK)", NULL))},
+                           .name = "fading"};
+
+    hpf_fill(loop.use[0].array, NULL, &(double){1e-310});
+    for (int step = 0; step < STEPS; step++)
+        hpf_loop_run(&loop);
+}
+
 /* More rows than fit, on each rank and more so on all. */
 static void crowd(hpf_context *context)
 {
@@ -263,9 +279,9 @@ static void wandering(hpf_context *context)
 static const struct {
     const char *name;
     void (*play)(hpf_context *);
-} scenes[] = {SCENE(exchanges), SCENE(regions),    SCENE(refusals),  SCENE(tasks),
-              SCENE(halves),    SCENE(rebuilding), SCENE(sequences), SCENE(staging),
-              SCENE(crowd),     SCENE(flood),      SCENE(spinning),  SCENE(wandering)};
+} scenes[] = {SCENE(exchanges),  SCENE(regions),   SCENE(refusals), SCENE(tasks),  SCENE(halves),
+              SCENE(rebuilding), SCENE(sequences), SCENE(staging),  SCENE(fading), SCENE(crowd),
+              SCENE(flood),      SCENE(spinning),  SCENE(wandering)};
 
 int main(int argc, char **argv)
 {

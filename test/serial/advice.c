@@ -133,6 +133,20 @@ START_TEST(a_few_arrays_are_set_up)
 }
 END_TEST
 
+START_TEST(denormals_matter_in_a_costly_loop)
+{
+    hpfi_summary_row *row = run_with(HPFI_ROW_LOOP, "wave", 10);
+
+    set_evenly(row, HPFI_COUNT_DENORMAL_BOXES, 10);
+    set_evenly(row, HPFI_TIME_COMPUTING, 40);
+    ck_assert_int_eq(advice(), 0);
+    set_evenly(row, HPFI_TIME_COMPUTING, 400);
+    ck_assert_int_eq(advice(), 9);
+    set_evenly(row, HPFI_COUNT_DENORMAL_BOXES, 9);
+    ck_assert_int_eq(advice(), 0);
+}
+END_TEST
+
 START_TEST(the_three_costliest_rows_come_first)
 {
     static const int times[] = {100, 300, 50, 300};
@@ -163,4 +177,5 @@ END_TEST
 TEST_SUITE("advice", rebuilding_must_be_frequent_and_costly, a_region_does_not_repeat_its_calls,
            imbalance_names_the_slowest_rank, a_sequence_gives_its_reason,
            waiting_for_one_rank_is_not_the_network, threads_may_fill_the_processors,
-           a_few_arrays_are_set_up, the_three_costliest_rows_come_first, amounts_have_three_digits)
+           a_few_arrays_are_set_up, denormals_matter_in_a_costly_loop,
+           the_three_costliest_rows_come_first, amounts_have_three_digits)

@@ -1,8 +1,8 @@
 /* A profile's table of rows. */
+#include "base/symbols.h"
 #include "comm/profile/profile.h"
 #include "comm/profile/record.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -47,22 +47,6 @@ void hpfi_profile_destroy(hpfi_profile **profile)
     *profile = NULL;
 }
 
-/* The offset in its file is the same on all ranks, and addr2line can name it. */
-static void name_kernel(hpfi_row *row)
-{
-    void *address;
-    Dl_info where;
-
-    memcpy(&address, &row->kernel, sizeof address);
-    if (!dladdr(address, &where) || !where.dli_fname)
-        snprintf(row->name, sizeof row->name, "(kernel at %p)", address);
-    else if (where.dli_sname && where.dli_saddr == address)
-        snprintf(row->name, sizeof row->name, "(kernel %s)", where.dli_sname);
-    else
-        snprintf(row->name, sizeof row->name, "(kernel at %s+%#tx)", basename(where.dli_fname),
-                 (char *)address - (char *)where.dli_fbase);
-}
-
 static hpfi_row *find_or_add(hpfi_profile *profile, hpfi_row_kind kind, const char *name,
                              void (*kernel)(void))
 {
@@ -82,7 +66,7 @@ static hpfi_row *find_or_add(hpfi_profile *profile, hpfi_row_kind kind, const ch
         *bucket, profile->newest, hash, kernel, kind, .number = profile->newest->number + 1};
     memcpy(row->name, name, length);
     if (kernel)
-        name_kernel(row);
+        hpfi_name_kernel(row->kernel, row->name, sizeof row->name);
     profile->rows[kind]++;
     return *bucket = profile->newest = row;
 }

@@ -10,7 +10,7 @@ enum { LONGEST = 8192, LONG_RUN = 2048, SHORT_ROW = 8, FEWEST_ROWS = 16 };
 
 /* For each position in a joined row: that in its own row, and the row's number. */
 typedef struct {
-    hpf_index along[LONGEST], row[LONGEST];
+    int32_t along[LONGEST], row[LONGEST];
 } joined_rows;
 
 /* With a length of 1, these are zeros and the identity. */
@@ -24,9 +24,9 @@ static const joined_rows *rows_of_length(hpf_index length)
         return table;
 #pragma omp critical(hpfi_joined_rows)
     if (!atomic_load(&ready[length - 1])) {
-        for (unsigned n = 0; n < LONGEST; n++) {
-            table->along[n] = n % (unsigned)length;
-            table->row[n] = n / (unsigned)length;
+        for (int32_t n = 0; n < LONGEST; n++) {
+            table->along[n] = n % (int32_t)length;
+            table->row[n] = n / (int32_t)length;
         }
         atomic_store(&ready[length - 1], true);
     }
@@ -96,23 +96,25 @@ hpfi_index_table *hpfi_index_tables_create(const hpfi_kernel_caller *caller)
         if (caller->section[d].step != 1 || hpfi_dim_count(dim, part) == 0)
             return NULL;
         entries += length[d] = measure_table(dim, part, &measured[d]);
+        if (hpfi_dim_global(dim, part, length[d] - 1) - dim->lo > INT32_MAX)
+            return NULL;
         run *= dim->kind == HPFI_DIM_CYCLIC
                    ? (double)hpfi_max(dim->rule.block / dim->rule.stride, 1)
                    : 1;
     }
     if (entries == 0 || run >= LONG_RUN)
         return NULL;
-    hpfi_index_table *tables =
-        hpfi_calloc(sizeof measured + (size_t)entries * sizeof(hpf_index), 1);
-    hpf_index *next = tables ? (hpf_index *)(tables + HPFI_NEST_DIMS) : NULL;
+    hpfi_index_table *tables = hpfi_calloc(sizeof measured + (size_t)entries * sizeof(int32_t), 1);
+    int32_t *next = tables ? (int32_t *)(tables + HPFI_NEST_DIMS) : NULL;
 
     for (int d = 0; tables && d < home->ndims; next += length[d++]) {
         tables[d] = measured[d];
         tables[d].index = next;
         for (hpf_index n = 0; n < length[d]; n++)
-            next[n] = n < tables[d].period
-                          ? hpfi_dim_global(&home->dim[d], caller->place->part[d], n)
-                          : next[n - tables[d].period] + tables[d].advance;
+            next[n] = (int32_t)(n < tables[d].period
+                                    ? hpfi_dim_global(&home->dim[d], caller->place->part[d], n) -
+                                          home->dim[d].lo
+                                    : next[n - tables[d].period] + tables[d].advance);
     }
     return tables;
 }
@@ -147,7 +149,7 @@ static void pack(const hpfi_kernel_caller *caller, const hpfi_cells *cells, cons
         *axis = plain_axis(span.first + done * span.step, hpfi_min(most, span.count - done));
         if (table->period > 0) {
             const hpf_index local = axis->first - table->first;
-            axis->base = local / table->period * table->advance;
+            axis->base = caller->home->dim[d].lo + local / table->period * table->advance;
             axis->index = table->index + local % table->period;
         }
         pack(caller, cells, box, position - 1);

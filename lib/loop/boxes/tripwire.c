@@ -33,7 +33,6 @@ struct hpfi_tripwire {
     size_t page_size;
     page fields, bounds; /* the rest of the box follows the watched page of bounds */
     bool watches_fields;
-    long faults; /* of this thread, when it was set */
     unsigned forms;
 };
 
@@ -103,7 +102,6 @@ hpfi_tripwire *hpfi_tripwire_set(bool fields)
     }
     self->watches_fields = fields;
     self->forms = fields ? HPFI_IN_ORDER | HPFI_PACKED : HPFI_IN_ORDER;
-    self->faults = count_faults();
     return self;
 }
 
@@ -133,14 +131,16 @@ void hpfi_tripwire_call(hpfi_tripwire *self, hpf_kernel kernel, const hpf_box *b
 
 unsigned hpfi_tripwire_remove(hpfi_tripwire *self)
 {
+    static _Thread_local long faults = -1; /* after this thread's last tripwire */
     unsigned forms = self->forms;
 
-    /* Most calls have no fault at all. Otherwise it may have been on any page. */
-    if (count_faults() != self->faults) {
+    /* Most steps of a program have no fault at all. Otherwise it may have been on any page. */
+    if (count_faults() != faults) {
         if (self->watches_fields && was_read(&self->fields, self->page_size))
             forms &= ~(unsigned)HPFI_PACKED;
         if (was_read(&self->bounds, self->page_size))
             forms = 0;
+        faults = count_faults();
     }
     atomic_store(&self->taken, false);
     return forms;

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { LARGE_ARRAY = 1 << 17 }; /* cells */
+
 hpf_status hpfi_undeclared_shadow(const hpfi_subjects *subjects, int s, hpfi_vector *region)
 {
     const hpfi_declaration *declaration = &subjects->loop->shape;
@@ -131,6 +133,24 @@ static hpfi_cells padding_of(const hpfi_subject *subject)
     return padding;
 }
 
+/* The cells to guard. Of a large array they are only the first rows, whole, since guarding a face
+ * costs as much as several planes of the loop. */
+static hpfi_cells zone_of(const hpfi_subject *subject)
+{
+    const int ndims = subject->array->map->ndims;
+    const bool large = hpfi_cells_volume(&subject->stored, ndims) > LARGE_ARRAY;
+    hpfi_cells zone;
+
+    for (int position = 0; position < ndims; position++) {
+        const int d = hpfi_array_dim_by_speed(subject->array, position);
+        const hpf_index rows = ndims == 2 ? 256 : ndims == 3 ? 12 : 4;
+        zone.span[d] = large && position > 0
+                           ? hpfi_span_between(-HPFI_FAR, subject->owned.span[d].first + rows - 1)
+                           : hpfi_span_everything();
+    }
+    return zone;
+}
+
 void hpfi_guard_begin(hpfi_guard *guard, const hpfi_subjects *subjects)
 {
     *guard = (hpfi_guard){.subjects = subjects};
@@ -140,9 +160,14 @@ void hpfi_guard_begin(hpfi_guard *guard, const hpfi_subjects *subjects)
         if (!subjects->subject[s].takes_poison ||
             hpfi_undeclared_shadow(subjects, s, &guard->cells[s]) != HPF_SUCCESS)
             continue;
-        guard->shadow_boxes[s] = guard->cells[s].count;
-        const hpfi_cells padding = padding_of(&subjects->subject[s]);
-        (void)hpfi_region_add(&guard->cells[s], array->map->ndims, &padding);
+        const hpfi_cells zone = zone_of(&subjects->subject[s]);
+        hpfi_cells padding = padding_of(&subjects->subject[s]), *boxes = guard->cells[s].items;
+        for (size_t n = 0; n < guard->cells[s].count; n++)
+            if (hpfi_cells_clip(&boxes[n], array->map->ndims, &zone))
+                boxes[guard->shadow_boxes[s]++] = boxes[n];
+        guard->cells[s].count = guard->shadow_boxes[s];
+        if (hpfi_cells_clip(&padding, array->map->ndims, &zone))
+            (void)HPFI_PUSH(&guard->cells[s], &padding);
         HPFI_FOR_CELLS(box, &guard->cells[s])
             cells += hpfi_cells_volume(box, array->map->ndims);
         if (cells > 0 && (guard->saved[s] = hpfi_buffer_alloc((size_t)cells * array->element.size)))
@@ -161,8 +186,9 @@ static int search_edges(const hpfi_guard *guard, const hpfi_subject *subject)
     row_state state = {
         .element = subject->array->element, .mark = guard->subjects->mark, .found = -1};
     hpfi_cells share = subject->owned;
+    const hpfi_cells zone = zone_of(subject);
 
-    if (hpfi_cells_are_empty(&share, ndims))
+    if (!hpfi_cells_clip(&share, ndims, &zone))
         return -1;
     /* A section may end before the owned cells do. */
     for (int d = 0; use->shifts && d < ndims; d++) {

@@ -62,6 +62,22 @@ static void try_variant(hpf_context *context, size_t v, hpf_order order, hpf_mem
                stored, top, low, product, count);
 }
 
+/* Both kernels take a type of the right size and the wrong class, and abort. */
+static void mistake_types(hpf_context *context, bool in_reduction)
+{
+    double real = 0;
+    hpf_map *map;
+    hpf_array *integers;
+
+    hpf_map_create(context, in_reduction ? 1 : 3, (hpf_bounds[]){{1, 4}, {1, 4}, {1, 4}},
+                   in_reduction ? "(BLOCK)" : "(*, *, BLOCK)", &map);
+    hpf_array_create(map, HPF_INT64, NULL, &integers);
+    hpf_loop_run(
+        &(hpf_loop){.kernel = in_reduction ? variants[0].factorial : variants[0].number,
+                    .use = {HPF_WRITES(integers)},
+                    .reduction = {{.data = &real, .type = HPF_DOUBLE, .op = HPF_PRODUCT}}});
+}
+
 /* Arguments: the variants to run. Those after "--last" get arrays in C's order, and those after
  * "--device" get arrays on the GPU. */
 int main(int argc, char **argv)
@@ -74,6 +90,8 @@ int main(int argc, char **argv)
     for (int a = 1; a < argc; a++) {
         last |= strcmp(argv[a], "--last") == 0;
         device |= strcmp(argv[a], "--device") == 0;
+        if (strcmp(argv[a], "--wrong-field") == 0 || strcmp(argv[a], "--wrong-partial") == 0)
+            mistake_types(context, strcmp(argv[a], "--wrong-partial") == 0);
         for (size_t v = 0; v < sizeof variants / sizeof *variants; v++)
             if (strcmp(argv[a], variants[v].name) == 0)
                 try_variant(context, v, last ? HPF_LAST_FASTEST : HPF_FIRST_FASTEST,
