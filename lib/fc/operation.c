@@ -122,6 +122,46 @@ static hpf_status on_whole_arrays(hpff_operation operation, const hpf_index give
     return status;
 }
 
+/* The library cannot tell a subscript from a range of one index, so it would take a row for a matrix
+ * and might drop the wrong dimension. Such an operand goes into an array of its own rank. */
+static operand with_own_rank(const operand *o, bool has_values)
+{
+    hpf_bounds bounds[2] = {{1, 1}, {1, 1}};
+    hpf_index formats[4] = {HPF_COLLAPSED};
+
+    for (int d = 0; d < o->rank; d++) {
+        const hpf_range range = o->ranges[o->dim[d]];
+        bounds[d].hi = hpffi_max((range.hi - range.lo + range.step) / range.step, 0);
+    }
+    if (o->ndims == o->rank || (o->rank == 2 && bounds[0].hi != 1 && bounds[1].hi != 1))
+        return *o;
+    hpffi_placement *placement = hpffi_placement_create(o->rank, bounds);
+    formats[2 * (ptrdiff_t)(o->rank - 1)] = HPF_BLOCK;
+    hpffi_placement_distribute(placement, formats, NULL, &(hpf_index){0});
+    const operand copy = {.parts = hpffi_storage_take(hpffi_placement_map(placement),
+                                                      o->array->type, o->array->name)};
+    hpffi_placement_release(placement);
+    if (has_values)
+        hpffi_check(hpf_assign(copy.parts, NULL, o->parts, o->section));
+    return copy;
+}
+
+static hpf_status multiply(void)
+{
+    operand own[3];
+
+    for (int n = 0; n < 3; n++)
+        own[n] = with_own_rank(&operands[n], n > 0);
+    hpf_status status = hpf_matmul(own[0].parts, own[0].section, own[1].parts, own[1].section,
+                                   own[2].parts, own[2].section);
+    if (status == HPF_SUCCESS && own[0].parts != operands[0].parts)
+        status = hpf_assign(operands[0].parts, operands[0].section, own[0].parts, NULL);
+    for (int n = 0; n < 3; n++)
+        if (own[n].parts != operands[n].parts)
+            hpffi_storage_release(own[n].parts);
+    return status;
+}
+
 static hpf_status reshape(int count, const hpf_index given[])
 {
     const operand *to = &operands[0], *from = &operands[1], *pad = &operands[2];
@@ -180,7 +220,7 @@ static hpf_status operate(hpff_operation operation, int count, const hpf_index g
             reduction.locate = given[2] ? HPF_LOCATE_LAST : HPF_LOCATE_FIRST;
         return hpf_reduce_dim(to->parts, to->section, &reduction, dim_of(a, given[0]));
     case HPFF_MATMUL:
-        return hpf_matmul(to->parts, to->section, a->parts, a->section, b->parts, b->section);
+        return multiply();
     case HPFF_PACK:
         return hpf_pack(to->parts, to->section, a->parts, a->section, b->parts, b->section, NULL);
     case HPFF_UNPACK:

@@ -188,10 +188,31 @@ static bool can_be_pipelined(const nest *n)
     return true;
 }
 
+/* A PURE procedure may read a global variable, and would miss the stores that the body makes to its
+ * own copy. For any other procedure, INDEPENDENT vouches. */
+static void find_hidden_reads(nest *n)
+{
+    FOR_EACH(const variable, v, n->variables) {
+        const symbol *s = v->symbol;
+        if (v->stores == 0 || s->is_mapped ||
+            !(s->common || s->module || s->scope->unit->kind == MODULE ||
+              s->scope->unit->kind == SUBMODULE))
+            continue;
+        FOR_EACH(const symbol, callee, n->names)
+            if (callee->kind == PROCEDURE && is_pure(callee) &&
+                !(callee->procedure && is_internal(callee->procedure)) &&
+                may_use_global(callee, s, !n->top->independent))
+                obstruct(n, format("'%s' may read '%s', which the loop changes; make that a local "
+                                   "variable or an argument",
+                                   callee->name, s->name));
+    }
+}
+
 void find_parallel_loops(nest *n)
 {
     bool only_mapped = true, crosses_ranks = false;
 
+    find_hidden_reads(n);
     for (int l = 0; l < n->depth; l++) {
         const int d = dimension_of(n->home, n->loop[l].statement);
         only_mapped &= examine_loop(n, l);

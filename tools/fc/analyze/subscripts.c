@@ -1,5 +1,6 @@
 /* Subscripts as linear forms, and when two references can meet. */
 #include "analyze/internal.h"
+#include "analyze/sequence.h"
 
 #include <stdlib.h>
 
@@ -124,6 +125,7 @@ void find_subscripts(const nest *n, reference *r)
 {
     const place p = {n, r->statement, r->is_conditional, 0};
     const int rank = r->variable->symbol->rank;
+    const bool overruns = r->starts_sequence && may_overrun(n, r);
     bool is_leading = r->starts_sequence;
 
     r->lowest = allocate((size_t)rank * sizeof(linear));
@@ -143,7 +145,7 @@ void find_subscripts(const nest *n, reference *r)
          */
         for (int l = 0; l < n->depth; l++)
             is_leading &= !mentions(given, n->loop[l].statement->target->symbol);
-        if (is_leading || (d == 0 && r->needs_sequence) || !r->highest[d].is_known)
+        if (is_leading || overruns || (d == 0 && r->needs_sequence) || !r->highest[d].is_known)
             r->lowest[d].is_known = false;
     }
 }

@@ -30,19 +30,24 @@ static bool is_simply_contiguous(const expression *e)
     return true;
 }
 
-static expression *with_prepared_subscripts(preparation *p, const expression *e)
+/* A mapped array is a pointer here, whose element may not start a sequence. The section from that
+ * element on has the same address. */
+static expression *with_prepared_subscripts(const argument *a, const expression *e)
 {
     list subscripts = {0};
 
     FOR_EACH(expression, given, e->operands)
-        list_add(&subscripts, prepare(p, given));
+        list_add(&subscripts, prepare(a->preparation, given));
+    if (e->rank == 0 && subscripts.count > 0 && a->dummy && a->dummy->rank > 0 &&
+        e->symbol->shape != ASSUMED_SIZE)
+        subscripts.item[0] = triplet(subscripts.item[0], NULL, NULL);
     return with_operands(e, &subscripts);
 }
 
 static expression *pass_whole(const argument *a, const expression *actual, const char *why)
 {
     need_whole(a->preparation, actual->symbol, a->mode | HPFF_PINS, why);
-    return with_prepared_subscripts(a->preparation, actual);
+    return with_prepared_subscripts(a, actual);
 }
 
 /* The value in a variable of its own, which goes back afterwards if the procedure may change it. */
@@ -141,7 +146,7 @@ static expression *pass_by_address(const argument *a, expression *actual)
                 key_of(array), array->name, a->mode | HPFF_PINS));
         p->pins++;
     }
-    return with_prepared_subscripts(p, actual);
+    return with_prepared_subscripts(a, actual);
 }
 
 static expression *prepare_argument(const argument *a, expression *actual)

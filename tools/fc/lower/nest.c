@@ -2,6 +2,7 @@
 #include "lower/internal.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* A private array above this many elements goes on the heap, as a thread's stack is small. */
 enum { MOST_ON_STACK = 1 << 15 };
@@ -164,6 +165,23 @@ static void describe_variable(call_site *c, const variable *v)
         emit("call hpff_read(%s)", place);
 }
 
+static void add_afterwards(statement *s, const char *code)
+{
+    s->afterwards = s->afterwards ? format("%s\n%s", s->afterwards, code) : code;
+}
+
+/* A DO has set its index even if a jump leaves it. */
+static void note_assignment(const nest *n, statement *s, const char *code)
+{
+    add_afterwards(s, code);
+    if (s->kind != DO || !n->has_jumps)
+        return;
+    statement *first = generated(s, "%s", code);
+    first->parent = s;
+    first->next = s->body;
+    s->body = first;
+}
+
 static void describe_selection(call_site *c, const selection *chosen, int number)
 {
     const variable *first = chosen->variables.item[0];
@@ -187,10 +205,9 @@ static void describe_selection(call_site *c, const selection *chosen, int number
             text_add(&indices, ", %s%s", step < 0 ? "-" : "", loop->target->text);
         if (c->nest->loop[l].number == c->nest->boxed) {
             FOR_EACH(statement, s, chosen->statements)
-                s->afterwards =
-                    format("%s%shpff_at%d(:%d) = %s", s->afterwards ? s->afterwards : "",
-                           s->afterwards ? "\n" : "", number, l + 2,
-                           integers(format("1%s", indices.data)));
+                note_assignment(c->nest, s,
+                                format("hpff_at%d(:%d) = %s", number, l + 2,
+                                       integers(format("1%s", indices.data))));
             return;
         }
     }
@@ -312,6 +329,18 @@ static void note_nest(const nest *n)
                     n->gathered->name));
 }
 
+/* With the whole path, a report finds the source wherever the program runs. */
+static const char *name_for_reports(position at)
+{
+    enum { LONGEST_PATH = 240 }; /* a report keeps 255 bytes of a name */
+    char *path = realpath(at.file->path, NULL);
+    const char *name =
+        path && strlen(path) <= LONGEST_PATH ? format("%s:%d", path, at.line) : place_name(at);
+
+    free(path);
+    return name;
+}
+
 void lower_nest(const nest *n)
 {
     unit *host = n->top->scope->unit, *outer = (unit *)outermost(host);
@@ -324,7 +353,7 @@ void lower_nest(const nest *n)
     mark_line(n->top->at);
     if (outer->kind != MODULE && outer->kind != SUBMODULE)
         text_add(&host->declarations, "external %s\n", name);
-    emit("call hpff_nest(%s, hpff_loc(%s), %s)", c_string(place_name(n->top->at)), name,
+    emit("call hpff_nest(%s, hpff_loc(%s), %s)", c_string(name_for_reports(n->top->at)), name,
          n->has_impure_calls ? ".true._1" : ".false._1");
     text_add_item(&c.arguments, "hpff_b");
     describe_loops(&c);

@@ -18,11 +18,21 @@ static symbol *implicit_symbol(const scope *in, const expression *e, bool is_ind
     return s;
 }
 
+static void note_global(scope *user, symbol *s)
+{
+    if (!table_find(&user->globals_by_name, s->name) &&
+        (s->kind == PROCEDURE || s->common || s->module || s->scope != user)) {
+        table_set(&user->globals_by_name, s->name, s);
+        list_add(&user->globals, s);
+    }
+}
+
 static void note_use(scope *in, symbol *s)
 {
     scope *user = in->unit->scope;
 
     s->mentions++;
+    note_global(user, s);
     if (s->scope && s->scope->unit != in->unit)
         s->attributes |= IS_CAPTURED;
     if (!s->is_mapped && s->kind != TEMPLATE)
@@ -103,6 +113,7 @@ static void resolve_call(scope *in, expression *call)
     if (!call->symbol)
         call->symbol = implicit_symbol(in, call, false);
     bind_procedure(call->symbol);
+    note_global(in->unit->scope, call->symbol);
     infer(call);
 }
 
@@ -220,4 +231,7 @@ void resolve_unit(unit *u)
     resolve_block(u->scope, u->body);
     FOR_EACH(unit, inner, u->contained)
         resolve_unit(inner);
+    u->scope->is_resolved = true;
+    if (!u->parent)
+        spread_use_of_mapped(u);
 }

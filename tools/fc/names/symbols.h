@@ -99,6 +99,9 @@ typedef struct scope {
     table access;     /* PUBLIC or PRIVATE statements, by name */
     list used_mapped; /* symbols, its own or not, that its statements need */
     table mapped_by_name;
+    list globals; /* symbols of modules and COMMON, and procedures, that its statements name */
+    table globals_by_name;
+    bool is_resolved; /* its statements are known, as those of an interface or summary are not */
     list required; /* its own arrays, templates and processors, in the order of making them */
     list required_modules; /* units */
 } scope;
@@ -195,6 +198,11 @@ bool evaluate_bound(const symbol *array, int d, int side, int64_t *value);
 /* Whether it calls a function of the program's, itself rather than in an operand. */
 bool is_function_call(const expression *e);
 bool is_pure(const symbol *procedure);
+/* Whether a procedure, or one that it calls, may use a variable of a module or of COMMON. With
+ * `if_unknown` for those whose statements are in another file. */
+bool may_use_global(const symbol *procedure, const symbol *variable, bool if_unknown);
+/* A PURE procedure that calls one with mapped arrays uses them too. For an outermost unit. */
+void spread_use_of_mapped(unit *u);
 /* The dummy argument that an operand of a call goes to; NULL if that is not known. */
 symbol *dummy_for(const expression *call, int place);
 /* Such as "real(8)"; NULL if it is not known, or is a character or derived type. */
