@@ -2,6 +2,7 @@
 #include "report/formats.h"
 #include "report/pictures.h"
 #include "report/quote.h"
+#include "report/source.h"
 #include "report/tables.h"
 
 static const char head[] =
@@ -28,6 +29,9 @@ static const char head[] =
     ".waiting{fill:#e9a015;background:#e9a015}.computing{fill:#2f7fc8;background:#2f7fc8}\n"
     ".flow{fill:#d1491c}.ground{fill:var(--faint)}\n"
     "dt{font-weight:bold;margin-top:.6rem}dd{margin:.2rem 0 0 1.7rem;overflow-wrap:anywhere}\n"
+    ".source{font-size:13px}.source tr{border:0}.source td{padding:0 .6rem}\n"
+    ".source .code{text-align:left;font-family:monospace;white-space:pre}\n"
+    "summary{cursor:pointer;overflow-wrap:anywhere}\n"
     "</style>\n";
 
 static void put_pictures(FILE *out, const hpfi_summary *summary)
@@ -144,6 +148,7 @@ void hpfi_write_html(FILE *out, const hpfi_summary *summary)
     put_pictures(out, summary);
     for (int t = 0; t < count; t++)
         put_table(out, summary, &tables[t], t == 0);
+    hpfi_put_sources(out, summary);
     put_remarks(out, summary);
     fputs("</html>\n", out);
 }

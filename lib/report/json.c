@@ -50,7 +50,7 @@ static void put_figure(FILE *out, const char *key, const hpfi_summary_row *row, 
 static void put_identity(FILE *out, const hpfi_summary_row *row)
 {
     fprintf(out, "\"kind\": \"%s\", \"name\": ", hpfi_kind_name(row->kind));
-    hpfi_put_json(out, row->name);
+    hpfi_put_json(out, row->place ? row->place : row->name);
 }
 
 static void put_row(FILE *out, const hpfi_summary *summary, const hpfi_summary_row *row)

@@ -5,6 +5,7 @@
 #include "base/threads.h"
 #include "comm/real_node.h"
 #include "report/collect.h"
+#include "report/source.h"
 
 #include <errno.h>
 #include <omp.h>
@@ -84,7 +85,8 @@ static void add_to_names(hpfi_profile *names, const hpfi_row *theirs)
 static void spread_and_clear(hpfi_summary_row *merged, hpfi_row *row, int rank)
 {
     merged->kind = row->kind;
-    merged->name = row->name;
+    merged->place = hpfi_line_of_place(row->name) > 0 ? row->name : NULL;
+    merged->name = merged->place && row->name[0] == '/' ? strrchr(row->name, '/') + 1 : row->name;
     merged->note = row->note;
     for (int f = 0; f < HPFI_FIGURES; f++) {
         hpfi_rank_statistics *spread = &merged->figure[f];

@@ -21,6 +21,8 @@ typedef struct {
     hpfi_row_kind kind;
     int ranks;
     const char *name, *note;
+    /* Of a row that is named FILE:LINE: the whole of that, of which `name` may be the end. */
+    const char *place;
     hpfi_rank_statistics figure[HPFI_FIGURES];
 } hpfi_summary_row;
 
