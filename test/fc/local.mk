@@ -1,4 +1,6 @@
 if HAVE_FORTRAN
-TESTS += test/fc/programs.sh
+TESTS += test/fc/programs.sh test/fc/random.sh test/fc/report.sh
 endif
 EXTRA_DIST += test/fc/compare.sh test/fc/programs.sh test/fc/programs
+EXTRA_DIST += test/fc/random.sh test/fc/random_programs.py test/fc/generate.py
+EXTRA_DIST += test/fc/report.sh test/fc/report.py

@@ -1,0 +1,6 @@
+#!/bin/bash
+# Random programs print what their serial forms print.
+# shellcheck source=test/support/programs.sh
+. "$srcdir/test/support/programs.sh"
+
+python3 -B "$srcdir/test/fc/random_programs.py" 1 2 60
