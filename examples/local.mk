@@ -36,4 +36,5 @@ include examples/mesh/local.mk
 include examples/matmul/local.mk
 include examples/detect/local.mk
 include examples/fortran/local.mk
+include examples/hpf/local.mk
 include examples/adopt/local.mk

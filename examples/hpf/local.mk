@@ -1,0 +1,28 @@
+# Serial Fortran with directives, which hpfrt-fc compiles. A module comes before its users.
+HPF_IMPLOSION = $(srcdir)/examples/hpf/implosion/scheme.f90 $(srcdir)/examples/hpf/implosion/flow.f90 \
+	$(srcdir)/examples/hpf/implosion/capsule.f90 $(srcdir)/examples/hpf/implosion/checks.f90 \
+	$(srcdir)/examples/hpf/implosion/implosion.f90
+HPF_SHORT_EXAMPLES = examples/hpf/heat examples/hpf/adi examples/hpf/elimination examples/hpf/sparse
+EXTRA_DIST += $(HPF_IMPLOSION) examples/hpf/heat.f90 examples/hpf/adi.f90 \
+	examples/hpf/elimination.f90 examples/hpf/sparse.f90 test/fc/examples.sh
+
+if HAVE_FORTRAN
+HPF_COMPILER = tools/fc/hpfrt-fc libhpfrt_fc.la
+COMPILE_HPF = $(MKDIR_P) $(@D) && tools/fc/hpfrt-fc --fallback=error $(HOST_CFLAGS) -ffp-contract=off \
+	$(FCFLAGS) $(LDFLAGS) -J$(@D) -o $@
+
+examples/hpf/implosion/implosion: $(HPF_IMPLOSION) $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(HPF_IMPLOSION)
+examples/hpf/heat: examples/hpf/heat.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+examples/hpf/adi: examples/hpf/adi.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+examples/hpf/elimination: examples/hpf/elimination.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+examples/hpf/sparse: examples/hpf/sparse.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+
+noinst_SCRIPTS = $(HPF_SHORT_EXAMPLES) examples/hpf/implosion/implosion
+CLEANFILES += $(noinst_SCRIPTS) examples/hpf/implosion/*.mod examples/hpf/implosion/*.hpfmod
+TESTS += test/fc/examples.sh
+endif

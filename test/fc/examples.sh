@@ -1,0 +1,33 @@
+#!/bin/bash
+# The programs of examples/hpf, each of which checks its own answer, and builds without hpfrt-fc.
+built=$PWD/examples/hpf
+# shellcheck source=test/fc/compare.sh
+. "$srcdir/test/fc/compare.sh"
+
+for name in heat adi elimination sparse; do
+    "${MPIFC:?}" -std=f2018 -Wall -Wextra -Werror "$srcdir/examples/hpf/$name.f90" -o serial
+    ./serial >expected
+    cp "$built/$name" "$name"
+    OMP_NUM_THREADS=2 same_as_serial 1 "$name"
+    same_as_serial 4 "$name"
+done
+
+sources=("$srcdir"/examples/hpf/implosion/{scheme,flow,capsule,checks,implosion}.f90)
+[ "$(cat "${sources[@]}" | grep -ci '^ *!HPF')" -le 12 ] || fail "the implosion has too many directives"
+"$MPIFC" -std=f2018 -Wall -Wextra -Werror "${sources[@]}" -o serial
+./serial 32 1 >results
+expect checks_passed 9
+run 2 "$built/implosion/implosion" 32
+expect steps 43
+expect checks_passed 10
+HPFRT_CHECK=1 run 3 "$built/implosion/implosion" 32 1
+expect checks_passed 9
+
+# The sweep along z reads whole rows, and a shadow must serve it rather than a copy of the state.
+HPFRT_REPORT=json:report run 2 "$built/implosion/implosion" 32 2
+python3 - <<'END'
+import json
+rows = [row for row in json.load(open("report"))["rows"] if "flow.f90" in row["name"]]
+copied = sum(row["bytes_local"]["sum"] for row in rows)
+assert rows and copied < 3 * 36**3 * 5 * 8, copied
+END
