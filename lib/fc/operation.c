@@ -122,8 +122,8 @@ static hpf_status on_whole_arrays(hpff_operation operation, const hpf_index give
     return status;
 }
 
-/* The library cannot tell a subscript from a range of one index, so it would take a row for a matrix
- * and might drop the wrong dimension. Such an operand goes into an array of its own rank. */
+/* The library cannot tell a subscript from a range of one index, so it would take a row for a
+ * matrix and might drop the wrong dimension. Such an operand goes into an array of its own rank. */
 static operand with_own_rank(const operand *o, bool has_values)
 {
     hpf_bounds bounds[2] = {{1, 1}, {1, 1}};

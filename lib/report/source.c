@@ -150,8 +150,9 @@ static bool put_file(FILE *out, const hpfi_summary *summary, const mark *first, 
     if (!source)
         return has_section;
     if (!has_section)
-        fputs("<h2>Source <small>times are the mean of the ranks, and bytes their sum</small></h2>\n",
-              out);
+        fputs(
+            "<h2>Source <small>times are the mean of the ranks, and bytes their sum</small></h2>\n",
+            out);
     const bool has_changed = is_newer_than_program(&status);
     fputs(has_changed ? "<p>" : "<details open><summary>", out);
     hpfi_put_html(out, path);

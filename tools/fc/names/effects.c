@@ -45,8 +45,8 @@ static bool reaches_mapped(const symbol *callee)
     FOR_EACH(const symbol, specific, callee->members)
         if (specific->procedure && specific->procedure->uses_mapped)
             return true;
-    return callee->procedure && (callee->procedure->uses_mapped ||
-                                 (callee->module && !callee->procedure->pure));
+    return callee->procedure &&
+           (callee->procedure->uses_mapped || (callee->module && !callee->procedure->pure));
 }
 
 static bool spread_once(unit *u)

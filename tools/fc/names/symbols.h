@@ -102,7 +102,7 @@ typedef struct scope {
     list globals; /* symbols of modules and COMMON, and procedures, that its statements name */
     table globals_by_name;
     bool is_resolved; /* its statements are known, as those of an interface or summary are not */
-    list required; /* its own arrays, templates and processors, in the order of making them */
+    list required;    /* its own arrays, templates and processors, in the order of making them */
     list required_modules; /* units */
 } scope;
 
