@@ -7,8 +7,8 @@
 /* SimGrid's. The hosts of cluster.xml do one flop in a nanosecond. */
 void smpi_execute_flops(double flops);
 
-/* The fastest that docs/performance.md records for a core is 47 million cell-steps a
- * second, each of three sweeps. Slower sweeps would flatter the efficiency. */
+/* A core of a Zen 5 did 47 million cell-steps a second with version 1.0.0,
+ * each of three sweeps. Slower sweeps would flatter the efficiency. */
 static const double NANOSECONDS_PER_CELL = 7, NANOSECONDS_PER_BYTE = 0.1;
 
 /* Every rank has its own copy of the program's variables. */
