@@ -11,6 +11,9 @@ for name in heat adi elimination sparse; do
     OMP_NUM_THREADS=2 same_as_serial 1 "$name"
     same_as_serial 4 "$name"
 done
+# shellcheck disable=SC2016
+sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/heat.f90" ||
+    fail "the README shows another program"
 
 sources=("$srcdir"/examples/hpf/implosion/{scheme,flow,capsule,checks,implosion}.f90)
 [ "$(cat "${sources[@]}" | grep -ci '^ *!HPF')" -le 12 ] || fail "the implosion has too many directives"
