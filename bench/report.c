@@ -1,4 +1,4 @@
-/* What recording costs the implosion. docs/performance.md has the method. */
+/* What recording costs impact3d. docs/performance.md has the method. */
 #include "common/harness.h"
 #include "impact3d/survey.h"
 
@@ -74,7 +74,7 @@ int main(int argc, char **argv)
                                    POPT_TABLEEND};
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
-    cli_parse(argc, argv, "Time the implosion with and without a report.", options);
+    cli_parse(argc, argv, "Time impact3d with and without a report.", options);
     const int count = bench_list("--sizes", list, 4, 512, MOST_SIZES, sizes);
     for (int s = 0; s < count; s++)
         cli_require(sizes[s] % 2 == 0, "--sizes %d: not even", sizes[s]);

@@ -1,4 +1,4 @@
-/* One point of a weak-scaling curve under SimGrid: the implosion's solver, with the library and by
+/* One point of a weak-scaling curve under SimGrid: impact3d's solver, with the library and by
  * hand. Unless the run is hollow, every cell is really computed and sent. */
 #define SIMULATED 1
 #include "common/checksum.h"
@@ -17,7 +17,7 @@ void sweep_lines(const hpf_box *box); /* in kernels.c */
  */
 enum { STEPS_PER_RUN = 2, LARGEST_EDGE = 160 };
 
-/* The linker puts this in the place of the implosion's state, which is the same in most cells and
+/* The linker puts this in the place of impact3d's state, which is the same in most cells and
  * would so hide a face that went to the wrong rank. */
 void noisy_fields(const struct setup *setup, const int64_t index[AXES],
                   double q[FIELDS]) __asm__("__wrap_initial_fields");
@@ -143,7 +143,7 @@ int main(int argc, char **argv)
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    cli_parse(argc, argv, "Time a step of the implosion's solver on a simulated cluster.", options);
+    cli_parse(argc, argv, "Time a step of impact3d's solver on a simulated cluster.", options);
     cli_require(edge >= REACH && edge <= LARGEST_EDGE, "--edge %d: not from %d to %d", edge, REACH,
                 LARGEST_EDGE);
     if (cli_choice("--shape", shape, shapes) == 0)

@@ -12,7 +12,7 @@ if HAVE_CUDA
 examples_cloverleaf_cloverleaf_LDADD += examples/cloverleaf/kernels-cuda.o $(CUDA_RUNTIME)
 endif
 CLEANFILES += examples/cloverleaf/kernels-cuda.o
-examples/cloverleaf/kernels-cuda.o: examples/cloverleaf/kernels.c $(CLOVERLEAF_SHARED) $(PLACEHOLDER)
+examples/cloverleaf/kernels-cuda.o: examples/cloverleaf/kernels.c $(CLOVERLEAF_SHARED) $(KERNEL_MACROS)
 	$(AM_V_GEN)$(COMPILE_CUDA) $(srcdir)/examples/cloverleaf/kernels.c
 
 noinst_PROGRAMS += examples/cloverleaf/serial

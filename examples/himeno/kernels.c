@@ -1,4 +1,4 @@
-/* The two loops of an iteration, for any target of the loop placeholder. */
+/* The two loops of an iteration, for any target of the kernel macros. */
 #define HPF_NEST_LAST_FASTEST
 #include <hpfrt/kernel.h>
 

@@ -14,7 +14,7 @@ if HAVE_CUDA
 examples_himeno_himeno_LDADD += examples/himeno/kernels-cuda.o $(CUDA_RUNTIME)
 endif
 CLEANFILES += examples/himeno/kernels-cuda.o
-examples/himeno/kernels-cuda.o: examples/himeno/kernels.c $(PLACEHOLDER)
+examples/himeno/kernels-cuda.o: examples/himeno/kernels.c $(KERNEL_MACROS)
 	$(AM_V_GEN)$(COMPILE_CUDA) -maxrregcount=64 $(srcdir)/examples/himeno/kernels.c
 
 TESTS += test/programs/himeno.sh

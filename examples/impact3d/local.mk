@@ -16,7 +16,7 @@ if HAVE_CUDA
 examples_impact3d_impact3d_LDADD += examples/impact3d/kernels-cuda.o $(CUDA_RUNTIME)
 endif
 CLEANFILES += examples/impact3d/kernels-cuda.o
-IMPACT3D_SCHEME = examples/impact3d/scheme.h examples/impact3d/state.h $(PLACEHOLDER)
+IMPACT3D_SCHEME = examples/impact3d/scheme.h examples/impact3d/state.h $(KERNEL_MACROS)
 examples/impact3d/kernels-cuda.o: examples/impact3d/kernels.c examples/impact3d/lines.h $(IMPACT3D_SCHEME)
 	$(AM_V_GEN)$(COMPILE_CUDA) -maxrregcount=168 $(srcdir)/examples/impact3d/kernels.c
 

@@ -16,8 +16,8 @@
 typedef enum {
     HPF_NO_BOUNDARY, /**< Nowhere: the library leaves it alone. */
     HPF_PERIODIC,    /**< From `hi + 1 - d`. Both sides have this rule, or neither. */
-    HPF_MIRROR_FACE, /**< From `lo + d - 1`: the wall is the outer face of the first cell. */
-    HPF_MIRROR_NODE, /**< From `lo + d`: the wall goes through the first element. */
+    HPF_MIRROR_FACE, /**< From `lo + d - 1`: the mirror is the first cell's outer face. */
+    HPF_MIRROR_NODE, /**< From `lo + d`: the mirror goes through the first element. */
     HPF_EDGE,        /**< From `lo`. */
     HPF_CONSTANT,    /**< From the rule's value. */
     HPF_COMPUTED,    /**< From the rule's kernel. */

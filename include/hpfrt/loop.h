@@ -105,7 +105,7 @@ typedef struct {
     hpf_width expand[HPF_MAX_DIMS];
     /** Expand past the section's ends too, and so past the bounds. */
     bool unbound[HPF_MAX_DIMS];
-    /** Run only the frame between the rank's plain share and the expanded one. */
+    /** Run only the iterations that `expand` adds to the rank's share, or takes from it. */
     bool margin;
     /** Never cut a rank's share along this dimension, so that the kernel can carry a dependence
      * along it, or sweep a line in place. */
@@ -143,8 +143,8 @@ typedef struct {
  * The rank's iterations are split evenly among its OpenMP threads along the slowest dimension that
  * is not `whole`. A kernel that reads its box gets consecutive indices, so a CYCLIC dimension or a
  * section with a step gives it many small boxes; one of HPF_FOR nests runs those in one go. Loops
- * are cached by value: a repeated loop allocates nothing and waits only for its neighbours,
- * whatever its argument and result addresses are.
+ * are cached by value: a repeated loop allocates nothing, whatever its argument and result
+ * addresses are. With hpf_array_promise_to_mark() its exchange waits only for neighbours.
  *
  * The first run of a kernel checks a few of its iterations against the uses; with `HPFRT_CHECK=1`
  * every run is checked, and more thoroughly.
