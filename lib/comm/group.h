@@ -32,9 +32,9 @@ typedef enum {
 
 /* See watch.h. */
 typedef struct {
-    hpfi_link link;      /* among the groups of the process, or in no list */
-    hpfi_link sent;      /* notes that their receivers have not read yet */
-    int64_t next_listen; /* in milliseconds */
+    hpfi_link link;              /* among the groups of the process, or in no list */
+    struct hpfi_sent_note *sent; /* notes that their receivers have not read yet */
+    int64_t next_listen;         /* in milliseconds */
     bool closing;
 } hpfi_watch_state;
 

@@ -45,8 +45,8 @@ typedef struct {
 } note;
 
 /* Sends are synchronous, so a rank that is away for long finds one query from each asker. */
-typedef struct {
-    hpfi_link link;
+typedef struct hpfi_sent_note {
+    struct hpfi_sent_note *older;
     MPI_Request request;
     int peer;
     note note;
@@ -86,7 +86,6 @@ void hpfi_watch_open(hpfi_group *group)
 {
     int threading = 0;
 
-    hpfi_list_init(&group->watch.sent);
     group->watch.next_listen = milliseconds() + QUERY_EVERY;
 #ifdef HPFI_SIMULATED /* where each probe would cost simulated time */
     group->watch.closing = true;
@@ -107,33 +106,34 @@ static void send_note(hpfi_group *group, int peer, const note *contents)
     sent->peer = peer;
     memcpy(&sent->note, contents, sizeof *contents);
     if (MPI_Issend(&sent->note, sizeof sent->note, MPI_BYTE, peer, HPFI_TAG_WATCH, group->comm,
-                   &sent->request) == MPI_SUCCESS)
-        hpfi_list_push_front(&group->watch.sent, &sent->link);
-    else
+                   &sent->request) != MPI_SUCCESS) {
         free(sent);
+        return;
+    }
+    sent->older = group->watch.sent;
+    group->watch.sent = sent;
 }
 
 static void free_received(hpfi_group *group)
 {
-    for (hpfi_link *link = group->watch.sent.next; link != &group->watch.sent;) {
-        sent_note *sent = HPFI_MEMBER(link, sent_note, link);
+    for (sent_note **place = &group->watch.sent; *place;) {
+        sent_note *sent = *place;
         int received = 1;
-        link = link->next;
-        if (MPI_Test(&sent->request, &received, MPI_STATUS_IGNORE) == MPI_SUCCESS && !received)
-            continue;
-        hpfi_list_remove(&sent->link);
-        free(sent);
+        if (MPI_Test(&sent->request, &received, MPI_STATUS_IGNORE) == MPI_SUCCESS && !received) {
+            place = &sent->older;
+        } else {
+            *place = sent->older;
+            free(sent);
+        }
     }
 }
 
 static bool is_unread(const hpfi_group *group, int peer, const note *like)
 {
-    for (hpfi_link *link = group->watch.sent.next; link != &group->watch.sent; link = link->next) {
-        const sent_note *sent = HPFI_MEMBER(link, sent_note, link);
+    for (const sent_note *sent = group->watch.sent; sent; sent = sent->older)
         if (sent->peer == peer && sent->note.kind == like->kind &&
             (like->kind == QUERY || sent->note.token == like->token))
             return true;
-    }
     return false;
 }
 
@@ -163,7 +163,7 @@ bool hpfi_watch_drain(hpfi_group *group)
     while (receive_note(group, &dropped, &(int){0}))
         ;
     free_received(group);
-    return hpfi_list_is_empty(&group->watch.sent);
+    return !group->watch.sent;
 }
 
 /* ---- What the notes say. */
