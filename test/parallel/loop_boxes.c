@@ -112,7 +112,7 @@ static bool is_in(hpf_range range, hpf_index index)
     return index >= range.lo && index <= range.hi && (index - range.lo) % range.step == 0;
 }
 
-/* Runs it twice, checks the elements, and returns the most calls of any rank in the second run. */
+/* Runs it twice, checks the elements, and returns the mean calls of a rank in the second run. */
 static int64_t calls_of(plane *p, hpf_kernel kernel, const char *what)
 {
     const hpf_loop loop = {kernel,
@@ -162,7 +162,8 @@ START_TEST(nests_get_large_boxes_and_other_kernels_get_runs)
     p.section[1].step = 3;
     ASSERT_ALL(calls_of(&p, in_body, "steps") < 40 || cuts_samples(), "too many boxes");
     ASSERT_ALL(calls_of(&p, in_function, "steps") < 40 || cuts_samples(), "too many boxes");
-    ASSERT_ALL(calls_of(&p, by_hand, "single points") > 200, "steps were not promised");
+    const int64_t points = (int64_t)((ROWS + 1) / 2) * ((COLUMNS + 2) / 3);
+    ASSERT_ALL(calls_of(&p, by_hand, "single points") == points / job.size, "steps were not promised");
     p.takes_steps = true;
     ASSERT_ALL(calls_of(&p, by_hand, "promised steps") < 40 || cuts_samples(), "too many boxes");
 }
