@@ -163,7 +163,8 @@ START_TEST(nests_get_large_boxes_and_other_kernels_get_runs)
     ASSERT_ALL(calls_of(&p, in_body, "steps") < 40 || cuts_samples(), "too many boxes");
     ASSERT_ALL(calls_of(&p, in_function, "steps") < 40 || cuts_samples(), "too many boxes");
     const int64_t points = (int64_t)((ROWS + 1) / 2) * ((COLUMNS + 2) / 3);
-    ASSERT_ALL(calls_of(&p, by_hand, "single points") == points / job.size, "steps were not promised");
+    ASSERT_ALL(calls_of(&p, by_hand, "single points") == points / job.size,
+               "steps were not promised");
     p.takes_steps = true;
     ASSERT_ALL(calls_of(&p, by_hand, "promised steps") < 40 || cuts_samples(), "too many boxes");
 }

@@ -23,7 +23,7 @@ static hpfi_summary_row *add_row(hpfi_row_kind kind, const char *name, int64_t c
 {
     hpfi_summary_row *row = &rows[summary.rows++];
 
-    *row = (hpfi_summary_row){kind, 4, name, "", {{0}}};
+    *row = (hpfi_summary_row){.kind = kind, .ranks = 4, .name = name, .note = ""};
     set_evenly(row, HPFI_COUNT_CALLS, calls);
     set_evenly(row, HPFI_TIME_ELAPSED, time);
     return row;
