@@ -14,10 +14,11 @@ typedef struct {
     bool periodic;
 } test_case;
 
-/* The first two are the default. The rest are where tiling is hard, or of little use. */
-enum { MAIN_CASES = 2 };
+/* The first three are the default. The rest are where tiling is hard, or of little use. */
+enum { MAIN_CASES = 3 };
 static const test_case CASES[] = {{"heat", HEAT, 320, "(*, *, BLOCK)", false},
                                   {"wave", WAVE, 384, "(*, *, BLOCK)", false},
+                                  {"wave_by_rows", WAVE_BY_ROWS, 384, "(*, *, BLOCK)", false},
                                   {"heat_periodic", HEAT, 256, "(*, *, BLOCK)", true},
                                   {"heat_cut_planes", HEAT, 256, "(*, BLOCK, *)", false},
                                   {"heat_cut_rows", HEAT, 256, "(BLOCK, *, *)", false},
@@ -93,10 +94,10 @@ static bool is_chosen(size_t n, const char *wanted)
 
 int main(int argc, char **argv)
 {
-    settings s = {.sweeps = 48, .seconds = 3};
+    settings s = {.sweeps = 24, .seconds = 2};
     char *wanted = NULL;
     struct poptOption table[] = {
-        {"case", 0, POPT_ARG_STRING, &wanted, 0, "a case's name, others or all (heat and wave)",
+        {"case", 0, POPT_ARG_STRING, &wanted, 0, "a case's name, others or all (the first three)",
          "NAME"},
         {"size", 0, POPT_ARG_INT, &s.size, 0, "edge of the cube or square, if not the case's", "N"},
         {"sweeps", 0, POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT, &s.sweeps, 0, "in a run", "N"},

@@ -26,24 +26,45 @@ static void conduct_in_plate(const hpf_box *box)
     });
 }
 
-/* The six cells at a distance of r. */
-#define RING(r)                                                                                    \
-    ((HPF_AT(u, i - r, j, k) + HPF_AT(u, i + r, j, k)) +                                           \
-     (HPF_AT(u, i, j - r, k) + HPF_AT(u, i, j + r, k)) +                                           \
-     (HPF_AT(u, i, j, k - r) + HPF_AT(u, i, j, k + r)))
+/* Leapfrog, where U(x, y, z) is the present level at an offset, and RING the six cells at r. */
+#define RING(U, r)                                                                                 \
+    ((U(-r, 0, 0) + U(r, 0, 0)) + (U(0, -r, 0) + U(0, r, 0)) + (U(0, 0, -r) + U(0, 0, r)))
+#define LAPLACIAN(U)                                                                               \
+    ((8.0F / 5 * RING(U, 1) - 1.0F / 5 * RING(U, 2)) +                                             \
+     (8.0F / 315 * RING(U, 3) - 1.0F / 560 * RING(U, 4)) - 3 * 205.0F / 72 * U(0, 0, 0))
+#define LEAP(U, earlier, courant2) ((2 * U(0, 0, 0) - (earlier)) + (courant2)*LAPLACIAN(U))
 
-/* Leapfrog: `other` holds the level before `u`, and gets the one after. */
+/* `other` holds the level before `u`, and gets the one after. */
 static void propagate(const hpf_box *box)
 {
+#define IN_FIELD(x, y, z) HPF_AT(u, i + (x), j + (y), k + (z))
     HPF_FIELDS(box, float, other, u, courant2);
     HPF_FOR(box, (i, j, k), {
-        const float here = HPF_AT(u, i, j, k);
-        const float laplacian = (8.0F / 5 * RING(1) - 1.0F / 5 * RING(2)) +
-                                (8.0F / 315 * RING(3) - 1.0F / 560 * RING(4)) -
-                                3 * 205.0F / 72 * here;
-        HPF_AT(other, i, j, k) =
-            (2 * here - HPF_AT(other, i, j, k)) + HPF_AT(courant2, i, j, k) * laplacian;
+        HPF_AT(other, i, j, k) = LEAP(IN_FIELD, HPF_AT(other, i, j, k), HPF_AT(courant2, i, j, k));
     });
+}
+
+/* The same with a function for each row. In a nest, gcc 12 gives each of the 25 cells a pointer of
+ * its own and runs out of registers; here the nine of a row share one. */
+static __attribute__((noinline)) void propagate_row(float *other, const float *u,
+                                                    const float *courant2, hpf_index row,
+                                                    hpf_index plane, hpf_index count)
+{
+#define IN_ROW(x, y, z) u[i + (x) + (y)*row + (z)*plane]
+#pragma omp simd
+    for (hpf_index i = 0; i < count; i++)
+        other[i] = LEAP(IN_ROW, other[i], courant2[i]);
+}
+
+static void propagate_by_rows(const hpf_box *box)
+{
+    const hpf_index i = box->lo[0], *stride = box->field[1].stride;
+    HPF_FIELDS(box, float, other, u, courant2);
+
+    for (hpf_index k = box->lo[2]; k <= box->hi[2]; k++)
+        for (hpf_index j = box->lo[1]; j <= box->hi[1]; j++)
+            propagate_row(&HPF_AT(other, i, j, k), &HPF_AT(u, i, j, k), &HPF_AT(courant2, i, j, k),
+                          stride[1], stride[2], box->hi[0] - i + 1);
 }
 
 /* From 1 to 2, so that no run meets denormal numbers. */
@@ -102,6 +123,7 @@ static const struct {
     hpf_kernel start, sweep, summarise;
 } KINDS[] = {[HEAT] = {3, 1, HPF_DOUBLE, start_heat, conduct, summarise_heat},
              [WAVE] = {3, 4, HPF_FLOAT, start_wave, propagate, summarise_wave},
+             [WAVE_BY_ROWS] = {3, 4, HPF_FLOAT, start_wave, propagate_by_rows, summarise_wave},
              [PLATE] = {2, 1, HPF_DOUBLE, start_plate, conduct_in_plate, summarise_plate}};
 
 void problem_open(problem *p, hpf_context *context, problem_kind kind, int size,
@@ -109,6 +131,7 @@ void problem_open(problem *p, hpf_context *context, problem_kind kind, int size,
 {
     const hpf_index r = KINDS[kind].reach;
     const hpf_bounds bounds[] = {{1, size}, {1, size}, {1, size}};
+    const bool is_wave = kind == WAVE || kind == WAVE_BY_ROWS;
     hpf_array_options options = {0};
     hpf_map *map;
 
@@ -121,10 +144,10 @@ void problem_open(problem *p, hpf_context *context, problem_kind kind, int size,
         hpf_array_set_boundary(p->u[n], HPF_EVERY_DIM, HPF_BOTH_SIDES,
                                &(hpf_boundary){.kind = periodic ? HPF_PERIODIC : HPF_CONSTANT});
     }
-    if (kind == WAVE)
+    if (is_wave)
         hpf_array_create(map, HPF_FLOAT, NULL, &p->courant2);
     for (int n = 0; n < 2; n++)
-        if (kind != WAVE)
+        if (!is_wave)
             p->step[n] =
                 (hpf_loop){.kernel = KINDS[kind].sweep,
                            .use = {HPF_WRITES(p->u[!n]), HPF_READS_AT(p->u[n], "star(1)")}};

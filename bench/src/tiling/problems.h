@@ -4,7 +4,7 @@
 
 #include <hpfrt.h>
 
-typedef enum { HEAT, WAVE, PLATE } problem_kind;
+typedef enum { HEAT, WAVE, WAVE_BY_ROWS, PLATE } problem_kind;
 
 typedef struct {
     problem_kind kind;
