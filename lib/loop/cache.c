@@ -122,7 +122,7 @@ static hpf_status run_loop(hpfi_cached *entry, const void *arguments)
 static size_t loop_bytes(const hpfi_cached *entry)
 {
     const hpfi_loop *loop = entry->other;
-    return sizeof *loop + hpfi_halo_requests_bytes(&loop->needs) +
+    return sizeof *loop + hpfi_halo_requests_bytes(&loop->requests) +
            hpfi_gathers_bytes(loop->gathers) + hpfi_pipeline_bytes(loop->pipeline);
 }
 
@@ -130,7 +130,7 @@ static size_t loop_bytes(const hpfi_cached *entry)
 static bool has_home(const hpfi_lru_entry *entry, const void *arguments)
 {
     const hpfi_loop *loop = hpfi_cached_of(entry)->other;
-    return hpfi_map_equal(((const loop_arguments *)arguments)->home, loop->shape.home);
+    return hpfi_map_equal(((const loop_arguments *)arguments)->home, loop->declaration.home);
 }
 
 static void make_loop_key(hpf_status status, const loop_arguments *loop, hpfi_key *key)

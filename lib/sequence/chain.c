@@ -178,7 +178,7 @@ static bool can_share_tiles(const hpfi_chain *chain, char note[])
 
 int hpfi_colours_of(const hpfi_recorded *recorded)
 {
-    const hpfi_colouring *colouring = &recorded->loop->shape.colouring;
+    const hpfi_colouring *colouring = &recorded->loop->declaration.colouring;
 
     return colouring->last - colouring->first + 1;
 }
@@ -192,7 +192,7 @@ static hpf_status add_loops(hpfi_chain *chain, hpfi_recorded loops[], int count)
     HPFI_PASS(HPFI_ALLOC(chain->loop, colours));
     HPFI_PASS(HPFI_ALLOC(chain->array, count * HPF_MAX_USES));
     for (int l = 0; l < count; l++) {
-        const hpfi_declaration *loop = &loops[l].loop->shape;
+        const hpfi_declaration *loop = &loops[l].loop->declaration;
         for (int colour = loop->colouring.first; colour <= loop->colouring.last; colour++) {
             chain->loop[chain->loops++] = (hpfi_chain_loop){&loops[l], colour};
             add_loop(chain, loop);
@@ -204,7 +204,7 @@ static hpf_status add_loops(hpfi_chain *chain, hpfi_recorded loops[], int count)
 hpf_status hpfi_chain_init(hpfi_chain *chain, hpfi_recorded loops[], int count, bool *can_tile,
                            char note[HPFI_NOTE_SIZE])
 {
-    const hpfi_declaration *first = &loops[0].loop->shape;
+    const hpfi_declaration *first = &loops[0].loop->declaration;
 
     *chain = (hpfi_chain){.group = loops[0].loop->group,
                           .ndims = first->ndims,

@@ -72,7 +72,7 @@ hpf_index hpfi_cut_unit(const hpfi_chain *chain, int dim);
 /* A pass repeats the chain. Its n-th loop instance is loop n % loops of step n / loops. */
 static inline const hpfi_declaration *hpfi_chain_declaration(const hpfi_chain *chain, int n)
 {
-    return &chain->loop[n % chain->loops].recorded->loop->shape;
+    return &chain->loop[n % chain->loops].recorded->loop->declaration;
 }
 
 /* Whether the cells beyond a bound are made from nothing but cells of the same line. */

@@ -94,23 +94,23 @@ static const char *why_not_shifting(const hpfi_declaration *loop, int u)
 
 static bool updates_halo(const hpfi_loop *loop, const hpf_array *array)
 {
-    for (size_t i = 0; i < loop->needs.list.count; i++)
-        if (((const hpfi_halo_request *)loop->needs.list.items)[i].array == array)
+    for (size_t i = 0; i < loop->requests.list.count; i++)
+        if (((const hpfi_halo_request *)loop->requests.list.items)[i].array == array)
             return true;
     return false;
 }
 
 static const char *why_not_with(const hpfi_loop *loop, int u)
 {
-    const hpf_array *array = loop->shape.array[u];
-    const hpfi_declared_use *use = &loop->shape.use[u];
+    const hpf_array *array = loop->declaration.array[u];
+    const hpfi_declared_use *use = &loop->declaration.use[u];
 
     if (array->parent)
         return "uses a view";
     if (use->wraps || hpfi_use_is_private(use))
         return "has a wrap, or subscripts that need a private copy";
     if (use->shifts)
-        return why_not_shifting(&loop->shape, u);
+        return why_not_shifting(&loop->declaration, u);
     if (use->access != HPF_READ)
         return "stores at \"*\", or at subscripts other than offsets and components";
     if (!use->anywhere && updates_halo(loop, array))
@@ -123,7 +123,7 @@ static const char *why_not_with(const hpfi_loop *loop, int u)
 
 const char *hpfi_why_not_chained(const hpfi_loop *loop)
 {
-    const hpfi_declaration *declared = &loop->shape;
+    const hpfi_declaration *declared = &loop->declaration;
 
     if (declared->ordered)
         return "has an order";

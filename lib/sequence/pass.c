@@ -171,7 +171,7 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
         hpfi_recorded *recorded = chain->loop[n % chain->loops].recorded;
         if (n < chain->loops)
             HPFI_PASS(hpfi_loop_start(recorded->loop, &recorded->call, first_step));
-        pass->caller[n] = recorded->loop->sweep;
+        pass->caller[n] = recorded->loop->caller;
         pass->caller[n].colour = chain->loop[n % chain->loops].colour;
         pass->caller[n].box.step = first_step + n / chain->loops;
     }

@@ -41,7 +41,8 @@ static int chain_length(hpfi_sequence *sequence, int first, bool with_reductions
     for (; end < sequence->loops; end++) {
         const hpfi_recorded *recorded = &sequence->loop[end];
         const char *why = hpfi_why_not_chained(recorded->loop);
-        if (!why && recorded->loop->shape.ndims != sequence->loop[first].loop->shape.ndims)
+        if (!why &&
+            recorded->loop->declaration.ndims != sequence->loop[first].loop->declaration.ndims)
             why = "has another rank than the loop before";
         if (!why && !with_reductions && has_read_results(recorded))
             why = "has reductions, and results_unread is not set";
@@ -156,7 +157,7 @@ hpf_status hpfi_sequence_plan(hpfi_sequence *sequence)
     hpfi_sequence_unplan(sequence);
     for (hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
         HPFI_PASS(hpfi_loop_blame(r->name, r->call.kernel, hpfi_loop_prepare(r->loop)));
-        note_shadows(sequence, &r->loop->shape);
+        note_shadows(sequence, &r->loop->declaration);
     }
     if (!sequence->options.untiled)
         HPFI_PASS(plan_deep(sequence));

@@ -42,7 +42,7 @@ static hpf_status record(hpfi_recorded *recorded, hpfi_group *group, const hpf_l
     recorded->call = (hpfi_call){declared->kernel, declared->argument, recorded->name,
                                  recorded->results, declared->back};
     HPFI_PASS(hpfi_loop_create(group, declared, home, &recorded->loop));
-    for (int u = 0; u < recorded->loop->shape.uses; u++) {
+    for (int u = 0; u < recorded->loop->declaration.uses; u++) {
         recorded->watch[u].of_program = true;
         hpfi_dependent_start(&recorded->watch[u], declared->use[u].array);
     }
@@ -72,7 +72,7 @@ static hpf_status bring_up_to_date(hpfi_sequence *sequence)
     int64_t generations = 0;
 
     for (int l = 0; l < sequence->loops; l++)
-        for (int u = 0; u < sequence->loop[l].loop->shape.uses; u++) {
+        for (int u = 0; u < sequence->loop[l].loop->declaration.uses; u++) {
             const hpf_array *array = sequence->loop[l].watch[u].array;
             if (!array)
                 return HPFI_FAIL(HPF_ERR_STATE,
@@ -172,7 +172,7 @@ static bool writes_alias(const hpfi_sequence *sequence, const hpfi_declaration *
     if (loop->use[use].access == HPF_READ || !array->tracking.aliased)
         return false;
     for (int l = 0; l < sequence->loops; l++) {
-        const hpfi_declaration *other = &sequence->loop[l].loop->shape;
+        const hpfi_declaration *other = &sequence->loop[l].loop->declaration;
         for (int u = 0; u < other->uses; u++)
             if (other->array[u] != array && hpfi_arrays_overlap(array, other->array[u]))
                 return true;
@@ -187,8 +187,8 @@ static hpf_status find_aliases(const hpfi_sequence *sequence, bool *found)
     if (!sequence->group->arrays_may_alias)
         return HPF_SUCCESS;
     for (int l = 0; l < sequence->loops; l++)
-        for (int u = 0; u < sequence->loop[l].loop->shape.uses; u++)
-            *found = *found || writes_alias(sequence, &sequence->loop[l].loop->shape, u);
+        for (int u = 0; u < sequence->loop[l].loop->declaration.uses; u++)
+            *found = *found || writes_alias(sequence, &sequence->loop[l].loop->declaration, u);
     return hpfi_any_rank(sequence->group, found, 1);
 }
 

@@ -83,7 +83,7 @@ static hpfi_traits traits_of(const hpfi_sequence *sequence)
 
     traits.key = hpfi_hash_bytes(traits.key, options->tile, sizeof options->tile);
     for (const hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
-        const hpfi_declaration *loop = &r->loop->shape;
+        const hpfi_declaration *loop = &r->loop->declaration;
         traits.key = hpfi_hash_bytes(traits.key, r->name, strlen(r->name));
         for (int d = 0; d < loop->ndims; d++)
             traits.key = hpfi_hash_word(traits.key, (uint64_t)loop->section[d].count);

@@ -40,7 +40,7 @@ done:
 hpf_status hpfi_wedge_request_halos(const hpfi_chain *chain, int steps, int loop,
                                     hpfi_halo_requests *requests)
 {
-    const hpfi_vector *plain = &chain->loop[loop].recorded->loop->needs.list;
+    const hpfi_vector *plain = &chain->loop[loop].recorded->loop->requests.list;
     const int words[] = {steps, loop};
     const uint64_t fingerprint = hpfi_hash_bytes(chain->fingerprint, words, sizeof words);
 
@@ -65,8 +65,8 @@ hpf_status hpfi_wedge_run(const hpfi_chain *chain, int n, const hpfi_interior *i
     if (HPFI_RECORDS(chain->group))
         recorded->time_in_pass += hpfi_nanoseconds() - began;
     hpfi_loop_mark_written(loop);
-    for (int u = 0; u < loop->shape.uses; u++)
-        if (loop->stored[u] && caller->colour == loop->shape.colouring.last)
-            hpfi_fresh_add_region(loop->shape.array[u], loop->stored[u]);
+    for (int u = 0; u < loop->declaration.uses; u++)
+        if (loop->stored[u] && caller->colour == loop->declaration.colouring.last)
+            hpfi_fresh_add_region(loop->declaration.array[u], loop->stored[u]);
     return HPF_SUCCESS;
 }

@@ -24,7 +24,7 @@ static int dimension_across_lines(const hpfi_declaration *declaration)
 
 static bool slabs_are_independent(const hpfi_loop *loop, const hpfi_vector *fills, int dim)
 {
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
     const hpfi_cells *all = loop->iterations.items;
     const hpfi_fill *fill = fills->items;
 
@@ -52,20 +52,20 @@ static void run_slab(const hpfi_loop *loop, const hpfi_vector *fills, const hpfi
         if (outside.span[dim].count > 0)
             hpfi_fill_run(fill, &outside, step, thread);
     }
-    hpfi_call_kernel(&loop->sweep, slab, thread, &loop->totals.of_thread[thread]);
+    hpfi_call_kernel(&loop->caller, slab, thread, &loop->totals.of_thread[thread]);
 }
 
 bool hpfi_loop_try_slabs(const hpfi_loop *loop, const hpfi_halo_update *update, hpf_index step)
 {
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
     const hpfi_cells *all = loop->iterations.items;
     const int dim = dimension_across_lines(declaration);
     double bytes = 0;
 
     /* The bits of a sum depend on the boxes, which so must not depend on what is stale. */
     if (dim < 0 || !update || update->plan || update->early.count == 0 || update->late.count > 0 ||
-        !loop->totals.repeatable || loop->iterations.count != 1 || !loop->sweep.solid ||
-        loop->sweep.wraps || all->span[dim].count < loop->totals.threads ||
+        !loop->totals.repeatable || loop->iterations.count != 1 || !loop->caller.solid ||
+        loop->caller.wraps || all->span[dim].count < loop->totals.threads ||
         !slabs_are_independent(loop, &update->early, dim))
         return false;
     for (int u = 0; u < declaration->uses; u++)

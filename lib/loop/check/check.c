@@ -69,7 +69,7 @@ static bool are_one(const hpf_array *a, const hpf_array *b, bool by_address)
  * Uses with components may name different ones, which only the samples can tell. */
 static hpf_status find_meetings(hpfi_loop *loop, bool by_address)
 {
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
 
     if (declaration->ordered || declaration->colouring.count)
         return HPF_SUCCESS;
@@ -102,7 +102,7 @@ hpf_status hpfi_checks_init(hpfi_loop *loop, const hpf_loop *declared)
         const bool rounds =
             reduction->op == HPF_PRODUCT || (reduction->op == HPF_SUM && !reproducible);
         loop->checks.fixed_boxes |=
-            !loop->on_device && loop->shape.uses > 0 &&
+            !loop->on_device && loop->declaration.uses > 0 &&
             (reduction->operation || (rounds && hpfi_type_is_floating(reduction->type)));
         loop->checks.reduces_floats |=
             reduction->type == HPF_FLOAT || reduction->type == HPF_FLOAT_COMPLEX;
@@ -126,8 +126,8 @@ static bool has_been_checked_enough(const hpfi_loop *loop)
         uint64_t hash;
         int64_t count;
     } memory[MEMORY];
-    const hpfi_declaration *declaration = &loop->shape;
-    uint64_t hash = hpfi_hash_word(declaration->home->fingerprint, (uintptr_t)loop->sweep.kernel);
+    const hpfi_declaration *declaration = &loop->declaration;
+    uint64_t hash = hpfi_hash_word(declaration->home->fingerprint, (uintptr_t)loop->caller.kernel);
 
     hash = hpfi_hash_bytes(hash, declaration->whole, sizeof declaration->whole);
     hash = hpfi_hash_word(hash, loop->checks.meets << 1 | loop->checks.tiled);
@@ -152,7 +152,7 @@ static void put_first(hpfi_checks *checks, hpf_kernel kernel, int from)
 bool hpfi_check_decide(hpfi_loop *loop)
 {
     hpfi_checks *checks = &loop->checks;
-    const hpf_kernel kernel = loop->sweep.kernel;
+    const hpf_kernel kernel = loop->caller.kernel;
     int n = 0;
 
     if (loop->group->settings.check && !loop->on_device)
@@ -162,7 +162,7 @@ bool hpfi_check_decide(hpfi_loop *loop)
     while (n < HPFI_PASSED_KERNELS && checks->passed[n] != kernel)
         n++;
     if (n == HPFI_PASSED_KERNELS && !loop->on_device && loop->iterations.count > 0 &&
-        loop->shape.uses > 0 && !has_been_checked_enough(loop))
+        loop->declaration.uses > 0 && !has_been_checked_enough(loop))
         return true;
     put_first(checks, kernel, n < HPFI_PASSED_KERNELS ? n : n - 1);
     return false;
@@ -175,11 +175,11 @@ static hpf_status record_verdict(hpfi_loop *loop, hpf_status status, bool settle
     if (loop->group->settings.check)
         return status;
     if (status == HPF_SUCCESS && settled)
-        put_first(checks, loop->sweep.kernel, HPFI_PASSED_KERNELS - 1);
+        put_first(checks, loop->caller.kernel, HPFI_PASSED_KERNELS - 1);
     if (status != HPF_SUCCESS || settled) {
         checks->pending = NULL;
-    } else if (checks->pending != loop->sweep.kernel) {
-        checks->pending = loop->sweep.kernel;
+    } else if (checks->pending != loop->caller.kernel) {
+        checks->pending = loop->caller.kernel;
         checks->pending_runs = 1;
     }
     return status;
@@ -201,14 +201,14 @@ static hpf_status work_watched(hpfi_loop *loop, const hpfi_cells boxes[], size_t
 /* An order leaves no choice of samples. The pipeline logs its first and last blocks instead. */
 hpf_status hpfi_pipeline_run_checked(hpfi_loop *loop, hpf_kernel back, hpf_status *verdict)
 {
-    hpfi_kernel_caller caller = loop->sweep;
+    hpfi_kernel_caller caller = loop->caller;
     hpfi_subjects subjects;
     hpfi_guard guard;
     hpfi_log log;
     bool logs = !loop->checks.fixed_boxes;
 
-    for (int d = 0; d < loop->shape.ndims; d++)
-        logs &= loop->shape.home->dim[d].contiguous;
+    for (int d = 0; d < loop->declaration.ndims; d++)
+        logs &= loop->declaration.home->dim[d].contiguous;
     hpfi_subjects_init(&subjects, loop);
     hpfi_log_init(&log, &subjects, NULL);
     log.along_faces = loop->group->settings.check;
@@ -226,7 +226,7 @@ hpf_status hpfi_work_checked(hpfi_loop *loop, const hpfi_cells boxes[], size_t c
     if (loop->checks.fixed_boxes)
         hpfi_work_as_if_sampled(loop, boxes, count);
     else
-        hpfi_loop_work(loop, &loop->sweep, boxes, count);
+        hpfi_loop_work(loop, &loop->caller, boxes, count);
     return HPF_SUCCESS;
 }
 

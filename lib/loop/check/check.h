@@ -19,7 +19,7 @@ hpf_status hpfi_check_aliases(hpfi_loop *loop);
 bool hpfi_check_decide(hpfi_loop *loop);
 static inline bool hpfi_check_is_due(hpfi_loop *loop)
 {
-    return loop->sweep.kernel != loop->checks.passed[0] && hpfi_check_decide(loop);
+    return loop->caller.kernel != loop->checks.passed[0] && hpfi_check_decide(loop);
 }
 
 /* hpfi_loop_work(), watched if `due`. No exchange may be under way. Local. */

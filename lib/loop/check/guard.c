@@ -9,7 +9,7 @@ enum { LARGE_ARRAY = 1 << 17 }; /* cells */
 
 hpf_status hpfi_undeclared_shadow(const hpfi_subjects *subjects, int s, hpfi_vector *region)
 {
-    const hpfi_declaration *declaration = &subjects->loop->shape;
+    const hpfi_declaration *declaration = &subjects->loop->declaration;
     const hpfi_subject *subject = &subjects->subject[s];
     const int ndims = subject->array->map->ndims;
     hpfi_vector allowed = {0};
@@ -182,7 +182,7 @@ static int search_edges(const hpfi_guard *guard, const hpfi_subject *subject)
 {
     const int ndims = subject->array->map->ndims;
     const hpfi_loop *loop = guard->subjects->loop;
-    const hpfi_declared_use *use = &loop->shape.use[__builtin_ctz(subject->uses)];
+    const hpfi_declared_use *use = &loop->declaration.use[__builtin_ctz(subject->uses)];
     row_state state = {
         .element = subject->array->element, .mark = guard->subjects->mark, .found = -1};
     hpfi_cells share = subject->owned;
@@ -193,7 +193,7 @@ static int search_edges(const hpfi_guard *guard, const hpfi_subject *subject)
     /* A section may end before the owned cells do. */
     for (int d = 0; use->shifts && d < ndims; d++) {
         const int along = use->follows[d];
-        const hpfi_span section = loop->shape.section[along < 0 ? 0 : along];
+        const hpfi_span section = loop->declaration.section[along < 0 ? 0 : along];
         if (along >= 0 && subject->array->map->dim[d].contiguous)
             share.span[d] =
                 hpfi_span_clip(section, share.span[d].first, hpfi_span_last(share.span[d]));

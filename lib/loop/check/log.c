@@ -40,13 +40,14 @@ static hpf_status refuse(const hpfi_log *log, const struct hpf_nest_access *acce
     const hpfi_loop *loop = log->subjects->loop;
     const int use = (int)access->use - 1;
     const hpfi_subject *subject = &log->subjects->subject[log->subjects->of_use[use]];
-    bool has_offsets = !loop->shape.use[use].subscripted;
+    bool has_offsets = !loop->declaration.use[use].subscripted;
     hpf_index from[HPF_MAX_DIMS] = {0};
     char where[HPFI_WHERE_SIZE];
 
-    for (int d = 0; has_offsets && d < loop->shape.ndims; d++) {
+    for (int d = 0; has_offsets && d < loop->declaration.ndims; d++) {
         from[d] = iteration->span[d].first;
-        has_offsets = loop->shape.home->dim[d].contiguous && subject->array->map->dim[d].contiguous;
+        has_offsets =
+            loop->declaration.home->dim[d].contiguous && subject->array->map->dim[d].contiguous;
     }
     if (has_offsets)
         hpfi_describe_offset(&loop->field[use], from, access->address, where);
@@ -59,8 +60,8 @@ static unsigned apart_along(const hpfi_log *log, int use, const hpf_index cell[]
     const hpfi_loop *loop = log->subjects->loop;
     unsigned dims = 0;
 
-    for (int d = 0; d < loop->shape.array[use]->map->ndims; d++) {
-        const int along = loop->shape.use[use].follows[d];
+    for (int d = 0; d < loop->declaration.array[use]->map->ndims; d++) {
+        const int along = loop->declaration.use[use].follows[d];
         if (along >= 0 && cell[d] != log->nest.index[along])
             dims |= 1U << along;
     }
@@ -79,7 +80,7 @@ static int first_free(const hpfi_declaration *declaration, unsigned dims)
 /* Note a cell below the rank's own that an iteration of another rank stores to. */
 static void note_crossing(hpfi_log *log, int use, const hpf_index cell[])
 {
-    const hpfi_declaration *declaration = &log->subjects->loop->shape;
+    const hpfi_declaration *declaration = &log->subjects->loop->declaration;
     const hpfi_subject *subject = &log->subjects->subject[log->subjects->of_use[use]];
 
     for (int d = 0; d < subject->array->map->ndims; d++) {
@@ -107,7 +108,7 @@ static void find_dependences(hpfi_log *log, const sighting seen[], unsigned coun
     for (const sighting *s = seen; s < seen + count; s++)
         active |= !s->apart && hpfi_window_differs(s->window, s->n, s->window->given);
     for (const sighting *s = seen; active && s < seen + count; s++) {
-        const int free_dim = first_free(&loop->shape, s->apart);
+        const int free_dim = first_free(&loop->declaration, s->apart);
         if (!s->apart || hpfi_window_differs(s->window, s->n, s->window->given))
             continue;
         if (free_dim >= 0) {
@@ -126,8 +127,9 @@ static void find_dependences(hpfi_log *log, const sighting seen[], unsigned coun
 static bool is_declared(const hpfi_subjects *subjects, const hpfi_subject *subject,
                         const hpfi_cells wide[], const hpf_index cell[])
 {
-    for (int u = 0; u < subjects->loop->shape.uses; u++)
-        if (subject->uses >> u & 1 && hpfi_use_touches(&subjects->loop->shape, u, &wide[u], cell))
+    for (int u = 0; u < subjects->loop->declaration.uses; u++)
+        if (subject->uses >> u & 1 &&
+            hpfi_use_touches(&subjects->loop->declaration, u, &wide[u], cell))
             return true;
     return false;
 }
@@ -140,13 +142,13 @@ static void check_accesses(hpfi_log *log, const hpfi_cells *iteration, unsigned 
     sighting seen[HPFI_LOG_SIZE];
     unsigned sightings = 0;
 
-    for (int u = 0; u < loop->shape.uses; u++)
+    for (int u = 0; u < loop->declaration.uses; u++)
         if (subjects->of_use[u] >= 0 && subjects->subject[subjects->of_use[u]].declared)
             wide[u] = hpfi_subject_widen(subjects, u, iteration);
     for (const struct hpf_nest_access *access = log->access; access < log->access + count;
          access++) {
         const int use = (int)access->use - 1;
-        const int n = use >= 0 && use < loop->shape.uses ? subjects->of_use[use] : -1;
+        const int n = use >= 0 && use < loop->declaration.uses ? subjects->of_use[use] : -1;
         hpf_index cell[HPF_MAX_DIMS];
         if (n < 0 || !subjects->subject[n].declared)
             continue;
@@ -157,7 +159,7 @@ static void check_accesses(hpfi_log *log, const hpfi_cells *iteration, unsigned 
             return;
         }
         if (!log->window || !loop->checks.meets || !subject->written ||
-            !loop->shape.use[use].shifts)
+            !loop->declaration.use[use].shifts)
             continue;
         note_crossing(log, use, cell);
         const ptrdiff_t at = hpfi_window_find(&log->window[n], cell);
@@ -171,7 +173,7 @@ static void check_accesses(hpfi_log *log, const hpfi_cells *iteration, unsigned 
 static void check_iteration(struct hpf_nest *nest)
 {
     hpfi_log *log = (hpfi_log *)nest;
-    const hpfi_declaration *declaration = &log->subjects->loop->shape;
+    const hpfi_declaration *declaration = &log->subjects->loop->declaration;
     const unsigned count = nest->accesses < HPFI_LOG_SIZE ? nest->accesses : HPFI_LOG_SIZE;
     bool near_corner = true, near_face = false;
 

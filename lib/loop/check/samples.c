@@ -30,11 +30,11 @@ typedef struct {
 
 static bool is_strict_along(const hpfi_subjects *subjects, int dim)
 {
-    for (int u = 0; u < subjects->loop->shape.uses; u++) {
+    for (int u = 0; u < subjects->loop->declaration.uses; u++) {
         const int s = subjects->of_use[u];
         for (int d = 0; s >= 0 && d < subjects->subject[s].array->map->ndims; d++)
             if (subjects->subject[s].declared && !(subjects->subject[s].lenient >> d & 1) &&
-                subjects->loop->shape.use[u].follows[d] == dim)
+                subjects->loop->declaration.use[u].follows[d] == dim)
                 return true;
     }
     return false;
@@ -44,7 +44,7 @@ static unsigned dimensions_to_cut(const sampler *self)
 {
     const hpfi_loop *loop = self->loop;
     const hpfi_cells *box = self->box;
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
     const hpfi_checks *checks = &loop->checks;
     unsigned possible = 0, cut = 0;
 
@@ -68,7 +68,7 @@ static unsigned dimensions_to_cut(const sampler *self)
 
 static unsigned forms_for(const hpfi_loop *loop, const hpfi_cells *sample)
 {
-    const double volume = hpfi_cells_volume(sample, loop->shape.ndims);
+    const double volume = hpfi_cells_volume(sample, loop->declaration.ndims);
 
     if (loop->checks.fixed_boxes)
         return loop->checks.meets || volume == 1 ? HPFI_LOGGED | HPFI_IN_ORDER : 0;
@@ -200,7 +200,7 @@ static hpf_status resolve_doubt(sampler *self)
 
 static hpf_status run_all_samples(sampler *self)
 {
-    const hpfi_declaration *declaration = &self->loop->shape;
+    const hpfi_declaration *declaration = &self->loop->declaration;
     const hpfi_checks *checks = &self->loop->checks;
 
     self->cut = dimensions_to_cut(self);
@@ -223,7 +223,7 @@ static void run_piece(const sampler *self, const hpfi_cells *piece, int thread, 
         log->box = piece;
         hpfi_call_in_form(loop, &log->nest, piece, thread);
     } else {
-        hpfi_call_kernel(&loop->sweep, piece, thread, &loop->totals.of_thread[thread]);
+        hpfi_call_kernel(&loop->caller, piece, thread, &loop->totals.of_thread[thread]);
     }
 }
 
@@ -231,7 +231,7 @@ static void run_piece(const sampler *self, const hpfi_cells *piece, int thread, 
 static void run_rest_as(const sampler *self, const hpfi_cells boxes[], size_t count, int thread,
                         hpfi_log *log)
 {
-    const hpfi_declaration *declaration = &self->loop->shape;
+    const hpfi_declaration *declaration = &self->loop->declaration;
 
     for (const hpfi_cells *box = boxes; box < boxes + count; box++) {
         const int d = hpfi_dimension_to_split(declaration, box, self->threads);
@@ -254,9 +254,9 @@ static hpf_status work(sampler *self, const hpfi_cells boxes[], size_t count)
 
     if (count == 0)
         return HPF_SUCCESS;
-    self->box = &boxes[hpfi_largest_box(boxes, count, loop->shape.ndims)];
+    self->box = &boxes[hpfi_largest_box(boxes, count, loop->declaration.ndims)];
     self->threads = hpfi_loop_is_worth_threads(loop, boxes, count) ? hpfi_threads() : 1;
-    self->split = hpfi_dimension_to_split(&loop->shape, self->box, self->threads);
+    self->split = hpfi_dimension_to_split(&loop->declaration, self->box, self->threads);
     HPFI_PASS(run_all_samples(self));
     if (self->watch && self->watch->log.used && loop->group->settings.check &&
         !loop->checks.fixed_boxes) {

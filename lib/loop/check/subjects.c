@@ -72,7 +72,7 @@ static bool shares_coordinates(const hpfi_declaration *declaration, int u, int d
 
 static void add_use(hpfi_subject *subject, const hpfi_loop *loop, int u)
 {
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
     const hpfi_declared_use *use = &declaration->use[u];
     const hpf_array *array = subject->array;
 
@@ -112,7 +112,7 @@ static void settle(hpfi_subjects *subjects, hpfi_subject *subject)
 
 void hpfi_subjects_init(hpfi_subjects *subjects, hpfi_loop *loop)
 {
-    const hpfi_declaration *declaration = &loop->shape;
+    const hpfi_declaration *declaration = &loop->declaration;
 
     subjects->loop = loop;
     subjects->count = 0;
@@ -152,7 +152,7 @@ static hpfi_span hull(hpfi_span a, hpfi_span b)
 
 hpfi_cells hpfi_subject_widen(const hpfi_subjects *subjects, int use, const hpfi_cells *iterations)
 {
-    const hpfi_declaration *declaration = &subjects->loop->shape;
+    const hpfi_declaration *declaration = &subjects->loop->declaration;
     const hpfi_subject *subject = &subjects->subject[subjects->of_use[use]];
     const hpfi_declared_use *declared = &declaration->use[use];
     hpfi_cells wide = *iterations;
@@ -214,6 +214,6 @@ hpf_status hpfi_fault_recurrence(const hpfi_loop *loop, const hpf_array *array, 
                      "dimension, which %s; give the loop an order or colours, or store to a second "
                      "array",
                      array->label, hpfi_ordinal(dim),
-                     loop->shape.whole[dim] ? "is whole only within each rank"
-                                            : "ranks and threads may cut");
+                     loop->declaration.whole[dim] ? "is whole only within each rank"
+                                                  : "ranks and threads may cut");
 }

@@ -94,7 +94,7 @@ static hpf_status allow_fresh_cells(hpf_array *array, hpfi_vector *forbidden)
 
 static hpf_status prepare_array(examination *self, int s)
 {
-    const hpfi_declaration *declaration = &self->loop->shape;
+    const hpfi_declaration *declaration = &self->loop->declaration;
     const hpfi_subject *subject = &self->trial.subjects.subject[s];
     const hpfi_trial_array *bytes = &self->trial.array[s];
     poisoned_array *array = &self->array[s];
@@ -133,14 +133,15 @@ static bool has_changed(const hpfi_trial_array *array)
 
 static hpf_status plan_refetch(const hpfi_loop *loop, hpf_plan **plan)
 {
-    const hpfi_halo_request *need = loop->needs.list.items;
-    hpf_status status = hpfi_plan_create(hpfi_runtime_of(need->array), plan);
+    const hpfi_halo_request *request = loop->requests.list.items;
+    hpf_status status = hpfi_plan_create(hpfi_runtime_of(request->array), plan);
 
-    for (size_t i = 0; status == HPF_SUCCESS && i < loop->needs.list.count; i++) {
+    for (size_t i = 0; status == HPF_SUCCESS && i < loop->requests.list.count; i++) {
         hpfi_schedule *schedule = NULL;
-        status = hpfi_fetch_schedule(need[i].array, need[i].wanted, HPFI_TRUST_COMPUTED, &schedule);
+        status = hpfi_fetch_schedule(request[i].array, request[i].wanted, HPFI_TRUST_COMPUTED,
+                                     &schedule);
         if (status == HPF_SUCCESS)
-            status = hpfi_plan_add(*plan, schedule, need[i].array, need[i].array, HPF_COPY);
+            status = hpfi_plan_add(*plan, schedule, request[i].array, request[i].array, HPF_COPY);
         hpfi_schedule_release(&schedule);
     }
     return status;
@@ -153,7 +154,7 @@ static hpf_status check_fresh_cells(const examination *self)
     hpf_plan *plan = NULL;
     hpf_status status;
 
-    if (self->loop->needs.list.count == 0)
+    if (self->loop->requests.list.count == 0)
         return HPF_SUCCESS;
     HPFI_TRY(hpfi_agree(group, plan_refetch(self->loop, &plan)));
     HPFI_TRY(hpfi_plan_run(plan));
@@ -185,7 +186,7 @@ static bool take_invalid_flags(void)
 
 static void move_fields(const examination *self, int s, ptrdiff_t bytes)
 {
-    for (int u = 0; u < self->loop->shape.uses; u++) {
+    for (int u = 0; u < self->loop->declaration.uses; u++) {
         hpf_field *field = &self->loop->field[u];
         if (self->trial.subjects.of_use[u] != s)
             continue;
@@ -232,11 +233,11 @@ static bool take_down_array(const examination *self, int s, bool poisoned)
 static hpf_status work(hpfi_loop *loop, const hpfi_subjects *watched)
 {
     const bool overlaps = loop->overlaps && !loop->totals.repeatable;
-    const hpfi_vector *rest = overlaps ? &loop->rim : &loop->iterations;
+    const hpfi_vector *rest = overlaps ? &loop->edges : &loop->iterations;
     bool settled;
 
     if (overlaps)
-        hpfi_loop_work(loop, &loop->sweep, &loop->interior, 1);
+        hpfi_loop_work(loop, &loop->caller, &loop->interior, 1);
     if (watched && watched->count > 0)
         return hpfi_work_with_samples(watched, rest->items, rest->count, &settled);
     return hpfi_work_checked(loop, rest->items, rest->count, false);
@@ -337,11 +338,11 @@ static bool can_be_tried(const hpfi_declaration *shape)
 
 hpf_status hpfi_loop_run_thoroughly(hpfi_loop *loop, hpf_index step)
 {
-    bool exempt = !can_be_tried(&loop->shape);
+    bool exempt = !can_be_tried(&loop->declaration);
     examination self = {.loop = loop, .mark = hpfi_poison_mark()};
     hpf_status status;
 
-    HPFI_PASS(hpfi_halo_requests_meet(&loop->needs, step));
+    HPFI_PASS(hpfi_halo_requests_meet(&loop->requests, step));
     HPFI_PASS(hpfi_check_conclude(loop, HPF_SUCCESS));
     HPFI_PASS(hpfi_any_rank(loop->group, &exempt, 1));
     if (exempt) {

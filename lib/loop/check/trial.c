@@ -105,7 +105,7 @@ static void compare_row(char *row, ptrdiff_t step, hpf_index count, void *argume
  * scalar code may round differently, so reals need only be close. */
 static const hpf_array *find_difference(const hpfi_trial *trial, const hpfi_cells *iterations)
 {
-    const hpfi_declaration *declaration = &trial->subjects.loop->shape;
+    const hpfi_declaration *declaration = &trial->subjects.loop->declaration;
     const hpf_array *found = NULL;
     hpfi_vector cells = {0};
 
@@ -138,7 +138,7 @@ static void run(const hpfi_trial *trial, const hpfi_cells *iterations, bool afre
 
     if (afresh)
         hpfi_trial_restore(trial, HPFI_BEFORE);
-    hpfi_call_kernel(&loop->sweep, iterations, 0, &loop->totals.of_thread[0]);
+    hpfi_call_kernel(&loop->caller, iterations, 0, &loop->totals.of_thread[0]);
 }
 
 /* A rank finds old values beyond its cut. A thread may find either. */
@@ -150,7 +150,7 @@ static const hpf_array *try_cut(const hpfi_trial *trial, const hpfi_cells *all, 
     part[0].span[d] = hpfi_span_slice(all->span[d], 0, below);
     part[1].span[d] = hpfi_span_slice(all->span[d], below, all->span[d].count - below);
     run(trial, &part[upper_first], true);
-    if (trial->subjects.loop->shape.whole[d])
+    if (trial->subjects.loop->declaration.whole[d])
         return find_difference(trial, &part[upper_first]);
     run(trial, &part[!upper_first], false);
     return find_difference(trial, all);
@@ -162,10 +162,10 @@ hpf_status hpfi_trial_cut(const hpfi_trial *trial)
     const hpfi_cells *all = loop->iterations.items;
     bool has_reference = false;
 
-    for (int d = 0; loop->iterations.count == 1 && d < loop->shape.ndims; d++) {
+    for (int d = 0; loop->iterations.count == 1 && d < loop->declaration.ndims; d++) {
         const hpf_index count = all->span[d].count;
         if (!(loop->checks.meets >> d & 1) || count < 2 ||
-            (loop->shape.whole[d] && count >= loop->shape.section[d].count))
+            (loop->declaration.whole[d] && count >= loop->declaration.section[d].count))
             continue;
         if (!has_reference) {
             run(trial, all, true);

@@ -64,7 +64,7 @@ hpf_status hpfi_observer_close(hpfi_observer *watch, hpf_status status)
 void hpfi_call_in_form(const hpfi_loop *loop, struct hpf_nest *nest, const hpfi_cells *cells,
                        int thread)
 {
-    hpfi_kernel_caller caller = loop->sweep;
+    hpfi_kernel_caller caller = loop->caller;
 
     caller.box.nest = nest;
     hpfi_call_kernel(&caller, cells, thread, &loop->totals.of_thread[thread]);
@@ -76,7 +76,7 @@ static int dimension_beside(const hpfi_observer *watch, int s, size_t n, const h
     const hpfi_loop *loop = watch->subjects->loop;
     const hpfi_window *window = &watch->window[s];
     const hpfi_declared_use *use =
-        &loop->shape.use[__builtin_ctz(watch->subjects->subject[s].uses)];
+        &loop->declaration.use[__builtin_ctz(watch->subjects->subject[s].uses)];
 
     for (int d = 0; d < window->ndims; d++) {
         const hpfi_span span = window->cells.span[d];

@@ -17,7 +17,7 @@ static hpfi_span end_of(hpfi_span span, hpf_index count, bool at_end)
 static hpfi_cells cells_around(const hpfi_subjects *subjects, const hpfi_subject *subject,
                                hpfi_cells focus, bool at_end)
 {
-    const hpfi_declaration *declaration = &subjects->loop->shape;
+    const hpfi_declaration *declaration = &subjects->loop->declaration;
     const int ndims = subject->array->map->ndims;
     hpfi_cells cells = {0}, base = {0}, by = {0};
 
@@ -127,7 +127,7 @@ static void permit(hpfi_window *window, const hpfi_cells *base, const hpfi_cells
 void hpfi_window_begin(hpfi_window *window, const hpfi_subjects *subjects, int subject,
                        const hpfi_cells *sample)
 {
-    const hpfi_declaration *declaration = &subjects->loop->shape;
+    const hpfi_declaration *declaration = &subjects->loop->declaration;
     hpfi_cells base = {0}, by = {0};
 
     if (window->count == 0)
