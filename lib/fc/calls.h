@@ -64,7 +64,7 @@ HPF_API void hpff_put(hpff_key key, const hpf_index index[], const void *value);
 /* The operands of the next operation, in order: a triplet for each dimension, with a step of 0
  * where a subscript is a scalar. A key of 0 is an absent operand. */
 HPF_API void hpff_operand(hpff_key key, const hpf_index section[]);
-HPF_API void hpff_operate(int operation, int count, const hpf_index arguments[]);
+HPF_API void hpff_operate(const char *name, int operation, int count, const hpf_index arguments[]);
 /* These take their operands likewise: an array; an array and a mask. */
 HPF_API void hpff_join(const CFI_cdesc_t *variable);
 HPF_API void hpff_locate(int op, bool back, hpf_index location[]);

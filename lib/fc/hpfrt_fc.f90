@@ -174,9 +174,10 @@ module hpfrt_fc_calls
       integer(c_int64_t), intent(in) :: section(*)
     end subroutine
 
-    subroutine hpff_operate(operation, count, arguments) bind(C)
+    subroutine hpff_operate(name, operation, count, arguments) bind(C)
       import
       implicit none
+      character(kind=c_char), intent(in) :: name(*)
       integer(c_int), value :: operation
       integer(c_int), value :: count
       integer(c_int64_t), intent(in) :: arguments(*)

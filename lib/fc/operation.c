@@ -250,10 +250,12 @@ static hpf_status operate(hpff_operation operation, int count, const hpf_index g
     }
 }
 
-void hpff_operate(int operation, int count, const hpf_index arguments[])
+void hpff_operate(const char *name, int operation, int count, const hpf_index arguments[])
 {
+    hpffi_check(hpf_profile_begin(hpffi_context(), name));
     open_operands(true);
     hpffi_check(operate((hpff_operation)operation, count, arguments));
+    hpffi_check(hpf_profile_end(hpffi_context()));
 }
 
 void hpff_join(const CFI_cdesc_t *variable)

@@ -175,7 +175,7 @@ void hpfi_put_sources(FILE *out, const hpfi_summary *summary)
     if (!marks)
         return;
     for (const hpfi_summary_row *row = summary->row; row < summary->row + summary->rows; row++)
-        if (row->place && (row->kind == HPFI_ROW_LOOP || row->kind == HPFI_ROW_TILED_LOOP))
+        if (row->place && row->kind != HPFI_ROW_CALL && row->kind != HPFI_ROW_SEQUENCE)
             *end++ = (mark){row, hpfi_line_of_place(row->place),
                             (int)(strrchr(row->place, ':') - row->place)};
     qsort(marks, (size_t)(end - marks), sizeof *marks, compare_marks);

@@ -8,7 +8,7 @@ import sys
 MARKUP = "! </td><script>alert('&amp;')</script> %s%n"
 LINES = ["program ring", "  integer(8) :: a(100), b(100)", "  !HPF$ DISTRIBUTE (BLOCK) :: a, b", MARKUP,
          *["  ! a line that is far from any loop"] * 2000,
-         MARKUP, "  do step = 1, 7", "\ta = step", "    b(2:) = a(:99) + 1", "  end do", "end program"]
+         MARKUP, "  do step = 1, 7", "\ta = step", "    b(2:) = a(:99) + 1", "    a = b(100:1:-1)", "  end do", "end program"]
 
 
 class Page(html.parser.HTMLParser):
@@ -53,6 +53,7 @@ assert page.margin(2005, MARKUP) == [""]
 assert page.margin(2007, "        a = step")[::4] == ["7", "0"]
 # One element crosses between the ranks in each step.
 assert page.margin(2008, "    b(2:) = a(:99) + 1")[::4] == ["7", "56 B"]
+assert page.margin(2009, "    a = b(100:1:-1)")[::4] == ["7", "5.60 kB"]
 assert page.text.count("far from any loop") == 1
 
 # A short file is shown whole. This one passes for the one that was compiled.

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 jmp_buf on_failure;
 
@@ -119,4 +120,15 @@ const char *place_name(position at)
     const char *slash = strrchr(at.file->path, '/');
 
     return format("%s:%d", slash ? slash + 1 : at.file->path, at.line);
+}
+
+const char *name_for_reports(position at)
+{
+    enum { LONGEST_PATH = 240 }; /* a report keeps 255 bytes of a name */
+    char *path = realpath(at.file->path, NULL);
+    const char *name =
+        path && strlen(path) <= LONGEST_PATH ? format("%s:%d", path, at.line) : place_name(at);
+
+    free(path);
+    return name;
 }

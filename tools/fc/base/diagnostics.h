@@ -32,5 +32,7 @@ void store_file(const char *path, const text *contents);
 
 /* Such as "heat.f:36". */
 const char *place_name(position at);
+/* The same with the whole path, so that a report finds the source wherever the program runs. */
+const char *name_for_reports(position at);
 
 #endif

@@ -2,7 +2,6 @@
 #include "lower/internal.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* A private array above this many elements goes on the heap, as a thread's stack is small. */
 enum { MOST_ON_STACK = 1 << 15 };
@@ -327,18 +326,6 @@ static void note_nest(const nest *n)
              format("each rank gathers all of a distributed dimension of '%s', as a subscript "
                     "there is no linear function of one parallel index",
                     n->gathered->name));
-}
-
-/* With the whole path, a report finds the source wherever the program runs. */
-static const char *name_for_reports(position at)
-{
-    enum { LONGEST_PATH = 240 }; /* a report keeps 255 bytes of a name */
-    char *path = realpath(at.file->path, NULL);
-    const char *name =
-        path && strlen(path) <= LONGEST_PATH ? format("%s:%d", path, at.line) : place_name(at);
-
-    free(path);
-    return name;
 }
 
 void lower_nest(const nest *n)

@@ -119,7 +119,8 @@ void add_operation(rewriting *r, hpff_operation code, const list *arguments)
 
     FOR_EACH(const expression, argument, *arguments)
         text_add_item(&values, "%s", spelling_of(argument));
-    statement *call = generated(r->statement, "call hpff_operate(%d, %d, %s)", code,
+    statement *call = generated(r->statement, "call hpff_operate(%s, %d, %d, %s)",
+                                c_string(name_for_reports(r->statement->at)), code,
                                 arguments->count, integers(text_of(&values)));
     call->name = code == HPFF_ASSIGN   ? "a copy between sections"
                  : code >= HPFF_GATHER ? "a gather or scatter, whose schedule is kept while its "
