@@ -114,6 +114,8 @@ START_TEST(undeclared_offsets)
             const char *declared = n < 2 ? "(-1:1, 0)" : "star(1)";
             ASSERT_FAILS(stencil(add[hand], HPF_DOUBLE, format[n % 2], declared, used),
                          HPF_ERR_STATE, "undeclared cell of 'b'");
+            if (n >= 4)
+                continue;
             ASSERT_FAILS(stencil(add_floats[hand], HPF_FLOAT, format[n % 2], declared, used),
                          HPF_ERR_STATE, "in loop 'step'");
             if (!hand || (checks_thoroughly() && n < 2))

@@ -146,13 +146,23 @@ static bool cuts_samples(void)
     return job.context->runtime.group.settings.check;
 }
 
+/* Packing needs the compiler to drop a load that is not used. */
+static bool can_pack(void)
+{
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    return !cuts_samples();
+#else
+    return false;
+#endif
+}
+
 START_TEST(nests_get_large_boxes_and_other_kernels_get_runs)
 {
     plane p;
 
     open_plane(&p, LONG_LINE, 1, "(CYCLIC, *)");
-    ASSERT_ALL(calls_of(&p, in_body, "CYCLIC") < 40 || cuts_samples(), "too many boxes");
-    ASSERT_ALL(calls_of(&p, also_reads_box, "a kernel that may look") < 40 || cuts_samples(),
+    ASSERT_ALL(calls_of(&p, in_body, "CYCLIC") < 40 || !can_pack(), "too many boxes");
+    ASSERT_ALL(calls_of(&p, also_reads_box, "a kernel that may look") < 40 || !can_pack(),
                "too many boxes");
     p.tally.looks = true;
     calls_of(&p, also_reads_box, "a kernel that looks now");

@@ -243,7 +243,7 @@ void hpfi_call_boundary_kernel(const hpfi_kernel_caller *caller, const hpfi_cell
 
     hash = hpfi_hash_word(hash, (uint64_t)(array->serial ^ array->generation << 24));
     hash = hpfi_hash_word(hash,
-                          (uint64_t)(2 * dim + (cells->span[dim].first < array->map->dim[dim].lo)));
+                          2 * (uint64_t)dim + (cells->span[dim].first < array->map->dim[dim].lo));
     _Atomic uint64_t *set = passed[hash % SETS];
     bool known = hpfi_cells_are_empty(cells, array->map->ndims) || caller->box.device;
 
