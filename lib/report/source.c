@@ -19,16 +19,6 @@ typedef struct {
     int line, path_length;
 } mark;
 
-int hpfi_line_of_place(const char *name)
-{
-    const char *colon = strrchr(name, ':');
-    const size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
-
-    if (digits == 0 || digits > 9 || colon[1 + digits] || colon == name)
-        return 0;
-    return (int)strtol(colon + 1, NULL, 10);
-}
-
 static int compare_paths(const mark *a, const mark *b)
 {
     const int shorter = a->path_length < b->path_length ? a->path_length : b->path_length;

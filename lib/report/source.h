@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* The LINE of a name FILE:LINE, or 0 if it has another form. */
-int hpfi_line_of_place(const char *name);
-
 /* Files that cannot be read, or that have changed since the program was built, are left out. */
 void hpfi_put_sources(FILE *out, const hpfi_summary *summary);
 

@@ -5,7 +5,6 @@
 #include "base/threads.h"
 #include "comm/real_node.h"
 #include "report/collect.h"
-#include "report/source.h"
 
 #include <errno.h>
 #include <omp.h>
@@ -255,4 +254,14 @@ void hpfi_summary_destroy(hpfi_summary **summary)
     free((*summary)->row);
     free(*summary);
     *summary = NULL;
+}
+
+int hpfi_line_of_place(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    const size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+
+    if (digits == 0 || digits > 9 || colon[1 + digits] || colon == name)
+        return 0;
+    return (int)strtol(colon + 1, NULL, 10);
 }

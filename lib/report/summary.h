@@ -80,4 +80,7 @@ static inline bool hpfi_is_measured(const hpfi_summary *summary, const hpfi_summ
                            row->kind != HPFI_ROW_TILED_LOOP);
 }
 
+/* The LINE of a name FILE:LINE, or 0 if it has another form. */
+int hpfi_line_of_place(const char *name);
+
 #endif
