@@ -49,6 +49,7 @@ typedef struct {
     size_t size;     /* of a reduction's elements */
     char *held;      /* a packed copy, the old values, a reduction's result, or the best so far */
     size_t at_local; /* where a box has its own copy */
+    bool may_repeat; /* of a merged array: each box must start from the old values */
 } hpffi_argument;
 
 enum { HPFFI_MOST_INTEGERS = 2048 };
@@ -85,5 +86,8 @@ void hpffi_results_begin(hpffi_nest *nest);
 void hpffi_results_begin_box(const hpffi_nest *nest, const hpf_index last[], char *locals);
 void hpffi_results_end_box(const hpffi_nest *nest, const hpf_box *box, char *locals);
 void hpffi_results_end(hpffi_nest *nest);
+/* What a box gets for a merged array, and gives back. */
+char *hpffi_merged_begin_box(const hpffi_argument *a);
+void hpffi_merged_end_box(const hpffi_argument *a, char *values);
 
 #endif

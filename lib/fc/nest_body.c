@@ -110,7 +110,9 @@ void hpffi_nest_kernel(const hpf_box *box)
             arguments[1 + a] = use->array ? shape_field(nest, use, &box->field[use->field],
                                                         &integers[use->first_integer])
                                           : NULL;
-        else if (argument->kind == HPFFI_READ || argument->kind == HPFFI_MERGED)
+        else if (argument->kind == HPFFI_MERGED)
+            arguments[1 + a] = hpffi_merged_begin_box(argument);
+        else if (argument->kind == HPFFI_READ)
             arguments[1 + a] = argument->variable;
         else
             arguments[1 + a] = locals + argument->at_local;
@@ -120,6 +122,9 @@ void hpffi_nest_kernel(const hpf_box *box)
     hpff_local(1);
     call_body(nest->body, 1 + nest->arguments, arguments);
     hpff_local(-1);
+    for (int a = 0; a < nest->arguments; a++)
+        if (nest->argument[a].kind == HPFFI_MERGED)
+            hpffi_merged_end_box(&nest->argument[a], arguments[1 + a]);
     if (nest->local_bytes > 0)
         hpffi_results_end_box(nest, box, locals);
     if (locals != on_stack)

@@ -32,7 +32,7 @@ def outputs(folder: str, cases: int, *command: str, **variables: str) -> dict[in
         done = run(folder, *command, str(first), **variables)
         found.update(enumerate(re.split(r"(?m)^case \d+\n", done.stdout)[1:], first))
         if len(found) < first:
-            return {number: found.get(number, "no start: " + done.stderr[:300]) for number in range(1, cases + 1)}
+            return {number: found.get(number, "failure at the start: " + done.stderr[:300]) for number in range(1, cases + 1)}
         if done.returncode != 0:
             found[len(found)] = "failure: " + (done.stderr or done.stdout[-600:])[:300]
     return found
@@ -49,11 +49,14 @@ def failures_of(seed: int, cases: int, ranks: list[int], classes: collections.Co
         listing = pathlib.Path(folder, "random.lst").read_text()
         classes.update({name: int(count) for name, count in re.findall(r"(?m)^\w  (\w[\w ]*?) +(\d+)$", listing)})
         expected = outputs(folder, cases, "./serial")
+        # gfortran's library crashes on a few valid sections, and then there is no answer.
+        unanswered = {number for number in expected if expected[number].startswith("failure")}
+        classes["without a serial answer"] += len(unanswered)
         failed = set()
         for count in ranks:
             variables = {1: {"OMP_NUM_THREADS": "2"}, 2: {"HPFRT_CHECK": "1"}}.get(count, {})
             for number, found in outputs(folder, cases, *LAUNCHER, "-n", str(count), "./parallel", **variables).items():
-                if number not in failed and (found != expected[number] or "failure" in found):
+                if number not in failed | unanswered and found != expected[number]:
                     failed.add(number)
                     pairs = zip(expected[number].splitlines() + [""], found.splitlines() + [""])
                     wanted, got = next(((a, b) for a, b in pairs if a != b), ("", found))
@@ -68,7 +71,8 @@ def main() -> int:
     failures = sum(failures_of(seed, cases, ranks or [1, 2, 3, 4], classes) for seed in range(first, first + seeds))
     print(f"{seeds * cases} cases, {failures} failures; statements: {dict(classes)}")
     # Equal answers would prove little if nothing ran in parallel.
-    return 1 if failures or classes["parallel"] < seeds * cases else 0
+    is_thin = classes["parallel"] < seeds * cases or 50 * classes["without a serial answer"] > seeds * cases
+    return 1 if failures or is_thin else 0
 
 
 if __name__ == "__main__":

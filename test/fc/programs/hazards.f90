@@ -90,6 +90,15 @@ program hazards
   end do
   print *, a(1, :)
 
+  ! HPFRT_CHECK runs such a box twice, which must not show in an unmapped array.
+  do j = 2, n
+    w(j) = v(j - 1)
+  end do
+  do j = 1, n
+    table(j) = 2 * table(j) + v(j) + a(1, 2)
+  end do
+  print *, table
+
   ! A jump leaves a loop whose index is needed afterwards.
   m = 0
   columns: do j = 1, n
