@@ -39,10 +39,10 @@ void hpfi_call_runs(const hpfi_kernel_caller *caller, const hpfi_cells *cells, c
 /* NULL if this system cannot tell. With `fields`, their origins are watched as well. */
 hpfi_tripwire *hpfi_tripwire_set(bool fields);
 /* In place of hpfi_call_box(). The box has a nest. */
-void hpfi_tripwire_call(hpfi_tripwire *tripwire, hpf_kernel kernel, const hpf_box *box);
+void hpfi_tripwire_call(hpfi_tripwire *self, hpf_kernel kernel, const hpf_box *box);
 /* Give it back. Returns the forms that the calls leave possible: none if one read the bounds, and
  * no packing if one used a field other than by an HPF_AT in a body. */
-unsigned hpfi_tripwire_remove(hpfi_tripwire *tripwire);
+unsigned hpfi_tripwire_remove(hpfi_tripwire *self);
 
 /* ---- scattered.c */
 

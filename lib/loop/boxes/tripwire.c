@@ -29,11 +29,11 @@ typedef struct {
 } field_page;
 
 struct hpfi_tripwire {
-    atomic_bool taken;
     size_t page_size;
     page fields, bounds; /* the rest of the box follows the watched page of bounds */
-    bool watches_fields;
     unsigned forms;
+    bool watches_fields;
+    atomic_bool taken;
 };
 
 static hpfi_tripwire tripwires[MOST_TRIPWIRES];
@@ -69,8 +69,10 @@ static bool map_page(page *self, char *at, size_t size)
     if (self->writable == MAP_FAILED)
         return false;
     *self->writable = 0;
-    if (was_read(self, size) || was_read(self, size))
-        return false;
+    /* Prove that faults are counted, again after the page has left the table, and only then. */
+    for (int round = 0; round < 2; round++)
+        if (was_read(self, size))
+            return false;
     (void)*(const volatile char *)at;
     return was_read(self, size);
 }

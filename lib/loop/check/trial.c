@@ -85,6 +85,7 @@ typedef struct {
     double largest, error;
 } comparison;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is an hpfi_row_visitor */
 static void compare_row(char *row, ptrdiff_t step, hpf_index count, void *argument)
 {
     comparison *c = argument;
