@@ -150,15 +150,16 @@ contains
     type(c_field) :: global
     type(c_array_options) :: options
     integer(hpf_index) :: first(HPF_MAX_DIMS)
+    integer(c_int) :: stored_type
+    stored_type = c_array_type(array%handle)
     view = c_array_view(array%handle)
     global = c_array_field(array%handle)
     options = c_array_options_of(array%handle)
     if (view%ndims == 0) call refuse(o, HPF_ERR_ARG, 'the array has not been made')
-    if (type == HPF_LOGICAL .and. logical_kinds_differ(type, c_array_type(array%handle))) &
+    if (type == HPF_LOGICAL .and. logical_kinds_differ(type, stored_type)) &
         call refuse(o, HPF_ERR_ARG, 'a pointer of default LOGICAL needs an array of HPF_LOGICAL')
-    if (type /= c_array_type(array%handle)) call refuse(o, HPF_ERR_ARG, 'the pointer is '// &
-        type_name(type, 0_hpf_index)//', not '// &
-        type_name(c_array_type(array%handle), element_bytes(array)))
+    if (type /= stored_type) call refuse(o, HPF_ERR_ARG, 'the pointer is '// &
+        type_name(type, 0_hpf_index)//', not '//type_name(stored_type, element_bytes(array)))
     if (options%memory /= given_or(memory, HPF_HOST)) &
         call refuse(o, HPF_ERR_ARG, trim(other_memory(options%memory == HPF_DEVICE)))
     call check_list(o, 'the shape of the pointer', rank, view%ndims)

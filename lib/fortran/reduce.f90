@@ -155,9 +155,11 @@ contains
     if (present(sought)) then
       call keep_value(o, 'sought', sought, r%sought, found)
       call take_element(o, 'sought', sought, array, address)
-      if (ok(o) .and. logical_kinds_differ(found%type, c_array_type(array%handle))) then
-        call c_f_pointer(address, bytes, [element_bytes(array)])
-        r%sought(1) = transfer([bytes, spread(0_int8, 1, 8)], r%sought(1))
+      if (ok(o)) then
+        if (logical_kinds_differ(found%type, c_array_type(array%handle))) then
+          call c_f_pointer(address, bytes, [element_bytes(array)])
+          r%sought(1) = transfer([bytes, spread(0_int8, 1, 8)], r%sought(1))
+        end if
       end if
     end if
     call finish(o%status)
