@@ -2,6 +2,8 @@
  * from it which array, and which section of that, it was given. */
 #include "fc/array.h"
 
+#include <stdlib.h>
+
 /* The indices of the element at an address, from 0; false if none begins there. */
 static bool find_position(const hpffi_layout *layout, const char *address, hpf_index position[])
 {
@@ -43,12 +45,50 @@ static bool find_section(const hpffi_array *dummy, const hpffi_array *array, hpf
     return e == dummy->ndims;
 }
 
-/* The newest array that has the address and is not a mere view of another. */
+/* Whether a byte belongs to an element, and not to a gap between them. Steps may be negative, and
+ * in any order. */
+static bool has_byte(const hpffi_layout *layout, uintptr_t address)
+{
+    uintptr_t rest = address - (uintptr_t)layout->base;
+    bool is_done[CFI_MAX_RANK] = {false};
+
+    for (int d = 0; d < layout->ndims; d++)
+        if (layout->step[d] < 0)
+            rest += (uintptr_t)(-layout->step[d] * (layout->extent[d] - 1));
+    for (;;) {
+        int widest = -1;
+        for (int d = 0; d < layout->ndims; d++)
+            if (!is_done[d] && layout->extent[d] > 1 && layout->step[d] != 0 &&
+                (widest < 0 || labs(layout->step[d]) > labs(layout->step[widest])))
+                widest = d;
+        if (widest < 0)
+            return rest < layout->size;
+        const uintptr_t step = (uintptr_t)labs(layout->step[widest]);
+        if (rest / step >= (uintptr_t)layout->extent[widest])
+            return false;
+        rest %= step;
+        is_done[widest] = true;
+    }
+}
+
+/* Another dummy argument may be interleaved with this one, as two rows are, or overlap it. */
+static bool has_dummy(const hpffi_array *array, const hpffi_layout *own)
+{
+    uintptr_t last = (uintptr_t)own->base;
+
+    if (!array->variable.base || !hpffi_layout_spans(&array->variable, own->base))
+        return false;
+    for (int d = 0; d < own->ndims; d++)
+        last += (uintptr_t)(own->step[d] * (own->extent[d] - 1));
+    return array->reserved ||
+           (has_byte(&array->variable, (uintptr_t)own->base) && has_byte(&array->variable, last));
+}
+
+/* The newest array that has the dummy's elements and is not a mere view of another. */
 static hpffi_array *find_actual(const hpffi_array *dummy)
 {
     for (hpffi_array *array = dummy->older; array; array = array->older)
-        if (array->variable.base && hpffi_layout_spans(&array->variable, dummy->variable.base) &&
-            hpffi_find_parts(array).owner == array)
+        if (has_dummy(array, &dummy->variable) && hpffi_find_parts(array).owner == array)
             return array;
     return NULL;
 }
@@ -72,7 +112,9 @@ hpff_key hpff_dummy(const char *name, int type_class, const CFI_cdesc_t *array,
     dummy->variable_is_current = true;
     dummy->parts_are_current = false;
     dummy->actual = find_actual(dummy);
-    if (dummy->actual && find_section(dummy, dummy->actual, &section)) {
+    /* While a procedure has a whole copy, it may use that at any time, so the parts cannot serve.
+     */
+    if (dummy->actual && dummy->actual->pins == 0 && find_section(dummy, dummy->actual, &section)) {
         dummy->inherited =
             hpffi_placement_aligned(dummy->ndims, bounds, dummy->actual->placement, &section);
         hpffi_placement_release(dummy->placement);

@@ -527,8 +527,17 @@ class Writer:
 def procedure_and_call(rng: Chooser, name: str, caller: Writer) -> tuple[list[str], list[str]]:
     """A subroutine with random statements on its dummies and a local array."""
     dummies, actuals, declarations = [], [], []
-    for dummy_name, array in zip("xy", rng.sample(caller.arrays, 2)):
+    arrays = rng.sample(caller.arrays, 2)
+    d = rng.randrange(len(arrays[0].bounds))
+    interleaved = rng.chance(0.3)
+    for dummy_name, array in zip("xy", arrays):
         actual = None
+        if interleaved:  # alternate indices of one array
+            shape = arrays[0].shape()
+            shape[d] //= 2
+            first = arrays[0].bounds[d][0] + (dummy_name == "y")
+            subscripts = [f"{first}:{first + 2 * shape[d] - 1 - (dummy_name == 'y')}:2" if e == d else ":" for e in range(len(shape))]
+            actual = f"{arrays[0].name}({', '.join(subscripts)})"
         while not actual or "permutation" in actual:
             shape = [max(extent, 2) for extent in caller.shape_within(array)]
             actual = caller.section_of(array, shape)

@@ -40,6 +40,27 @@ contains
     integer, intent(inout) :: x(length)
     x(length) = x(length) + x(1)
   end subroutine
+
+  recursive subroutine add_reversed(x, y, depth)
+    integer, intent(inout) :: x(:)
+    integer, intent(in) :: y(:), depth
+    integer :: i
+    !HPF$ INHERIT x, y
+    do i = 2, size(x)
+      x(i) = x(i) + y(size(y) + 2 - i)
+    end do
+    if (depth > 0) call add_reversed(x(size(x):3:-2), y(2:), depth - 1)
+  end subroutine
+
+  ! It has a whole copy of its first argument while that array's parts change too.
+  subroutine half_mapped(plain, x)
+    integer, intent(inout) :: plain(:), x(:)
+    !HPF$ INHERIT x
+    x = x + 1
+    plain = plain + x
+    call add_reversed(plain, x, 0)
+    plain(1) = sum(plain)
+  end subroutine
 end module
 
 program hazards
@@ -98,6 +119,16 @@ program hazards
     table(j) = 2 * table(j) + v(j) + a(1, 2)
   end do
   print *, table
+
+  ! Two arguments that are interleaved in memory, or that begin with the same element.
+  call add_reversed(a(1, :), a(2, :), 1)
+  call add_reversed(a(4, n:1:-1), a(3, :), 2)
+  call add_reversed(a(1, :), a(:, 1), 0)
+  call add_reversed(v(1::2), v(2::2), 0)
+  print *, a(:4, :), v
+  call half_mapped(a(5, :), a(6, :))
+  call half_mapped(v(:6), v(7:))
+  print *, a(5:6, :), v
 
   ! A jump leaves a loop whose index is needed afterwards.
   m = 0
