@@ -95,7 +95,7 @@ def test_figures() -> None:
     scenes = ("exchanges regions refusals tasks rebuilding sequences staging fading crowd "
               "halves").split()
     said = play(*scenes, HPFRT_REPORT="json:r.json", HPFRT_TRACE="t", HPFRT_TRANSPORT="mpi")[1]
-    tags = ["", *(f".{n}" for n in range(2, 11)), ".rank1"]
+    tags = ["", *(f".{n}" for n in range(2, 12)), ".rank1"]
     assert files() == {f"r{tag}.json" for tag in tags} | {f"t{tag}" for tag in tags}
     assert "r.rank1.json" in said and "/r.json" not in said
     assert [load(f"r{tag}.json")["ranks"] for tag in tags[-3:]] == [3, 1, 2]
