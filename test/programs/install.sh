@@ -22,12 +22,16 @@ read -ra cflags < <(ask --cflags hpfrt)
 for file in "$lib/libhpfrt.so" "$include/hpfrt.h"; do
     [ -e "$file" ] || fail "${file#"$root"} is not installed"
 done
-programs=$(find "$root" -path '*/bin/*')
+programs=()
 if grep -qx 'BUILD_PROGRAMS_TRUE=..' config.log; then
-    [ "$programs" = "${programs%%/bin/*}/bin/hpfrt-explain" ] || fail "the programs installed: $programs"
-    "$programs" --bounds 10 --ranks 4 | grep -x 'owned_min = 1' || fail "hpfrt-explain does not run"
-else
-    [ -z "$programs" ] || fail "the programs installed: $programs"
+    programs=(hpfrt-explain)
+    ! grep -qx 'HAVE_FORTRAN_TRUE=..' config.log || programs+=(hpfrt-fc)
+fi
+installed=$(find "$root" -path '*/bin/*' -printf '%f\n' | sort | xargs)
+[ "$installed" = "${programs[*]}" ] || fail "the programs installed: $installed"
+bin=$(find "$root" -type d -name bin)
+if [ ${#programs[@]} -gt 0 ]; then
+    "$bin/hpfrt-explain" --bounds 10 --ranks 4 | grep -x 'owned_min = 1' || fail "hpfrt-explain does not run"
 fi
 ! readelf -d "$lib/libhpfrt.so" | grep -iE 'NEEDED.*(blas|blis|mkl|fortran)' ||
     fail "every program would load the BLAS"
@@ -104,6 +108,14 @@ if grep -q __kmpc_ < <(nm -D "$lib/libhpfrt.so"); then
 fi
 with_pkg_config CXX hpfrt mpicxx squares.cpp -std=c++17 -DMPICH_SKIP_MPICXX -DOMPI_SKIP_MPICXX
 [ "${languages[-1]}" != Fortran ] || with_pkg_config Fortran hpfrt-fortran mpifc squares.f90
+
+# The translator looks under the prefix, so it is told of the staging root.
+if [ -e "$bin/hpfrt-fc" ]; then
+    "$bin/hpfrt-fc" -I"$(dirname "$(find "$root" -name hpfrt_fc.mod)")" -L"$lib" \
+        "$srcdir/examples/hpf/heat.f90" -o translated
+    LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run 2 ./translated
+    result amplitude
+fi
 
 # The small examples, as the README compiles a program.
 mkdir basic

@@ -6,8 +6,8 @@
 # A copy of what linking needs, since other tests are using the build folder.
 build=$scratch/build
 mkdir "$build"
-mapfile -t up_to_date < <(find lib/fortran -name '*.lo' 2>/dev/null)
-mapfile -t parts < <(find .libs lib/.libs lib/fortran -name '*lib[hc][po][fr]*' ! -type d 2>/dev/null)
+mapfile -t up_to_date < <(find lib/fortran lib/fc -name '*.lo' 2>/dev/null)
+mapfile -t parts < <(find .libs lib/.libs lib/fortran lib/fc -name '*lib[hc][po][fr]*' ! -type d 2>/dev/null)
 cp -a --parents libtool libhpfrt*.la lib/libcore.la lib/installed-in "${parts[@]}" "$build"
 # This line is all that configure --prefix changes in it.
 sed "s,^prefix = .*,prefix = $scratch/other,; s,^libdir = .*,libdir = \${prefix}/lib," Makefile \
@@ -19,3 +19,9 @@ make -s -C "$build" "${up_to_date[@]/#/--old-file=}" install-libLTLIBRARIES
 for library in "$scratch"/other/lib/*.la; do
     grep -qx "libdir='$scratch/other/lib'" "$library" || fail "$library names another folder"
 done
+
+# The translator has the libraries' folder compiled in.
+if [ -x tools/fc/hpfrt-fc ]; then
+    make -n --what-if=lib/installed-in tools/fc/hpfrt-fc >"$scratch/commands"
+    grep -q 'tools/fc/main\.c' "$scratch/commands" || fail "hpfrt-fc would keep the old prefix"
+fi

@@ -8,6 +8,9 @@ tools_fc_hpfrt_fc_CFLAGS = $(BASE_CFLAGS) -O2 -I$(srcdir)/tools/fc -I$(srcdir)/l
 tools_fc_hpfrt_fc_LDADD =
 FC_PLACES = -DHPF_MPIFC='"$(MPIFC)"' -DHPF_LIBDIR='"$(libdir)"' -DHPF_MODULE_DIR='"$(fmoddir)"'
 tools_fc_hpfrt_fc_SOURCES = $(FC_SOURCES)
+# Those places change with the prefix.
+FC_MAIN = tools/fc/hpfrt_fc-main.$(OBJEXT)
+$(FC_MAIN): lib/installed-in
 endif
 include tools/fc/analyze/local.mk
 include tools/fc/base/local.mk
