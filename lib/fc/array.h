@@ -20,6 +20,10 @@ typedef struct hpffi_array {
     bool parts_are_current, variable_is_current;
     bool reserved, has_pages; /* the variable is address space of ours */
     int pins;
+    /* A procedure that has a whole copy may also reach other elements by the array's own name. The
+     * values that the parts started from then tell which side has changed what. */
+    bool is_used_while_pinned;
+    char *common_values;
 
     /* A dummy argument may lie in another array's variable. If it is a section of that, it has an
      * inherited placement, whose alignment says which; and if its own is equal, it is a view. */

@@ -46,12 +46,36 @@ static void copy_with_actual(hpffi_array *array, bool back)
                      : hpf_assign(array->parts, NULL, actual.parts, section));
 }
 
+static void keep_common_values(hpffi_array *array, char *values)
+{
+    free(array->common_values);
+    array->common_values = values;
+}
+
+static void join_changes(hpffi_array *array, char *packed)
+{
+    const size_t bytes = hpffi_layout_bytes(&array->variable);
+    char *joined = hpffi_allocate(bytes);
+
+    hpffi_check(hpf_join(joined, HPF_EVERY_RANK, array->parts, NULL, NULL));
+    for (size_t n = 0; n < bytes; n++)
+        if (joined[n] != array->common_values[n])
+            packed[n] = joined[n];
+    keep_common_values(array, joined);
+}
+
 static void copy_with_variable(hpffi_array *array, bool back)
 {
+    const size_t bytes = hpffi_layout_bytes(&array->variable);
     char *packed = hpffi_pack(&array->variable);
 
-    hpffi_check(back ? hpf_join(packed, HPF_EVERY_RANK, array->parts, NULL, NULL)
-                     : hpf_split(array->parts, NULL, packed, HPF_EVERY_RANK, NULL));
+    if (back && array->common_values)
+        join_changes(array, packed);
+    else
+        hpffi_check(back ? hpf_join(packed, HPF_EVERY_RANK, array->parts, NULL, NULL)
+                         : hpf_split(array->parts, NULL, packed, HPF_EVERY_RANK, NULL));
+    if (!back && array->pins > 0 && bytes > 0)
+        keep_common_values(array, memcpy(hpffi_allocate(bytes), packed, bytes));
     hpffi_unpack(&array->variable, packed, back);
 }
 
@@ -132,6 +156,7 @@ hpffi_access hpffi_access_parts(hpffi_array *array, bool stores)
             hpffi_storage_take(hpffi_placement_map(owner->placement), owner->type, owner->name);
         access.parts = owner->parts;
     }
+    owner->is_used_while_pinned |= !owner->parts_are_current && owner->pins > 0;
     if (!owner->parts_are_current && owner->inherited) {
         copy_with_actual(owner, false);
     } else if (!owner->parts_are_current) {
@@ -172,8 +197,14 @@ static size_t pin_count, pin_room;
 
 static void add_pins(hpff_key key, int change)
 {
-    for (hpffi_array *array = key ? hpffi_array_of(key) : NULL; array; array = array->actual)
+    for (hpffi_array *array = key ? hpffi_array_of(key) : NULL; array; array = array->actual) {
+        if (array->pins + change == 0 && array->is_used_while_pinned) {
+            hpffi_access_variable(array, true);
+            keep_common_values(array, NULL);
+            array->is_used_while_pinned = false;
+        }
         array->pins += change;
+    }
 }
 
 static void pin(hpff_key key)

@@ -170,7 +170,8 @@ class Writer:
 
     def indices_for(self, array: Array) -> list[Optional[str]]:
         names: list[Optional[str]] = [*sorted(self.indices)]
-        names += [None] * (len(array.bounds) - len(names))
+        repeated = self.rng.choice(names) if names and self.rng.chance(0.3) else None
+        names += [repeated] * (len(array.bounds) - len(names))
         if self.rng.chance(0.2):
             self.rng.shuffle(names)
         return names

@@ -61,13 +61,23 @@ contains
     call add_reversed(plain, x, 0)
     plain(1) = sum(plain)
   end subroutine
+
+  ! The argument is one half of an array whose other half it reaches by name.
+  subroutine lower_half(plain)
+    integer, intent(inout) :: plain(n / 2)
+    weights(7:) = weights(7:) + 1
+    plain = plain + weights(7:)
+    weights(7:) = weights(7:) + plain
+    plain = plain + 1
+  end subroutine
 end module
 
 program hazards
   use shared
   implicit none
-  integer :: a(n, n), v(n), w(n), x(n, 3, 2), z(n, 3, 2), i, j, m, last, length
+  integer :: a(n, n), board(n, n), v(n), w(n), x(n, 3, 2), z(n, 3, 2), i, j, m, last, length
   !HPF$ DISTRIBUTE a(*, BLOCK)
+  !HPF$ DISTRIBUTE board(BLOCK, BLOCK)
   !HPF$ DISTRIBUTE (BLOCK) :: v, w
   !HPF$ DISTRIBUTE x(BLOCK, CYCLIC(2), CYCLIC)
   !HPF$ DISTRIBUTE z(CYCLIC, *, BLOCK)
@@ -129,6 +139,20 @@ program hazards
   call half_mapped(a(5, :), a(6, :))
   call half_mapped(v(:6), v(7:))
   print *, a(5:6, :), v
+  call lower_half(weights(:6))
+  print *, weights
+
+  ! Diagonals.
+  board = a
+  do i = 1, n
+    board(i, i) = board(i, i) + i
+  end do
+  forall (i=1:n) board(i, n + 1 - i) = board(i, i) - board(n + 1 - i, i)
+  m = 0
+  do i = 1, n
+    m = m + i * board(i, i)
+  end do
+  print *, m, board
 
   ! A jump leaves a loop whose index is needed afterwards.
   m = 0

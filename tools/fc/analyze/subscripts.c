@@ -323,6 +323,12 @@ subscript describe_subscript(const nest *n, const reference *r, int d)
         return any;
     for (const struct linear_term *t = form->term; t < form->term + form->terms; t++) {
         const nest_loop *own = t->loop ? own_loop(n, t->loop) : NULL;
+        /* On a diagonal, only one of the dimensions can place the iterations. */
+        const int placing = own && own->number > 0 && (r->variable->stores > 0 || r == n->home)
+                                ? dimension_of(r, t->loop)
+                                : d;
+        if (placing >= 0 && placing != d)
+            return any;
         if (!t->loop) {
             s.base.term[s.base.terms++] = *t;
         } else if (own && own->number > 0 && s.follows == HPFF_INVARIANT) {
