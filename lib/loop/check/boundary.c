@@ -241,7 +241,7 @@ void hpfi_call_boundary_kernel(const hpfi_kernel_caller *caller, const hpfi_cell
     const hpf_array *array = caller->array[0];
     uint64_t hash = hpfi_hash_word((uintptr_t)caller->kernel, (uintptr_t)array);
 
-    hash = hpfi_hash_word(hash, (uint64_t)(array->serial ^ array->generation << 24));
+    hash = hpfi_hash_word(hash, (uint64_t)array->serial ^ (uint64_t)array->generation << 24);
     hash = hpfi_hash_word(hash,
                           2 * (uint64_t)dim + (cells->span[dim].first < array->map->dim[dim].lo));
     _Atomic uint64_t *set = passed[hash % SETS];
