@@ -41,7 +41,7 @@ is_whole
 leaves_alone heat
 machine=$(grep '^machine ' "$file")
 
-# The sample of format 1 must open in every release, and still name these programs' plan and sequence.
+# The sample of format 1 must open in every release, and still name this program's plan.
 sample=$srcdir/test/stored/tuning-1.txt
 cp "$sample" "$file"
 HPFRT_TUNE=0 leaves_alone heat 'is ignored: it is stale'
@@ -50,10 +50,17 @@ HPFRT_TUNE=0 leaves_alone heat 'is ignored: it is stale'
     awk -v machine="$machine" '{ printf "%s\r\n", /^machine / ? machine : $0 }' "$sample"
 } >"$file"
 leaves_alone heat
-HPFRT_TUNE=0 run 2 bench/jacobi --size 20 --sweeps 10 --seconds 0.01
-expect verified yes
+# Its sequence had deep shadows, so it is another than today's; under today's key, its choices apply.
+jacobi() {
+    HPFRT_TUNE=0 HPFRT_TILE_CACHE=32 run 2 bench/jacobi --size 20 --sweeps 10 --seconds 0.01
+    expect verified yes
+}
+jacobi
+expect sweeps_per_pass 2
+sed 's/^sequence [0-9a-f]*/sequence bba23b361301a64e/' "$file" >"$scratch/rekeyed"
+HPFRT_TUNE_FILE=$scratch/rekeyed jacobi
 expect sweeps_per_pass 10
-expect tile '20 x 20 x 2'
+expect tile '20 x 15 x 4'
 
 # New results join the old ones in a new file, so a reader of the old one is not disturbed.
 cp "$file" "$scratch/copy"
@@ -87,5 +94,5 @@ HPFRT_TUNE_FILE=$scratch/absent/tuning heat 'was not written: cannot create it'
 # The benchmark's own checks, at a size that is no use for timing.
 run 2 bench/tune --case halo --sizes 8 --seconds 0
 result halo.mpi.edge8.axis0.tuned.ratio
-run 1 bench/tune --case waves --sizes 8 --seconds 0
-result waves.n8.default.ratio
+HPFRT_TILE_CACHE=32 run 1 bench/tune --case waves --sizes 16 --seconds 0
+result waves.n16.default.ratio
