@@ -9,7 +9,7 @@ without_core = $(filter-out %.la,$(1))
 $(OUT)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILER) -std=c11 $(filter -DHAVE_%,$(DEFS)) $(lib_libcore_la_CPPFLAGS) $(CHECK_CFLAGS) \
-		-I$(srcdir)/test -I$(srcdir)/examples -ffp-contract=off $(FLAGS) \
+		-I$(srcdir)/test -I$(srcdir)/examples -I$(srcdir)/tools/fc -ffp-contract=off $(FLAGS) \
 		$(if $(filter lib/%,$*),$(LIBRARY_FLAGS)) -MMD -c -o $@ $<
 
 -include $(shell find $(OUT) -name '*.d' 2>/dev/null)
@@ -29,6 +29,7 @@ READS_mapping = $(filter lib/base/% lib/map/%,$(lib_libcore_la_SOURCES))
 READS_npy = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/npy_header.c
 READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/file_format.c
 READS_deck = examples/cloverleaf/deck.c examples/cloverleaf/words.c
+READS_fortran = $(filter-out %/main.c,$(FC_SOURCES))
 
 $(OUT)/fuzz-%: $(OUT)/test/fuzz/%.o $$(call objects_of,$$(READS_$$*))
 	$(COMPILER) $(FLAGS) -fsanitize=fuzzer -o $@ $^ -lm

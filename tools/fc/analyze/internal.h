@@ -9,6 +9,10 @@ void obstruct(nest *n, const char *why);
 
 /* Find the nest's variables and every reference to them. */
 void collect_references(nest *n);
+/* The small unmapped arrays whose last elements this statement assigns. `found` lists what the
+ * statements before it in its block assigned, and starts empty. None of them may jump. */
+typedef struct coverage coverage;
+list completed_arrays(list *found, const statement *s);
 /* The operand of `target = value` by which it is a reduction, or NULL. */
 const expression *reduced_operand(const statement *s, hpf_op *op);
 /* Of `if (x > best) then; best = x; ...`: the assignment to `best`, or NULL. */

@@ -77,11 +77,14 @@ static void find_definition(variable *v)
 static void find_private_array(const nest *n, const variable *v)
 {
     int depth = n->depth;
+    bool is_read = false;
 
-    FOR_EACH(const reference, r, v->references)
-        if ((r->reads || r->stores) && r->defined_depth < depth)
-            depth = r->defined_depth;
-    if (depth <= 0 || is_needed_afterwards(n, v))
+    FOR_EACH(const reference, r, v->references) {
+        const int own = r->reads ? r->defined_depth : r->stores ? r->depth : depth;
+        depth = own < depth ? own : depth;
+        is_read |= r->reads || r->defined_depth > 0;
+    }
+    if (depth <= 0 || !is_read || is_needed_afterwards(n, v))
         return;
     FOR_EACH(reference, r, v->references)
         r->private_depth = r->private_depth > depth ? r->private_depth : depth;

@@ -419,6 +419,8 @@ static void walk_jump(walk *w, const statement *s)
 
 static void walk_block(walk *w, statement *first, const statement *end)
 {
+    list coverages = {0};
+
     for (statement *s = first; s != end && !w->nest->obstacle; s = s->next) {
         w->statement = s;
         w->order++;
@@ -445,6 +447,11 @@ static void walk_block(walk *w, statement *first, const statement *end)
         }
         if (s->end_label && w->trail_at_jump >= 0)
             undo_definitions(w, w->trail_at_jump);
+        if (w->depth == 0 || w->nest->has_jumps)
+            continue;
+        const list completed = completed_arrays(&coverages, s);
+        FOR_EACH(symbol, array, completed)
+            define(w, variable_of(w->nest, array), w->depth);
     }
 }
 
