@@ -18,7 +18,7 @@ wrong() {
 }
 
 block='!HPF$ DISTRIBUTE a(BLOCK)'
-wrong '3:[0-9]*' "'c' is" '!HPF$ DISTRIBUTE c(BLOCK)'
+wrong '3:[0-9]*' "'c' is not declared as an array" '!HPF$ DISTRIBUTE c(BLOCK)'
 wrong '3:[0-9]*' "'b' has 2 dimensions, but the directive gives 1" '!HPF$ DISTRIBUTE b(BLOCK)'
 wrong 3:20 'expected \*, BLOCK, CYCLIC' '!HPF$ DISTRIBUTE a(BLOCKS)'
 grep -qxF '    3 | !HPF$ DISTRIBUTE a(BLOCKS)' said || fail "the line is not shown"
@@ -32,7 +32,7 @@ wrong '[34]:[0-9]*' 'EQUIVALENCE of the mapped array' "$block" 'equivalence (a(1
 wrong '[34]:[0-9]*' 'INDEPENDENT must come just before' '!HPF$ INDEPENDENT' 'x = 1'
 wrong '3:[0-9]*' 'coarrays are not supported' 'real c[*]'
 wrong '[34]:[0-9]*' "needs its 'end do'" 'do i = 1, 8'
-wrong 3:5 'this parenthesis is not closed' 'x = (1 + 2'
+wrong 3:19 'this parenthesis is not closed' '!HPF$ DISTRIBUTE a(BLOCK'
 wrong '3:[0-9]*' 'has no end' "print *, 'open"
 wrong 3:9 'cannot open the included file absent.h' "include 'absent.h'"
 wrong 3:9 'include one another over 200 deep' "include 'p.f90'"

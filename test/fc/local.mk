@@ -4,3 +4,8 @@ endif
 EXTRA_DIST += test/fc/compare.sh test/fc/programs.sh test/fc/programs
 EXTRA_DIST += test/fc/random.sh test/fc/random_programs.py test/fc/generate.py
 EXTRA_DIST += test/fc/report.sh test/fc/report.py
+
+if HAVE_FORTRAN
+TESTS += test/fc/command.sh test/fc/errors.sh
+endif
+EXTRA_DIST += test/fc/command.sh test/fc/errors.sh test/fc/project

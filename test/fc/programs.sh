@@ -12,4 +12,5 @@ for listing in nests.lst arrays.lst; do
     grep -q '^S  serial *0$' $listing || fail "$listing has a serial statement"
 done
 grep -q '^O  pipelined *2$' nests.lst || fail "the recurrences are not pipelined"
-grep -q '^P  parallel *4$' work_arrays.lst || fail "a work array keeps a loop serial"
+[ "$(grep -c 'parallel in i; home b(i)$' work_arrays.lst)" = 2 ] ||
+    fail "a work array keeps a loop serial"

@@ -19,13 +19,7 @@ static void translate(const uint8_t *data, size_t size, bool is_fixed)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const no_folders[] = {NULL};
-    static char *summaries;
-
-    if (!summaries)
-        summaries = strdup(scratch_folder());
-    settings.include_folders = no_folders;
-    settings.module_folder = summaries;
+    settings.module_folder = scratch_folder();
     /* Fixed form begins with a blank, as its seeds do. */
     if (setjmp(on_failure) == 0)
         translate(data, size, size > 0 && data[0] == ' ');

@@ -38,18 +38,18 @@ static bool evaluate_range(const expression *triplet, int64_t *first, int64_t *l
 }
 
 /* The values that a subscript takes while `top` runs. Each loop may serve one subscript only. */
-static bool find_range(const statement *s, const statement *top, const expression *subscript,
+static bool find_range(const statement *s, const statement *top, const expression *index,
                        list *used, int64_t range[2])
 {
-    if (subscript->kind == TRIPLET)
-        return evaluate_range(subscript, &range[0], &range[1]);
-    if (evaluate(subscript, &range[0])) {
+    if (index->kind == TRIPLET)
+        return evaluate_range(index, &range[0], &range[1]);
+    if (evaluate(index, &range[0])) {
         range[1] = range[0];
         return true;
     }
-    while (s != top && subscript->kind == NAME) {
+    while (s != top && index->kind == NAME) {
         s = s->parent;
-        if (s->target->symbol == subscript->symbol && !list_has(used, s)) {
+        if (s->target->symbol == index->symbol && !list_has(used, s)) {
             list_add(used, s);
             return evaluate_range(s->value, &range[0], &range[1]);
         }

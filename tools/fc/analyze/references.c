@@ -93,6 +93,10 @@ static void define(walk *w, variable *v, int depth)
 {
     earlier_state *state = NEW(earlier_state);
 
+    /* Under WHERE, some elements keep their values. */
+    const statement *arm = w->statement->parent;
+    if (v->symbol->rank > 0 && arm && arm->kind == ARM && arm->parent->kind == WHERE)
+        return;
     *state = (earlier_state){v, v->defined_depth};
     list_add(&w->trail, state);
     v->defined_depth = depth;

@@ -52,6 +52,8 @@ void check_mapping(scope *in, const symbol *s, mapping *m)
 {
     const int said = m->formats.count > 0 ? m->formats.count : m->source.count;
 
+    if (said > 0 && s->rank == 0)
+        fail(m->at, "'%s' is not declared as an array or a template", s->name);
     if (said > 0 && said != s->rank)
         fail(m->at, "'%s' has %d dimensions, but the directive gives %d", s->name, s->rank, said);
     if (m->formats.count > 0 && m->target_name)
@@ -82,6 +84,8 @@ static void merge_directive(scope *in, symbol *s, const mapping *said)
     const bool is_dynamic = m->is_dynamic || said->is_dynamic,
                inherits = m->inherits || said->inherits;
 
+    if ((said->formats.count > 0 && m->target_name) || (said->target_name && m->formats.count > 0))
+        fail(said->at, "'%s' cannot be both distributed and aligned", s->name);
     if (said->formats.count > 0 || said->target_name || !m->at.file)
         *m = *said;
     m->is_dynamic = is_dynamic;

@@ -212,10 +212,10 @@ static void scan_fixed_line(reader *r, const char *line)
         end_statement(r);
         end_directive(r);
     }
-    for (size_t i = 0; i < field && !continues; i++) {
-        if (isdigit((unsigned char)line[i]))
+    for (size_t i = 0; i < field; i++) {
+        if (isdigit((unsigned char)line[i]) && !continues)
             r->label = 10 * r->label + line[i] - '0';
-        else if (line[i] != ' ' && line[i] != '\f')
+        else if (!strchr(" \f0123456789", line[i]))
             fail((position){r->at.file, r->at.line, (int)i + 1},
                  "columns 1 to 5 of fixed form hold only a label; for free form, name the file "
                  ".f90 or pass -ffree-form");
