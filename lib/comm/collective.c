@@ -97,11 +97,11 @@ hpf_status hpfi_agree_if_checking(hpfi_group *group, hpf_status local, uint64_t 
     return local;
 }
 
-static hpf_status allreduce_small(hpfi_group *group, const reduction *values)
+static hpf_status allreduce_small(hpfi_group *group, uint64_t fingerprint, const char *what, const reduction *values)
 {
     contribution all[HPFI_SMALL_GROUP];
 
-    HPFI_PASS(meet(group, HPF_SUCCESS, 0, "arguments", values, all));
+    HPFI_PASS(meet(group, HPF_SUCCESS, fingerprint, what, values, all));
     memcpy(values->data, all[0].data, values->bytes);
     return HPF_SUCCESS;
 }
@@ -115,7 +115,7 @@ hpf_status hpfi_allreduce(hpfi_group *group, void *data, size_t bytes, hpfi_merg
     if (group->size == 1 || bytes == 0)
         return HPF_SUCCESS;
     if (bytes <= HPFI_SMALL_REDUCTION)
-        return allreduce_small(group, &(reduction){data, bytes, merge, argument});
+        return allreduce_small(group, 0, "arguments", &(reduction){data, bytes, merge, argument});
     add_step(group, bytes);
     if (bytes <= sizeof spare)
         return hpfi_team_allreduce(&everyone, data, spare, bytes, merge, argument);
@@ -126,6 +126,16 @@ hpf_status hpfi_allreduce(hpfi_group *group, void *data, size_t bytes, hpfi_merg
         status = hpfi_team_allreduce(&everyone, data, other, bytes, merge, argument);
     free(other);
     return status;
+}
+
+hpf_status hpfi_agree_and_allreduce(hpfi_group *group, uint64_t fingerprint, const char *what,
+                                    void *data, size_t bytes, hpfi_merge *merge,
+                                    const void *argument)
+{
+    if (bytes <= HPFI_SMALL_REDUCTION)
+        return allreduce_small(group, fingerprint, what, &(reduction){data, bytes, merge, argument});
+    HPFI_PASS(hpfi_agree_on(group, HPF_SUCCESS, fingerprint, what));
+    return hpfi_allreduce(group, data, bytes, merge, argument);
 }
 
 static void keep_smaller(void *earlier, const void *later, const void *argument)

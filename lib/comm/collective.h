@@ -30,6 +30,12 @@ static inline hpf_status hpfi_agree(hpfi_group *group, hpf_status local)
     return agreed == HPF_SUCCESS ? local : agreed;
 }
 
+/* An agreement of ranks that have not failed, and then an all-reduce; a small one takes no round
+ * of its own. A rank that has failed calls hpfi_agree_on() instead. */
+hpf_status hpfi_agree_and_allreduce(hpfi_group *group, uint64_t fingerprint, const char *what,
+                                    void *data, size_t bytes, hpfi_merge *merge,
+                                    const void *argument);
+
 /* For calls that repeat, and so cannot afford an agreement but under HPFRT_CHECK=1. Otherwise it
  * returns `local`, and if that is success, adds the call and the fingerprint to the history. */
 hpf_status hpfi_agree_if_checking(hpfi_group *group, hpf_status local, uint64_t fingerprint);

@@ -37,8 +37,7 @@ static hpf_status assign_sections(const hpfi_assignment *one)
         hpfi_hash_bytes(fingerprint, from.span, (size_t)one->src->map->ndims * sizeof *to.span);
     if (!hpfi_small_section_suits(&to, &from, one->op, fingerprint))
         return hpfi_assign(1, one);
-    HPFI_PASS(hpfi_agree_on(one->dst->group, HPF_SUCCESS, fingerprint, "arrays or sections"));
-    return hpfi_small_section_move(&to, &from, one->op);
+    return hpfi_small_section_move(&to, &from, one->op, fingerprint, "arrays or sections");
 }
 
 static bool shifts_by_lines(const hpfi_assignment *one)

@@ -49,5 +49,5 @@ hpf_status hpfi_put(hpf_array *array, const hpf_index index[], const void *value
     HPFI_PASS(hpfi_agree_if_checking(array->group, HPF_SUCCESS,
                                      hpfi_hash_bytes((uint64_t)array->serial, index,
                                                      (size_t)array->map->ndims * sizeof *index)));
-    return hpfi_small_section_move(&to, &from, HPF_COPY);
+    return hpfi_small_section_move(&to, &from, HPF_COPY, 0, NULL);
 }

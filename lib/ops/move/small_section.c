@@ -176,7 +176,7 @@ static void merge_bits(void *earlier, const void *later, const void *argument)
         ((unsigned char *)earlier)[i] |= ((const unsigned char *)later)[i];
 }
 
-hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op)
+hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op, uint64_t fingerprint, const char *what)
 {
     alignas(HPFI_CACHE_LINE) char copy[MOST_BYTES], converted[MOST_BYTES];
     const hpfi_small_end *section = from->array ? from : to;
@@ -194,8 +194,11 @@ hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_en
         walk_section(&(walk){.end = from}, copy, from_size, order);
     else if (from->buffer)
         memcpy(copy, from->buffer, bytes);
-    if (!is_everywhere(from))
-        HPFI_PASS(hpfi_allreduce(section->array->group, copy, bytes, merge_bits, &bytes));
+    const size_t shared = is_everywhere(from) ? 0 : bytes;
+    if (what)
+        HPFI_PASS(hpfi_agree_and_allreduce(section->array->group, fingerprint, what, copy, shared, merge_bits, &shared));
+    else
+        HPFI_PASS(hpfi_allreduce(section->array->group, copy, shared, merge_bits, &shared));
     if (to->element.type != from->element.type) {
         values = converted;
         hpfi_line_converter(to->element.type, from->element.type)(values, size, copy, from_size,

@@ -124,7 +124,7 @@ typedef struct {
     hpfi_endpoint side; /* of the buffer */
     /* Worked out by the check. */
     buffer_form form;
-    bool empty;
+    bool empty, done;
     hpfi_small_end of_array, of_buffer;
     uint64_t fingerprint;
 } buffer_call;
@@ -179,14 +179,33 @@ static hpf_status check_buffer(buffer_call *call)
     return hpfi_check_data(call->form.element, call->buffer, "the buffer");
 }
 
-/* Only the root can see that its buffer is bad, so every call starts with an agreement. */
-static hpf_status agree_on_buffer(buffer_call *call, const hpf_buffer_options *options)
+static bool is_one_element(const buffer_call *call)
 {
+    for (int d = 0; d < call->array->map->ndims; d++)
+        if (call->of_array.span[d].count != 1)
+            return false;
+    return true;
+}
+
+/* Check the call, and set `done` unless it needs a plan. Only the root can see that its buffer is
+ * bad, so every call starts with an agreement; a single element travels with that. */
+static hpf_status move_without_plan(buffer_call *call, const hpf_buffer_options *options)
+{
+    const hpfi_small_end *to = call->side == HPFI_TO ? &call->of_buffer : &call->of_array;
+    const hpfi_small_end *from = call->side == HPFI_TO ? &call->of_array : &call->of_buffer;
+    const char *const what = "arrays, sections, roots or options";
+
     if (options)
         call->options = *options;
+    const hpf_op op = call->options.op;
     const hpf_status status = check_buffer(call);
-    return hpfi_agree_on(call->array->group, status, call->fingerprint,
-                         "arrays, sections, roots or options");
+    if (status == HPF_SUCCESS && is_one_element(call) && hpfi_small_section_suits(to, from, op, 0)) {
+        call->done = true;
+        return hpfi_small_section_move(to, from, op, call->fingerprint, what);
+    }
+    HPFI_PASS(hpfi_agree_on(call->array->group, status, call->fingerprint, what));
+    call->done = call->empty || hpfi_small_section_suits(to, from, op, call->fingerprint);
+    return call->done && !call->empty ? hpfi_small_section_move(to, from, op, 0, NULL) : HPF_SUCCESS;
 }
 
 hpf_status hpfi_split(hpf_array *dst, const hpf_range to[], const void *buffer, int root,
@@ -197,12 +216,9 @@ hpf_status hpfi_split(hpf_array *dst, const hpf_range to[], const void *buffer, 
     hpfi_assignment assignment = {.dst = dst, .movement.section[HPFI_TO] = to};
     hpf_array *wrapped = NULL;
 
-    HPFI_PASS(agree_on_buffer(&call, options));
-    if (call.empty)
+    HPFI_PASS(move_without_plan(&call, options));
+    if (call.done)
         return HPF_SUCCESS;
-    if (hpfi_small_section_suits(&call.of_array, &call.of_buffer, call.options.op,
-                                 call.fingerprint))
-        return hpfi_small_section_move(&call.of_array, &call.of_buffer, call.options.op);
     if (call.options.scalar) {
         HPFI_PASS(hpfi_scalar_array(hpfi_runtime_of(dst), call.form.element, root, buffer,
                                     &assignment.src));
@@ -221,12 +237,9 @@ hpf_status hpfi_join(void *buffer, int root, const hpf_array *src, const hpf_ran
         .array = src, .section = from, .buffer = buffer, .root = root, .side = HPFI_TO};
     hpfi_assignment assignment = {.src = src, .movement.section[HPFI_FROM] = from};
 
-    HPFI_PASS(agree_on_buffer(&call, options));
-    if (call.empty)
+    HPFI_PASS(move_without_plan(&call, options));
+    if (call.done)
         return HPF_SUCCESS;
-    if (hpfi_small_section_suits(&call.of_buffer, &call.of_array, call.options.op,
-                                 call.fingerprint))
-        return hpfi_small_section_move(&call.of_buffer, &call.of_array, call.options.op);
     HPFI_PASS(array_for(hpfi_runtime_of(src), &call.form, buffer, &assignment.dst));
     assignment.op = call.options.op;
     return hpfi_assign(1, &assignment);
