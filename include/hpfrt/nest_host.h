@@ -100,8 +100,11 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
 #define HPFI_LOOK_UP(table, i) \
     HPFI_JOIN(hpfi_axis_, i).table[HPFI_JOIN(hpfi_at_, i) - HPFI_JOIN(hpfi_axis_, i).first]
 #define HPFI_PACKED_INDEX(fastest, dim, i) \
-    const hpf_index i = hpfi_axis_##i.base + HPFI_LOOK_UP(index, i) + \
-        (dim == (HPFI_LAST_FASTEST ? (int)hpfi_rank - 2 : 1) ? HPFI_LOOK_UP(carry, fastest) : 0);
+    const hpf_index i = hpfi_plain_rows && dim == (HPFI_LAST_FASTEST ? (int)hpfi_rank - 1 : 0) \
+        ? hpfi_at_##i \
+        : hpfi_axis_##i.base + HPFI_LOOK_UP(index, i) + \
+          (!hpfi_plain_rows && dim == (HPFI_LAST_FASTEST ? (int)hpfi_rank - 2 : 1) \
+               ? HPFI_LOOK_UP(carry, fastest) : 0);
 #define HPFI_NAME_PLACE(d, i) \
     __attribute__((unused)) const hpf_index hpfi_index##d = i, hpfi_place##d = hpfi_at_##i;
 #define HPFI_PLACES_1(i) HPFI_NAME_PLACE(0, i)
@@ -130,6 +133,19 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
         HPFI_STEPPED_LOOP(i) { __VA_ARGS__; } \
 }
 
+/* Where only the slower indices need tables, a short body gets a copy that says so. Otherwise the
+ * compiler would gather every `x[i]` and `HPF_AT(a, k, j)`. */
+#define HPFI_PACKED_NEST(plain_rows, indices, clauses, ...) { \
+    HPFI_SHADOWING(enum { hpfi_plain_rows = plain_rows };) \
+    HPFI_OUTER_WITH(HPFI_PACKED_LOOP, indices) { \
+        HPFI_PACKED_SIMD(clauses) HPFI_PACKED_LOOP(HPFI_FASTEST(indices)) { \
+            HPFI_EACH(HPFI_PACKED_INDEX, HPFI_FASTEST(indices), HPFI_OPEN indices) \
+            HPFI_SHADOWING(HPFI_BY_RANK(HPFI_PLACES_, HPFI_OPEN indices)) \
+            { __VA_ARGS__; } \
+        } \
+    } \
+}
+
 #define HPFI_HOST_NEST(box, indices, clauses, ...) { \
     const int hpfi_chosen = hpfi_enter_nest(box, HPF_NEST_RANK(indices), HPFI_IN_ORDER | \
         (HPFI_CAN_PACK(__VA_ARGS__) ? HPFI_PACKED : 0) | \
@@ -142,13 +158,10 @@ static __attribute__((cold, noinline, unused)) void hpfi_end_iteration(struct hp
     } else if (HPFI_CAN_PACK(__VA_ARGS__) && hpfi_chosen == HPFI_PACKED) { \
         HPFI_SHADOWING(enum { hpfi_form = HPFI_PACKED, hpfi_rank = HPF_NEST_RANK(indices) };) \
         HPFI_EACH(HPFI_DECLARE_TABLE, (box)->nest, HPFI_OPEN indices) \
-        HPFI_OUTER_WITH(HPFI_PACKED_LOOP, indices) { \
-            HPFI_PACKED_SIMD(clauses) HPFI_PACKED_LOOP(HPFI_FASTEST(indices)) { \
-                HPFI_EACH(HPFI_PACKED_INDEX, HPFI_FASTEST(indices), HPFI_OPEN indices) \
-                HPFI_SHADOWING(HPFI_BY_RANK(HPFI_PLACES_, HPFI_OPEN indices)) \
-                { __VA_ARGS__; } \
-            } \
-        } \
+        if (HPFI_IS_SHORT(__VA_ARGS__) && (int)hpfi_rank > 1 && (box)->nest->plain_rows) \
+            HPFI_PACKED_NEST(1, indices, clauses, __VA_ARGS__) \
+        else \
+            HPFI_PACKED_NEST(0, indices, clauses, __VA_ARGS__) \
     } else if (HPFI_CAN_LOG(__VA_ARGS__) && hpfi_chosen == HPFI_LOGGED) { \
         HPFI_LOGGED_NEST(box, indices, __VA_ARGS__) \
     } else { \

@@ -29,7 +29,8 @@ struct hpf_nest {
     const hpf_index *zero;       /* is watched along with the given box */
     unsigned form;               /* those to run in, the highest first; or 0 */
 
-    int fastest; /* the dimension along which a packed nest must run */
+    int fastest;     /* the dimension along which a packed nest must run */
+    bool plain_rows; /* of a packed box: along the fastest dimension, a position is its index */
 
     /* From the nests: whether any ran, and the forms that all of them have. */
     bool entered;

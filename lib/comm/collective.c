@@ -97,7 +97,8 @@ hpf_status hpfi_agree_if_checking(hpfi_group *group, hpf_status local, uint64_t 
     return local;
 }
 
-static hpf_status allreduce_small(hpfi_group *group, uint64_t fingerprint, const char *what, const reduction *values)
+static hpf_status allreduce_small(hpfi_group *group, uint64_t fingerprint, const char *what,
+                                  const reduction *values)
 {
     contribution all[HPFI_SMALL_GROUP];
 
@@ -133,7 +134,8 @@ hpf_status hpfi_agree_and_allreduce(hpfi_group *group, uint64_t fingerprint, con
                                     const void *argument)
 {
     if (bytes <= HPFI_SMALL_REDUCTION)
-        return allreduce_small(group, fingerprint, what, &(reduction){data, bytes, merge, argument});
+        return allreduce_small(group, fingerprint, what,
+                               &(reduction){data, bytes, merge, argument});
     HPFI_PASS(hpfi_agree_on(group, HPF_SUCCESS, fingerprint, what));
     return hpfi_allreduce(group, data, bytes, merge, argument);
 }

@@ -162,6 +162,7 @@ void hpfi_call_packed(const hpfi_kernel_caller *caller, const hpfi_cells *cells,
     hpf_box packed = *box;
 
     nest.fastest = caller->declaration->by_speed[0];
+    nest.plain_rows = caller->tables[nest.fastest].period == 0;
     packed.nest = &nest;
     /* No index can stand for a packed box, and a nest that cannot be packed must not run. */
     for (int d = 0; d < box->ndims; d++)
@@ -208,6 +209,7 @@ void hpfi_call_joined(const hpfi_kernel_caller *caller, hpf_box *box)
         joins &= box->hi[d] - box->lo[d] < LONGEST;
     }
     nest.fastest = fastest;
+    nest.plain_rows = false;
     box->nest = &nest;
     for (; joins && box->lo[second] <= last; box->lo[second] = box->hi[second] + 1) {
         const joined_rows *table = rows_of_length(length);

@@ -21,14 +21,27 @@ static hpf_status section_of(const hpf_array *array, const hpf_index index[], hp
     return HPF_SUCCESS;
 }
 
+static uint64_t fingerprint_of(const hpf_array *array, const hpf_index index[])
+{
+    return hpfi_hash_bytes((uint64_t)array->serial, index,
+                           (size_t)array->map->ndims * sizeof *index);
+}
+
 hpf_status hpfi_get(const hpf_array *array, const hpf_index index[], void *value)
 {
+    const hpfi_small_end to = {.buffer = value, .root = HPF_EVERY_RANK, .element = array->element};
+    hpfi_small_end from = {.array = array, .element = array->element};
     hpf_range section[HPF_MAX_DIMS];
     const hpf_status status = section_of(array, index, section);
 
     /* The other ranks may be in the agreement with which a join begins. */
     if (status != HPF_SUCCESS)
         return hpfi_agree(array->group, status);
+    for (int d = 0; d < array->map->ndims; d++)
+        from.span[d] = (hpfi_span){index[d], 1, 1};
+    if (value && hpfi_small_section_suits(&to, &from, HPF_COPY, 0))
+        return hpfi_small_section_move(&to, &from, HPF_COPY, fingerprint_of(array, index),
+                                       "arrays or indices");
     return hpfi_join(value, HPF_EVERY_RANK, array, section, NULL);
 }
 
@@ -46,8 +59,6 @@ hpf_status hpfi_put(hpf_array *array, const hpf_index index[], const void *value
         to.span[d] = (hpfi_span){index[d], 1, 1};
     if (!value || !hpfi_small_section_suits(&to, &from, HPF_COPY, 0))
         return hpfi_fill(array, section, value);
-    HPFI_PASS(hpfi_agree_if_checking(array->group, HPF_SUCCESS,
-                                     hpfi_hash_bytes((uint64_t)array->serial, index,
-                                                     (size_t)array->map->ndims * sizeof *index)));
+    HPFI_PASS(hpfi_agree_if_checking(array->group, HPF_SUCCESS, fingerprint_of(array, index)));
     return hpfi_small_section_move(&to, &from, HPF_COPY, 0, NULL);
 }

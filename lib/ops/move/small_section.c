@@ -176,7 +176,46 @@ static void merge_bits(void *earlier, const void *later, const void *argument)
         ((unsigned char *)earlier)[i] |= ((const unsigned char *)later)[i];
 }
 
-hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op, uint64_t fingerprint, const char *what)
+/* The one rank that has all of it, or -1. */
+static int sole_holder(const hpfi_small_end *end)
+{
+    hpfi_place place = {.holds = true};
+
+    if (!end->array)
+        return end->root == HPF_EVERY_RANK ? -1 : end->root;
+    const hpfi_map *map = end->array->map;
+    if (map->copies > 1 || hpfi_map_directory(map))
+        return -1;
+    for (int d = 0; d < map->ndims; d++) {
+        if (end->span[d].count > 1 && map->dim[d].parts > 1)
+            return -1;
+        place.part[d] = hpfi_dim_owner(&map->dim[d], end->span[d].first);
+    }
+    return hpfi_map_rank(map, &place);
+}
+
+/* Give the source's dense copy to all ranks that may store from it. */
+static hpf_status share(const hpfi_small_end *to, const hpfi_small_end *from, char *copy,
+                        size_t bytes, uint64_t fingerprint, const char *what)
+{
+    hpfi_group *group = (from->array ? from : to)->array->group;
+    const bool between_arrays = to->array && from->array;
+    const int holder = between_arrays || bytes > HPFI_SMALL_REDUCTION ? sole_holder(from) : -1;
+
+    if (between_arrays && holder >= 0 && holder == sole_holder(to))
+        return hpfi_agree_if_checking(group, HPF_SUCCESS, fingerprint);
+    bytes = is_everywhere(from) ? 0 : bytes;
+    if (holder >= 0 && bytes > HPFI_SMALL_REDUCTION) {
+        HPFI_PASS(what ? hpfi_agree_on(group, HPF_SUCCESS, fingerprint, what) : HPF_SUCCESS);
+        return hpfi_broadcast(group, copy, bytes, holder);
+    }
+    if (what)
+        return hpfi_agree_and_allreduce(group, fingerprint, what, copy, bytes, merge_bits, &bytes);
+    return hpfi_allreduce(group, copy, bytes, merge_bits, &bytes);
+}
+
+hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op,
+                                   uint64_t fingerprint, const char *what)
 {
     alignas(HPFI_CACHE_LINE) char copy[MOST_BYTES], converted[MOST_BYTES];
     const hpfi_small_end *section = from->array ? from : to;
@@ -194,11 +233,7 @@ hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_en
         walk_section(&(walk){.end = from}, copy, from_size, order);
     else if (from->buffer)
         memcpy(copy, from->buffer, bytes);
-    const size_t shared = is_everywhere(from) ? 0 : bytes;
-    if (what)
-        HPFI_PASS(hpfi_agree_and_allreduce(section->array->group, fingerprint, what, copy, shared, merge_bits, &shared));
-    else
-        HPFI_PASS(hpfi_allreduce(section->array->group, copy, shared, merge_bits, &shared));
+    HPFI_PASS(share(to, from, copy, bytes, fingerprint, what));
     if (to->element.type != from->element.type) {
         values = converted;
         hpfi_line_converter(to->element.type, from->element.type)(values, size, copy, from_size,

@@ -24,6 +24,7 @@ bool hpfi_small_section_suits(const hpfi_small_end *to, const hpfi_small_end *fr
 
 /* Collective. to = to op from. Unless `what` is NULL, the ranks first agree on the fingerprint of
  * the arguments that it names. */
-hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op, uint64_t fingerprint, const char *what);
+hpf_status hpfi_small_section_move(const hpfi_small_end *to, const hpfi_small_end *from, hpf_op op,
+                                   uint64_t fingerprint, const char *what);
 
 #endif

@@ -199,13 +199,15 @@ static hpf_status move_without_plan(buffer_call *call, const hpf_buffer_options 
         call->options = *options;
     const hpf_op op = call->options.op;
     const hpf_status status = check_buffer(call);
-    if (status == HPF_SUCCESS && is_one_element(call) && hpfi_small_section_suits(to, from, op, 0)) {
+    if (status == HPF_SUCCESS && is_one_element(call) &&
+        hpfi_small_section_suits(to, from, op, 0)) {
         call->done = true;
         return hpfi_small_section_move(to, from, op, call->fingerprint, what);
     }
     HPFI_PASS(hpfi_agree_on(call->array->group, status, call->fingerprint, what));
     call->done = call->empty || hpfi_small_section_suits(to, from, op, call->fingerprint);
-    return call->done && !call->empty ? hpfi_small_section_move(to, from, op, 0, NULL) : HPF_SUCCESS;
+    return call->done && !call->empty ? hpfi_small_section_move(to, from, op, 0, NULL)
+                                      : HPF_SUCCESS;
 }
 
 hpf_status hpfi_split(hpf_array *dst, const hpf_range to[], const void *buffer, int root,

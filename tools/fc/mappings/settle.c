@@ -140,6 +140,8 @@ static void settle(symbol *s, int depth)
         return;
     if (has(s, IS_EQUIVALENCED))
         fail(m->at, "EQUIVALENCE of the mapped array '%s' is not supported", s->name);
+    if (s->shape == ASSUMED_SHAPE && !has(s, IS_DUMMY | IS_ALLOCATABLE | IS_POINTER))
+        fail(m->at, "'%s' needs bounds, or must be ALLOCATABLE", s->name);
     const char *reason = reason_to_stay_whole(s);
     if (reason && settings.fallback == FALLBACK_ERROR)
         fail(m->at, "every rank would hold all of '%s', as %s", s->name, reason);

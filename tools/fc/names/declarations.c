@@ -110,6 +110,8 @@ void set_shape(symbol *s, token *open)
             list_add(&bounds->operands, given.item[d]);
         }
         const expression *hi = operand(bounds, 1);
+        if (d > 0 && (s->shape == ASSUMED_SIZE || (s->shape == ASSUMED_SHAPE) != !hi))
+            fail(bounds->at, "this bound of '%s' does not go with those before it", s->name);
         s->shape = !hi ? ASSUMED_SHAPE : hi->kind == VERBATIM ? ASSUMED_SIZE : EXPLICIT_SHAPE;
         resolve(s->scope, bounds);
         list_add(&s->bounds, bounds);

@@ -93,6 +93,9 @@ void declare_use(scope *in, const statement *s)
     use_clause *use = NEW(use_clause);
     cursor c = {.next = s->token + 1};
 
+    /* Other modules may have used this one by now, so it could close a cycle. */
+    if (in->unit->kind == MODULE && in->unit->is_declared)
+        fail(s->at, "in a module, USE must come before all but declarations");
     if (accept(&c, ","))
         expect_name(&c);
     accept(&c, "::");
