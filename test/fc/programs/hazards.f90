@@ -148,6 +148,14 @@ program hazards
     board(i, i) = board(i, i) + i
   end do
   forall (i=1:n) board(i, n + 1 - i) = board(i, i) - board(n + 1 - i, i)
+  do i = 1, n
+    board(i, 2) = i
+    w(i) = board(i, i)
+  end do
+  do i = 1, n
+    board(i, i) = board(i, i) + w(i)
+    board(i, 1) = board(i, 1) + 1
+  end do
   m = 0
   do i = 1, n
     m = m + i * board(i, i)

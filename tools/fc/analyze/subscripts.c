@@ -311,6 +311,20 @@ bool precedes_stores(const nest *n, const reference *read)
     return true;
 }
 
+/* On a diagonal, only one dimension of the home or of a stored array can place the iterations. */
+static bool is_placed_by_another(const nest *n, const reference *r, int d, const statement *loop)
+{
+    const reference *leader = r == n->home ? r : NULL;
+
+    if (r->variable->stores > 0 && r->variable == n->home->variable)
+        leader = n->home;
+    for (int k = 0; !leader && r->variable->stores > 0; k++)
+        if (((const reference *)r->variable->references.item[k])->stores)
+            leader = r->variable->references.item[k];
+    const int placing = leader ? dimension_of(leader, loop) : -1;
+    return placing >= 0 && placing != d && follows_only(r, placing, loop);
+}
+
 subscript describe_subscript(const nest *n, const reference *r, int d)
 {
     const linear *form = &r->lowest[d];
@@ -323,11 +337,7 @@ subscript describe_subscript(const nest *n, const reference *r, int d)
         return any;
     for (const struct linear_term *t = form->term; t < form->term + form->terms; t++) {
         const nest_loop *own = t->loop ? own_loop(n, t->loop) : NULL;
-        /* On a diagonal, only one of the dimensions can place the iterations. */
-        const int placing = own && own->number > 0 && (r->variable->stores > 0 || r == n->home)
-                                ? dimension_of(r, t->loop)
-                                : d;
-        if (placing >= 0 && placing != d)
+        if (own && own->number > 0 && is_placed_by_another(n, r, d, t->loop))
             return any;
         if (!t->loop) {
             s.base.term[s.base.terms++] = *t;

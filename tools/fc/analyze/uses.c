@@ -112,6 +112,15 @@ static void group_array(nest *n, variable *v)
     }
 }
 
+static bool follows_every_loop(const nest *n, const use *u)
+{
+    unsigned followed = 0;
+
+    for (int d = 0; d < u->variable->symbol->rank; d++)
+        followed |= u->subscript[d].follows > 0 ? 1U << (u->subscript[d].follows - 1) : 0;
+    return followed == (1U << n->boxed) - 1;
+}
+
 void group_uses(nest *n)
 {
     group_array(n, n->home->variable);
@@ -120,6 +129,8 @@ void group_uses(nest *n)
             group_array(n, v);
     FOR_EACH(const use, u, n->uses) {
         const symbol *array = u->variable->symbol;
+        if ((u_at == 0 || u->mode & HPFF_STORES) && !follows_every_loop(n, u))
+            obstruct(n, format("its references to '%s' lie along different lines", array->name));
         for (int d = 0; d < array->rank; d++) {
             const subscript *s = &u->subscript[d];
             const bool spans = s->follows == HPFF_ANY_INDEX ||
