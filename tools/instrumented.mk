@@ -12,6 +12,10 @@ $(OUT)/%.o: %.c
 		-I$(srcdir)/test -I$(srcdir)/examples -I$(srcdir)/tools/fc -ffp-contract=off $(FLAGS) \
 		$(if $(filter lib/%,$*),$(LIBRARY_FLAGS)) -MMD -c -o $@ $<
 
+# A nest gets packed boxes only if the optimiser drops a load, which the sanitizers' checks keep alive.
+# So these kernels are compiled plainly, and the library's packed boxes are reached.
+$(OUT)/test/parallel/loop_boxes.o: override FLAGS += -O1 -fno-sanitize=all
+
 -include $(shell find $(OUT) -name '*.d' 2>/dev/null)
 
 CORE = $(call objects_of,$(lib_libcore_la_SOURCES) lib/device/no_image.c)
