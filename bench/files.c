@@ -129,7 +129,7 @@ enum { RAW_WAYS = 2, WAYS = sizeof ways / sizeof *ways };
 int main(int argc, char **argv)
 {
     static writer writers[WAYS];
-    bench_contender contenders[WAYS];
+    bench_form contenders[WAYS];
     const char *folder = ".";
     double seconds = 10;
     int edge = 256;
@@ -160,10 +160,10 @@ int main(int argc, char **argv)
                  ways[w].extension);
         self->array = w < RAW_WAYS ? NULL : make_cube(context, edge, ways[w].distribution);
         self->name = ways[w].extension[0] == 'h' ? "cube" : NULL;
-        contenders[w] = (bench_contender){.name = ways[w].label,
-                                          .state = self,
-                                          .run = self->array ? write_array : write_raw,
-                                          .prepare = remove_file};
+        contenders[w] = (bench_form){.name = ways[w].label,
+                                     .state = self,
+                                     .run = self->array ? write_array : write_raw,
+                                     .prepare = remove_file};
     }
     const double before = peak_bytes();
     bench_compare("write", WAYS, contenders, seconds);

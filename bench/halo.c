@@ -26,7 +26,7 @@ typedef struct {
 
 static void compare(comparison *all, exchange_case shape)
 {
-    bench_contender contenders[VARIANTS + BY_HAND + WINDOWS + DMDA_CONTENDERS];
+    bench_form contenders[VARIANTS + BY_HAND + WINDOWS + DMDA_CONTENDERS];
     char label[32], name[64];
     int count = 0;
 
@@ -44,7 +44,7 @@ static void compare(comparison *all, exchange_case shape)
     bench_compare(label, count, contenders, all->seconds);
     exchange_finish(count, contenders);
 
-    const bench_contender *best = bench_fastest(by_hand, &contenders[all->count]);
+    const bench_form *best = bench_fastest(by_hand, &contenders[all->count]);
     snprintf(name, sizeof name, "%s.best_by_hand", label);
     cli_result(name, "%s", best->name);
     for (int v = 0; v < all->count; v++) {
@@ -53,7 +53,7 @@ static void compare(comparison *all, exchange_case shape)
                     best->median / contenders[v].median);
     }
     if (peers > first_window) {
-        const bench_contender *windows = &contenders[first_window];
+        const bench_form *windows = &contenders[first_window];
         bench_ratio(&all->against_window, label, "hpfrt.ratio_to_window",
                     bench_fastest(WINDOWS_BY_MESSAGE, windows)->median / contenders[0].median);
         bench_ratio(&all->against_atomic_window, label, "hpfrt.ratio_to_any_window",

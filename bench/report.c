@@ -36,7 +36,7 @@ static void print_figure(const char *label, int mode, const char *figure, double
 static void compare(int size, double seconds)
 {
     struct flow flow[MODES];
-    bench_contender contenders[MODES];
+    bench_form contenders[MODES];
     char label[32];
 
     snprintf(label, sizeof label, "size.%d", size);
@@ -51,8 +51,7 @@ static void compare(int size, double seconds)
         flow_start(&flow[m], "(*,*,BLOCK)");
         run_flow(&flow[m]);
         bench_check(survey_checksum(&flow[m]) == survey_checksum(flow), modes[m].name);
-        contenders[m] =
-            (bench_contender){.name = modes[m].name, .run = run_flow, .state = &flow[m]};
+        contenders[m] = (bench_form){.name = modes[m].name, .run = run_flow, .state = &flow[m]};
     }
     bench_compare(label, MODES, contenders, seconds);
     for (int m = 0; m < MODES; m++) {

@@ -55,7 +55,7 @@ static void compare_building(hpf_context *context, exchange_case shape, double s
 {
     building builds[2] = {{.context = context, .shape = shape},
                           {.context = context, .shape = {10 * shape.edge, shape.axis}}};
-    bench_contender contenders[2 + BY_HAND] = {
+    bench_form contenders[2 + BY_HAND] = {
         {.name = "schedule", .run = run_build, .state = &builds[0], .prepare = prepare_build},
         {.name = "tenfold", .run = run_build, .state = &builds[1], .prepare = prepare_build}};
     const int by_hand = by_hand_contenders(shape, &contenders[2]);
@@ -190,11 +190,10 @@ static void close_forms(forms *self)
     hpf_schedule_destroy(&self->schedule);
     for (int f = 0; f < FIELDS; f++)
         hpf_array_destroy(&self->unseen[f]);
-    exchange_finish(1, &(bench_contender){.name = "the library's forms", .state = self->fields});
+    exchange_finish(1, &(bench_form){.name = "the library's forms", .state = self->fields});
 }
 
-static void print_traffic(const char *label, const hpf_context *context,
-                          const bench_contender *form)
+static void print_traffic(const char *label, const hpf_context *context, const bench_form *form)
 {
     char key[2 * LABEL_SIZE];
 
@@ -213,14 +212,13 @@ static void compare_forms(hpf_context *context, const char *variant, exchange_ca
 {
     enum { PLAN, CACHED, NEW_PLAN, NOTHING_KEPT, BY_FIELD, BY_SHIFT, STENCIL, FORMS };
     forms state;
-    bench_contender form[FORMS] = {
-        [PLAN] = {.name = "plan", .run = run_plan},
-        [CACHED] = {.name = "cached_call", .run = run_cached},
-        [NEW_PLAN] = {.name = "new_plan", .run = run_new_plan},
-        [NOTHING_KEPT] = {.name = "nothing_kept", .run = run_nothing_kept},
-        [BY_FIELD] = {.name = "field_by_field", .run = run_field_by_field},
-        [BY_SHIFT] = {.name = "shift_by_shift", .run = run_shift_by_shift},
-        [STENCIL] = {.name = "stencil", .run = run_stencil}};
+    bench_form form[FORMS] = {[PLAN] = {.name = "plan", .run = run_plan},
+                              [CACHED] = {.name = "cached_call", .run = run_cached},
+                              [NEW_PLAN] = {.name = "new_plan", .run = run_new_plan},
+                              [NOTHING_KEPT] = {.name = "nothing_kept", .run = run_nothing_kept},
+                              [BY_FIELD] = {.name = "field_by_field", .run = run_field_by_field},
+                              [BY_SHIFT] = {.name = "shift_by_shift", .run = run_shift_by_shift},
+                              [STENCIL] = {.name = "stencil", .run = run_stencil}};
     char label[LABEL_SIZE];
 
     snprintf(label, sizeof label, "%s.axis%d", variant, shape.axis);
@@ -243,7 +241,7 @@ static void compare_forms(hpf_context *context, const char *variant, exchange_ca
 static void compare_petsc(hpf_context *context, exchange_case shape, double seconds)
 {
     building build = {.context = context, .shape = shape};
-    bench_contender contenders[] = {
+    bench_form contenders[] = {
         {.name = "schedule", .run = run_build, .state = &build, .prepare = prepare_build},
         {.name = "petsc_dmda", .run = dmda_set_up, .state = &shape}};
 

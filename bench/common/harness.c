@@ -20,7 +20,7 @@ static double slowest(double seconds)
 }
 
 /* The mean time of a run on this rank. */
-static double time_runs(const bench_contender *contender, long runs)
+static double time_runs(const bench_form *contender, long runs)
 {
     const long batches = contender->prepare ? runs : 1;
     double total = 0;
@@ -38,7 +38,7 @@ static double time_runs(const bench_contender *contender, long runs)
 }
 
 /* How many runs, with their preparation, fill a sample of this length. */
-static long runs_in(const bench_contender *contender, double length)
+static long runs_in(const bench_form *contender, double length)
 {
     for (long runs = 1;; runs *= 4) {
         const double start = cli_seconds();
@@ -71,7 +71,7 @@ static double median_ratio(const record *a, const record *b, int rounds)
     return quantile(ratios, rounds, 0.5);
 }
 
-void bench_time(int count, bench_contender contenders[], double seconds)
+void bench_time(int count, bench_form contenders[], double seconds)
 {
     cli_require(seconds >= 0 && seconds <= 3600, "--seconds %g: not from 0 to 3600", seconds);
     record *records = bench_alloc((size_t)count * sizeof *records);
@@ -108,7 +108,7 @@ void bench_time(int count, bench_contender contenders[], double seconds)
     free(records);
 }
 
-void bench_compare(const char *label, int count, bench_contender contenders[], double seconds)
+void bench_compare(const char *label, int count, bench_form contenders[], double seconds)
 {
     char key[KEY_SIZE];
 
@@ -123,9 +123,9 @@ void bench_compare(const char *label, int count, bench_contender contenders[], d
     }
 }
 
-const bench_contender *bench_fastest(int count, const bench_contender contenders[])
+const bench_form *bench_fastest(int count, const bench_form contenders[])
 {
-    const bench_contender *best = contenders;
+    const bench_form *best = contenders;
 
     for (int c = 1; c < count; c++)
         if (contenders[c].median < best->median)

@@ -20,7 +20,7 @@ typedef struct {
     /* Also: the median over the rounds of its time over the first contender's. A machine whose
      * speed drifts disturbs this less than it does a ratio of medians. */
     double relative;
-} bench_contender;
+} bench_form;
 
 /* The row of a popt table for the time that each comparison may take. */
 #define BENCH_SECONDS_OPTION(seconds)                                                              \
@@ -31,13 +31,13 @@ typedef struct {
 
 /* Time the contenders in turn, round after round, for about `seconds` in all. However short that
  * is, each runs once to warm up and three times more. */
-void bench_time(int count, bench_contender contenders[], double seconds);
+void bench_time(int count, bench_form contenders[], double seconds);
 
 /* bench_time(), then print `LABEL.NAME.microseconds` and `LABEL.NAME.spread` for each. */
-void bench_compare(const char *label, int count, bench_contender contenders[], double seconds);
+void bench_compare(const char *label, int count, bench_form contenders[], double seconds);
 
 /* The one with the least median. Local. */
-const bench_contender *bench_fastest(int count, const bench_contender contenders[]);
+const bench_form *bench_fastest(int count, const bench_form contenders[]);
 
 /* Print `LABEL.NAME = value`, to four figures. A speed ratio is the rival's time over ours. */
 void bench_figure(const char *label, const char *name, double value);
@@ -72,7 +72,7 @@ typedef struct {
 /* bench_compare() with those three loops, on vectors of 128 MiB on each rank, as further
  * contenders: a shared machine's bandwidth changes from second to second. Also prints
  * `LABEL.{read,copy,triad}.gb_per_second`. */
-bench_bandwidth bench_compare_with_memory(const char *label, int count,
-                                          bench_contender contenders[], double seconds);
+bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_form contenders[],
+                                          double seconds);
 
 #endif

@@ -52,18 +52,18 @@ static void run_triad(void *state)
         v.a[i] = v.b[i] + 3 * v.c[i];
 }
 
-bench_bandwidth bench_compare_with_memory(const char *label, int count,
-                                          bench_contender contenders[], double seconds)
+bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_form contenders[],
+                                          double seconds)
 {
     /* With no time to measure, a run only checks. */
     vectors v = {.count = (size_t)1 << (seconds > 0 ? 24 : 10)};
-    bench_contender *all = bench_alloc((size_t)(count + 3) * sizeof *all), *loops = all + count;
+    bench_form *all = bench_alloc((size_t)(count + 3) * sizeof *all), *loops = all + count;
     int ranks = 0;
 
     memcpy(all, contenders, (size_t)count * sizeof *all);
-    loops[0] = (bench_contender){.name = "read", .run = run_read, .state = &v};
-    loops[1] = (bench_contender){.name = "copy", .run = run_copy, .state = &v};
-    loops[2] = (bench_contender){.name = "triad", .run = run_triad, .state = &v};
+    loops[0] = (bench_form){.name = "read", .run = run_read, .state = &v};
+    loops[1] = (bench_form){.name = "copy", .run = run_copy, .state = &v};
+    loops[2] = (bench_form){.name = "triad", .run = run_triad, .state = &v};
 
     /* Not bench_alloc(): each thread must be the first to touch its pages. */
     v.a = malloc(3 * v.count * sizeof(double));

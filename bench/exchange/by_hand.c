@@ -186,7 +186,7 @@ static by_hand *open_in_place(exchange_case shape)
     return self;
 }
 
-int by_hand_contenders(exchange_case shape, bench_contender contenders[])
+int by_hand_contenders(exchange_case shape, bench_form contenders[])
 {
     int count = 0;
 

@@ -10,7 +10,7 @@ void dmda_stop(void);
 
 /* Adds DMDA_CONTENDERS contenders, and returns that number. */
 enum { DMDA_CONTENDERS = 2 };
-int dmda_contenders(exchange_case shape, bench_contender contenders[]);
+int dmda_contenders(exchange_case shape, bench_form contenders[]);
 
 /* Set up a DMDA, whose scatter is its schedule, for the exchange_case at `shape`, and free it. */
 void dmda_set_up(void *shape);

@@ -82,7 +82,7 @@ void exchange_step(void *state)
     visit_layers(self, edge - WIDTH, rank, edge - WIDTH, true);
 }
 
-void exchange_finish(int count, const bench_contender contenders[])
+void exchange_finish(int count, const bench_form contenders[])
 {
     for (int c = 0; c < count; c++) {
         exchange *state = contenders[c].state;

@@ -35,21 +35,21 @@ double *exchange_allocate(exchange *state);
  * faces. So no contender finds its data in a cache where a real program would not have left it. */
 void exchange_step(void *state);
 
-static inline bench_contender exchange_contender(const char *name, void (*run)(void *), void *state)
+static inline bench_form exchange_contender(const char *name, void (*run)(void *), void *state)
 {
-    return (bench_contender){.name = name, .run = run, .state = state, .prepare = exchange_step};
+    return (bench_form){.name = name, .run = run, .state = state, .prepare = exchange_step};
 }
 
 /* End the program if any exchange was wrong, and free the states. */
-void exchange_finish(int count, const bench_contender contenders[]);
+void exchange_finish(int count, const bench_form contenders[]);
 
 /* Hand-written MPI: adds up to BY_HAND contenders, and returns how many. */
 enum { BY_HAND = 4 };
-int by_hand_contenders(exchange_case shape, bench_contender contenders[]);
+int by_hand_contenders(exchange_case shape, bench_form contenders[]);
 
 /* A shared window: adds WINDOWS contenders and returns that number, or none between nodes. The
  * first WINDOWS_BY_MESSAGE synchronise through MPI, and the others through atomic counters. */
 enum { WINDOWS = 4, WINDOWS_BY_MESSAGE = 2 };
-int window_contenders(exchange_case shape, bench_contender contenders[]);
+int window_contenders(exchange_case shape, bench_form contenders[]);
 
 #endif

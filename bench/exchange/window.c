@@ -185,7 +185,7 @@ static bool on_one_node(void)
     return here == all;
 }
 
-int window_contenders(exchange_case shape, bench_contender contenders[])
+int window_contenders(exchange_case shape, bench_form contenders[])
 {
     if (!on_one_node())
         return 0;

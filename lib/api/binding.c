@@ -1,3 +1,4 @@
+/* What Fortran's module needs beyond the public calls. */
 #include "hpfrt/binding.h"
 #include "api/handles.h"
 #include "comm/collective.h"

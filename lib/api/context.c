@@ -1,6 +1,6 @@
 /* Opening and closing contexts, and their inquiries. */
-#include "api/file.h"
 #include "api/handles.h"
+#include "api/internal.h"
 #include "base/denormals.h"
 #include "base/threads.h"
 #include "comm/collective.h"

@@ -1,5 +1,5 @@
 /* The calls of hpfrt/file.h. */
-#include "api/file.h"
+#include "api/internal.h"
 
 #include "api/handles.h"
 #include "comm/collective.h"

@@ -1,3 +1,4 @@
+/* The public calls for irregular halos. */
 #include "schedule/halo.h"
 
 #include "api/handles.h"

@@ -1,3 +1,4 @@
+/* Making and releasing the handles that programs hold. */
 #include "api/handles.h"
 
 #include "comm/collective.h"

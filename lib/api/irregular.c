@@ -1,3 +1,4 @@
+/* The public calls for gathers, scatters and migration. */
 #include "api/handles.h"
 #include "comm/collective.h"
 #include "ops/irregular/gather_scatter.h"

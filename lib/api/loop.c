@@ -1,4 +1,5 @@
-#include "api/loop.h"
+/* The public calls for loops and boundary rules. */
+#include "api/internal.h"
 
 #include "comm/collective.h"
 #include "loop/cache.h"

@@ -1,3 +1,4 @@
+/* The public calls for scans, sorts, PACK and their kin. */
 #include "ops/intrinsic/intrinsic.h"
 
 #include "api/handles.h"

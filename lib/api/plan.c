@@ -1,3 +1,4 @@
+/* The public calls for plans. */
 #include "api/handles.h"
 #include "plan/profiled_run.h"
 

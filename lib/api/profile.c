@@ -1,3 +1,4 @@
+/* The public calls for profiles and reports. */
 #include "comm/profile/profile.h"
 
 #include "api/handles.h"

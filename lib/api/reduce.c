@@ -1,3 +1,4 @@
+/* The public calls for reductions. */
 #include "ops/reduce/arrays.h"
 
 #include "api/handles.h"

@@ -1,3 +1,4 @@
+/* The public calls for redistribution and realignment. */
 #include "ops/move/remap.h"
 
 #include "api/handles.h"

@@ -1,3 +1,4 @@
+/* The public calls for ScaLAPACK's descriptors. */
 #include "api/handles.h"
 #include "comm/collective.h"
 #include "map/block_cyclic.h"

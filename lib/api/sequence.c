@@ -1,6 +1,7 @@
+/* The public calls for sequences of loops. */
 #include "sequence/sequence.h"
 
-#include "api/loop.h"
+#include "api/internal.h"
 #include "base/fatal.h"
 #include "comm/collective.h"
 #include "sequence/profile.h"

@@ -1,3 +1,4 @@
+/* The public calls for tasks. */
 #include "api/handles.h"
 #include "array/view.h"
 #include "comm/collective.h"

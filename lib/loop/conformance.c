@@ -1,10 +1,9 @@
-/* Checks that each rank stores the cells that its iterations touch, and stores to its own. */
-#include "loop/conformance.h"
+/* Whether a loop's arrays are mapped closely enough to its home. */
+#include "loop/internal.h"
 
 #include "loop/subscripts.h"
 
 #include "array/view.h"
-#include "loop/shared_views.h"
 
 #include <inttypes.h>
 

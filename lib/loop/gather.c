@@ -3,8 +3,8 @@
 
 #include "comm/collective.h"
 #include "loop/call_kernel.h"
-#include "loop/gather_schedule.h"
 #include "loop/halo/update.h"
+#include "loop/internal.h"
 #include "loop/pack.h"
 #include "loop/subscripts.h"
 

@@ -1,5 +1,5 @@
-/* Cuts the boxes that a rank wants into the evenly spaced pieces that each owner has of them. */
-#include "loop/gather_schedule.h"
+/* The schedule that brings any boxes of an array's cells from their owners. */
+#include "loop/internal.h"
 
 #include "schedule/move.h"
 

@@ -8,7 +8,7 @@
 #include "device/device.h"
 #include "loop/boundary/fill_by_slabs.h"
 #include "loop/check/check.h"
-#include "loop/conformance.h"
+#include "loop/internal.h"
 
 #include <omp.h>
 

@@ -1,3 +1,4 @@
+/* The rows of loops, for use while the group records. */
 #include "loop/profile.h"
 
 #include "comm/profile/profile.h"

@@ -1,6 +1,8 @@
-/* At one offset, a use maps iterations to the parent's elements one to one and linearly. So two
+/* Dependences that a loop hides by reaching one array through two views, or a view and its parent.
+ *
+ * At one offset, a use maps iterations to the parent's elements one to one and linearly. So two
  * uses meet in a box of elements, and its corners tell whether the iterations there differ. */
-#include "loop/shared_views.h"
+#include "loop/internal.h"
 
 #include "array/view.h"
 

@@ -1,7 +1,7 @@
 /* Owners, local indices and runs of indices along one dimension of a map. */
 #include "map/dim.h"
 
-#include "map/window.h"
+#include "map/internal.h"
 
 /* Cells stay below 2^61, so any longer period acts like this one. */
 #define LONGEST_PERIOD ((hpf_index)1 << 62)

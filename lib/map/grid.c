@@ -1,5 +1,5 @@
 /* Choosing the shape of a grid of ranks. */
-#include "map/grid.h"
+#include "map/internal.h"
 
 #include "base/memory.h"
 

@@ -2,7 +2,7 @@
 #include "map/template.h"
 
 #include "base/key.h"
-#include "map/grid.h"
+#include "map/internal.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,5 +1,6 @@
-/* Counting and finding the indices of a progression that fall in a periodic window. */
-#include "map/window.h"
+/* The cells of one part of a cyclic dimension: a window of `width` cells that recurs every
+ * `period`. Questions about a progression of cells take logarithmic time. */
+#include "map/internal.h"
 
 __extension__ typedef unsigned __int128 natural;
 

@@ -1,3 +1,4 @@
+/* Drawing advice from the figures. docs/profiling.md and hpfrt-explain state these rules. */
 #include "report/advice.h"
 
 #include "base/arith.h"

@@ -1,3 +1,4 @@
+/* Bringing each rank's bytes to rank 0 in turn, which so needs room for one rank's only. */
 #include "report/collect.h"
 
 #include "base/memory.h"

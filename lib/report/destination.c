@@ -1,4 +1,5 @@
-#include "report/destination.h"
+/* Where a report or a trace goes. Nothing here communicates. */
+#include "report/internal.h"
 
 #include <string.h>
 #include <sys/stat.h>

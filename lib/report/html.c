@@ -1,8 +1,7 @@
 /* The report as one page, with no script and nothing to fetch. */
 #include "report/formats.h"
-#include "report/pictures.h"
+#include "report/internal.h"
 #include "report/quote.h"
-#include "report/source.h"
 #include "report/tables.h"
 
 static const char head[] =

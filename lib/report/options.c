@@ -1,3 +1,4 @@
+/* What HPFRT_REPORT, HPFRT_TRACE and HPFRT_COUNTERS ask for. */
 #include "report/options.h"
 
 #include "base/key.h"

@@ -1,4 +1,5 @@
-#include "report/pictures.h"
+/* The page's pictures, as inline SVG that its style sheet colours. */
+#include "report/internal.h"
 
 #include "base/arith.h"
 #include "report/tables.h"

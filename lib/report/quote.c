@@ -1,3 +1,4 @@
+/* Writing a user's text so that it stays text, whatever bytes it has. */
 #include "report/quote.h"
 
 #include <stdbool.h>

@@ -1,10 +1,10 @@
+/* A context's recording, from its start to the files at its end. */
 #include "report/reporter.h"
 
 #include "comm/collective.h"
 #include "report/advice.h"
-#include "report/destination.h"
 #include "report/formats.h"
-#include "report/trace.h"
+#include "report/internal.h"
 
 #include <inttypes.h>
 #include <locale.h>

@@ -1,5 +1,5 @@
-/* Finds the files that rows name, and writes their lines beside the rows' figures. */
-#include "report/source.h"
+/* The program's source in the page, with the figures of rows named FILE:LINE in its margin. */
+#include "report/internal.h"
 
 #include "report/quote.h"
 #include "report/tables.h"

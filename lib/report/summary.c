@@ -1,3 +1,4 @@
+/* The profiles of all ranks as one, which rank 0 holds and the formats show. */
 #include "report/summary.h"
 
 #include "base/arith.h"

@@ -1,3 +1,4 @@
+/* The tables that the text and the page both show, and how they write amounts. */
 #include "report/tables.h"
 
 #include <stdio.h>

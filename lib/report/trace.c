@@ -1,4 +1,5 @@
-#include "report/trace.h"
+/* The timeline, in the JSON Trace Event Format that Perfetto reads. */
+#include "report/internal.h"
 
 #include "base/arith.h"
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* Schedules among the holders of a replicated part. */
 #include "schedule/copies.h"
 
 static int rank_of_copy(const hpfi_map *map, hpfi_place place, int copy)

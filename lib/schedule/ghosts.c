@@ -1,3 +1,4 @@
+/* An irregular halo: the remote indices of a one-dimensional map that each rank keeps copies of. */
 #include "schedule/ghosts.h"
 
 #include "map/equal.h"

@@ -4,7 +4,7 @@
 #include "schedule/halo.h"
 
 #include "map/region.h"
-#include "schedule/neighbours.h"
+#include "schedule/internal.h"
 
 typedef struct {
     int count;

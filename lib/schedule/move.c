@@ -1,3 +1,4 @@
+/* A move: a section of one map receives a section of another, in any order of dimensions. */
 #include "schedule/move.h"
 
 #include "schedule/overlap.h"

@@ -1,4 +1,5 @@
-#include "schedule/neighbours.h"
+/* Along one dimension: whose elements lie within reach of whose owned part. */
+#include "schedule/internal.h"
 
 static hpf_status push_if_reached(const hpfi_dim *dim, hpf_width reach, int receiver, int sender,
                                   hpf_index image, hpfi_vector *neighbours)

@@ -3,7 +3,7 @@
  * pairing alone, which is why two ranks arrive at the same segments without a message. */
 #include "schedule/overlap.h"
 
-#include "schedule/pattern.h"
+#include "schedule/internal.h"
 
 /* A cyclic side is coarse if each of its runs spans this many periods of the other side. Below
  * that, a table of runs is cheaper than the extra segments. */

@@ -1,4 +1,5 @@
-#include "schedule/pattern.h"
+/* Runs that two parts share, folded into segments with few loops. */
+#include "schedule/internal.h"
 
 /* In a list with no period, runs shorter than this on average go element by element: a branch on
  * each run's length would cost more than the indices do. */

@@ -1,3 +1,4 @@
+/* Requests for shadow cells, checked and normalised. */
 #include "schedule/request.h"
 
 #include <inttypes.h>

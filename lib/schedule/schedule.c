@@ -1,3 +1,4 @@
+/* A schedule: one rank's share of a data movement, in owned-local indices. */
 #include "schedule/schedule.h"
 
 #include "base/key.h"

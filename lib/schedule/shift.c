@@ -1,3 +1,4 @@
+/* CSHIFT and EOSHIFT as moves. */
 #include "schedule/shift.h"
 
 hpf_index hpfi_line_count(const hpfi_map *map, int dim)

@@ -1,5 +1,5 @@
-/* The kinds of loop that a sequence runs alone, each with its reason in words. */
-#include "sequence/obstacles.h"
+/* What keeps a loop out of tiles. */
+#include "sequence/internal.h"
 
 static const char SCATTERED[] = "has a CYCLIC or INDIRECT dimension";
 

@@ -3,8 +3,8 @@
 
 #include "base/threads.h"
 #include "comm/collective.h"
+#include "sequence/internal.h"
 #include "sequence/profile.h"
-#include "sequence/wedge.h"
 
 #include <omp.h>
 #include <sched.h>

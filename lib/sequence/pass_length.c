@@ -1,6 +1,8 @@
-/* Choosing the length of a pass by an estimate of its traffic to memory. Longer passes read the
+/* Whether tiling a chain pays, and for how many steps.
+ *
+ * Choosing the length of a pass by an estimate of its traffic to memory. Longer passes read the
  * arrays less often, but need more cache, and leave wider wedges, which run as plain loops do. */
-#include "sequence/pass_length.h"
+#include "sequence/internal.h"
 
 #include "base/threads.h"
 #include "comm/collective.h"

@@ -1,8 +1,7 @@
 /* Planning a sequence: which loops share tiles, and for how many steps. */
 #include "comm/collective.h"
 #include "comm/profile/record.h"
-#include "sequence/obstacles.h"
-#include "sequence/pass_length.h"
+#include "sequence/internal.h"
 #include "sequence/tuning.h"
 
 #include <limits.h>

@@ -1,9 +1,10 @@
-/* The halo updates and iterations of a pass's wedge.
+/* The wedge of a pass: the iterations near other ranks. They run after the tiles, loop by loop,
+ * with an ordinary halo update before each.
  *
  * All instances of a loop share the halo update of the last, whose wedge is the widest. So an early
  * instance also gets boundary cells that it does not read, some made from elements of a later step.
  * They do no harm: a loop that stores to the array makes them stale again. */
-#include "sequence/wedge.h"
+#include "sequence/internal.h"
 
 #include "comm/profile/record.h"
 

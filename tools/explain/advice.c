@@ -1,3 +1,4 @@
+/* Each number of a report's advice, at length. */
 #include "advice.h"
 
 #include "report/topics.h"

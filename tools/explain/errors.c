@@ -1,3 +1,4 @@
+/* Each hpf_status, at length. */
 #include "errors.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* What each rank owns, stores, sends and receives, counted from the library's own schedules. */
 #include "figures.h"
 
 #include "schedule/halo.h"

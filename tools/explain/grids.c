@@ -1,3 +1,4 @@
+/* Every grid that a distribution allows, ranked by what its exchange costs. */
 #include "grids.h"
 
 #include "tables.h"

@@ -1,3 +1,4 @@
+/* The picture of which rank owns which cells. */
 #include "pictures.h"
 #include "svg.h"
 

@@ -1,3 +1,4 @@
+/* What the user asks about: the options as typed, and the maps and halo that they describe. */
 #include "question.h"
 
 #include "map/scanner.h"

@@ -1,3 +1,4 @@
+/* The little of SVG that the pictures need. */
 #include "svg.h"
 
 #include "base/arith.h"

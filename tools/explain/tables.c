@@ -1,3 +1,4 @@
+/* Results on standard output: `key = value` lines, and then a table. */
 #include "tables.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* The picture of the bytes that each rank sends to each other. */
 #include "pictures.h"
 #include "svg.h"
 

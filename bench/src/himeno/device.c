@@ -81,10 +81,9 @@ static void compare(struct rivals *rivals, double seconds)
 {
     const char *label = size_names[rivals->jacobi.problem.size];
     const double points = interior_points(&rivals->jacobi.problem) * ITERATIONS_PER_RUN;
-    bench_contender all[] = {
-        {.name = "library", .run = run_library, .state = rivals},
-        {.name = "cuda", .run = run_by_hand, .state = rivals},
-        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
+    bench_form all[] = {{.name = "library", .run = run_library, .state = rivals},
+                        {.name = "cuda", .run = run_by_hand, .state = rivals},
+                        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
 
     bench_compare(label, 3, all, seconds);
     bench_figure(label, "mflops", 1e-6 * FLOP_PER_POINT * points / all[0].median);

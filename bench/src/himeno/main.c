@@ -52,7 +52,7 @@ static void compare(struct problem problem, double seconds)
     const double points = interior_points(&problem);
     struct by_hand by_hand = {slab_create(&problem), 0};
     struct jacobi untiled = {.problem = problem}, tiled = {.problem = problem, .depth = depth};
-    bench_contender contenders[CONTENDERS] = {
+    bench_form contenders[CONTENDERS] = {
         [UNTILED] = {.name = "untiled", .run = run_library, .state = &untiled},
         [BY_HAND] = {.name = "by_hand", .run = run_by_hand, .state = &by_hand},
         [TILED] = {.name = "tiled", .run = run_library, .state = &tiled}};

@@ -26,8 +26,8 @@ void idiom_register(const char *name, idiom_function *function)
 void idiom_compare(const idiom *it, void (*library)(void *state), void (*plain)(void *state),
                    void *state)
 {
-    bench_contender forms[] = {{.name = "library", .run = library, .state = state},
-                               {.name = "plain", .run = plain, .state = state}};
+    bench_form forms[] = {{.name = "library", .run = library, .state = state},
+                          {.name = "plain", .run = plain, .state = state}};
 
     bench_time(2, forms, seconds);
     bench_figure(it->name, "microseconds", 1e6 * forms[0].median);

@@ -53,7 +53,7 @@ static void finish_flow(struct flow *flow)
     hpf_finalize(&flow->context);
 }
 
-static void print_rate(const char *label, int size, const bench_contender *contender)
+static void print_rate(const char *label, int size, const bench_form *contender)
 {
     bench_figure(label, "cell_steps_per_second", pow(size, 3) * STEPS_PER_RUN / contender->median);
 }
@@ -63,13 +63,13 @@ static void against_hand_written(const char *label, int size, double seconds)
     cli_require(size >= REACH * ranks, "size %d: too small for %d slabs", size, ranks);
     const int slabs[AXES] = {1, 1, ranks};
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
-    bench_contender contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
-                                    {.name = "mpi_per_field",
-                                     .run = run_brick,
-                                     .state = brick_create(&flow.setup, slabs, ONE_PER_FIELD)},
-                                    {.name = "mpi_packed",
-                                     .run = run_brick,
-                                     .state = brick_create(&flow.setup, slabs, ONE_PACKED)}};
+    bench_form contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
+                               {.name = "mpi_per_field",
+                                .run = run_brick,
+                                .state = brick_create(&flow.setup, slabs, ONE_PER_FIELD)},
+                               {.name = "mpi_packed",
+                                .run = run_brick,
+                                .state = brick_create(&flow.setup, slabs, ONE_PACKED)}};
     const uint64_t checksum = checksum_after_run(&flow);
 
     for (int c = 1; c < 3; c++) {
@@ -96,8 +96,8 @@ static void against_variant(const char *label, int size, double seconds, const c
                             struct flow variant)
 {
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
-    bench_contender contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
-                                    {.name = name, .run = run_flow, .state = &variant}};
+    bench_form contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
+                               {.name = name, .run = run_flow, .state = &variant}};
 
     bench_check(checksum_after_run(&flow) == checksum_after_run(&variant), name);
     bench_check(bytes_sent(&flow) == bytes_sent(&variant), "sending the same bytes");
@@ -149,10 +149,10 @@ static void against_one_core(const char *label, int size, double seconds)
     /* Every rank runs a whole problem by itself, which shows what the cores can give together. */
     struct flow copy = start_flow(MPI_COMM_SELF, size, NULL, false);
     bench_check(checksum_after_run(&copy) == checksum, "copies");
-    bench_contender contenders[] = {{.name = "one", .run = run_solo, .state = &solo[0]},
-                                    {.name = "threads", .run = run_solo, .state = &solo[1]},
-                                    {.name = "ranks", .run = run_flow, .state = &flow},
-                                    {.name = "copies", .run = run_flow, .state = &copy}};
+    bench_form contenders[] = {{.name = "one", .run = run_solo, .state = &solo[0]},
+                               {.name = "threads", .run = run_solo, .state = &solo[1]},
+                               {.name = "ranks", .run = run_flow, .state = &flow},
+                               {.name = "copies", .run = run_flow, .state = &copy}};
 
     for (int s = 0; s < 2; s++) {
         if (rank == 0) {
@@ -179,7 +179,7 @@ static void against_roofline(const char *label, int size, double seconds)
 {
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
     double cell_steps = pow(size, 3) * STEPS_PER_RUN / ranks;
-    bench_contender contenders[] = {
+    bench_form contenders[] = {
         {.name = "library", .run = run_flow, .state = &flow},
         {.name = "multiply_add", .run = roofline_multiply_add, .state = &cell_steps},
         {.name = "divide", .run = roofline_divide, .state = &cell_steps}};

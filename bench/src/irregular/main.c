@@ -64,15 +64,15 @@ static void touch(void *state)
 static void compare(const char *pattern_name, const char *operation, void (*run)(void *),
                     entrant entrants[], double seconds)
 {
-    bench_contender contenders[WAYS];
+    bench_form contenders[WAYS];
     char label[64], name[64];
 
     snprintf(label, sizeof label, "%s.%s", pattern_name, operation);
     for (int w = 0; w < WAYS; w++)
-        contenders[w] = (bench_contender){.name = entrants[w].open->name,
-                                          .run = run,
-                                          .state = &entrants[w],
-                                          .prepare = run == set_up ? NULL : touch};
+        contenders[w] = (bench_form){.name = entrants[w].open->name,
+                                     .run = run,
+                                     .state = &entrants[w],
+                                     .prepare = run == set_up ? NULL : touch};
     bench_compare(label, WAYS, contenders, seconds);
     for (int rival = HAND; rival < WAYS; rival++)
         for (int ours = SHARED; ours <= THROUGH_MPI; ours++) {

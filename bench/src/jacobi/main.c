@@ -65,7 +65,7 @@ static bool has_decayed(const hand_grid *grid, int sweeps)
 }
 
 /* Both sides do the same number of sweeps, each in all its ways. */
-static void verify(const bench_contender contender[], hand_grid *grid, hpf_array *u, int sweeps)
+static void verify(const bench_form contender[], hand_grid *grid, hpf_array *u, int sweeps)
 {
     const int untiled_runs = HAND_WAYS - 1, total = sweeps + untiled_runs * UNTILED_SWEEPS;
 
@@ -78,14 +78,14 @@ static void verify(const bench_contender contender[], hand_grid *grid, hpf_array
     bench_check(same_bits(grid, u), "the library against the baseline, bit for bit");
 }
 
-static void report(bench_contender contender[], int sweeps, double updates)
+static void report(bench_form contender[], int sweeps, double updates)
 {
     for (int c = 0; c < CONTENDERS; c++) {
         contender[c].median /= c == TILED ? sweeps : UNTILED_SWEEPS;
         bench_figure(contender[c].name, "milliseconds_per_sweep", 1e3 * contender[c].median);
         bench_figure(contender[c].name, "spread", contender[c].spread);
     }
-    const bench_contender *best = bench_fastest(HAND_WAYS, contender);
+    const bench_form *best = bench_fastest(HAND_WAYS, contender);
     cli_result("best_by_hand", "%s", best->name);
     bench_figure("library_untiled", "over_plain", contender[0].median / contender[UNTILED].median);
     bench_figure("library_tiled", "updates_per_second", updates / contender[TILED].median);
@@ -101,7 +101,7 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
         {.kernel = jacobi_sweep, .use = {HPF_WRITES(u[1]), HPF_READS_AT(u[0], "star(1)")}},
         {.kernel = jacobi_sweep, .use = {HPF_WRITES(u[0]), HPF_READS_AT(u[1], "star(1)")}}};
     library_run untiled = {.sweeps = UNTILED_SWEEPS}, tiled = {.sweeps = sweeps};
-    bench_contender contender[CONTENDERS] = {
+    bench_form contender[CONTENDERS] = {
         [UNTILED] = {.name = "library_untiled", .run = library_sweeps, .state = &untiled},
         [TILED] = {.name = "library_tiled", .run = library_sweeps, .state = &tiled}};
     hand_run by_hand[HAND_WAYS];
@@ -111,7 +111,7 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
     for (int way = 0; way < HAND_WAYS; way++) {
         by_hand[way] = (hand_run){&grid, UNTILED_SWEEPS, way % 2, way / 2};
         contender[way] =
-            (bench_contender){.name = names[way], .run = hand_sweeps, .state = &by_hand[way]};
+            (bench_form){.name = names[way], .run = hand_sweeps, .state = &by_hand[way]};
     }
     hpf_sequence_create(2, step, &(hpf_sequence_options){.untiled = true}, &untiled.sequence);
     hpf_sequence_create(2, step, &options, &tiled.sequence);

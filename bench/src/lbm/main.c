@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     const bool first = hpf_context_rank(context) == 0;
     run runs[CONTENDERS] = {
         {steps, first ? &plain : NULL, NULL}, {steps, NULL, &untiled}, {steps, NULL, &tiled}};
-    bench_contender contender[CONTENDERS] = {
+    bench_form contender[CONTENDERS] = {
         {.name = "plain", .run = advance, .state = &runs[PLAIN]},
         {.name = "library_untiled", .run = advance, .state = &runs[UNTILED]},
         {.name = "library", .run = advance, .state = &runs[TILED]}};

@@ -67,7 +67,7 @@ static hpf_array *matrix_create(const hpf_map *map, int rank, int which)
 }
 
 /* Run it once more on a cleared result, and work out some elements from the definition. */
-static void check(const bench_contender *contender)
+static void check(const bench_form *contender)
 {
     const product *self = contender->state;
     bool right = true;
@@ -101,14 +101,14 @@ static void compare_on_grid(const settings *chosen, int rows, int columns, int b
                     matrix_create(map, rank, 1),
                     matrix_create(map, rank, 2),
                     {1, 0, n, n, block, block, 0, 0, 1}};
-    bench_contender all[2] = {{"library", multiply, .state = &self}};
+    bench_form all[2] = {{"library", multiply, .state = &self}};
     int count = 1;
 #ifdef HAVE_SCALAPACK
     if (hpf_array_view(self.a).stride[1] > 0)
         self.descriptor[8] = (int)hpf_array_view(self.a).stride[1];
     Cblacs_get(-1, 0, &self.descriptor[1]);
     Cblacs_gridinit(&self.descriptor[1], "Column", rows, columns);
-    all[count++] = (bench_contender){"pblas", multiply_by_pblas, .state = &self};
+    all[count++] = (bench_form){"pblas", multiply_by_pblas, .state = &self};
 #endif
     for (int vector = 0; vector < 2; vector++, self.columns = 1) {
         snprintf(text, sizeof text, "%s.grid%dx%d.block%d", vector ? "matvec" : "matmul", rows,

@@ -88,9 +88,9 @@ static void compare_reductions(const settings *chosen, const char *label, hpf_in
     double found[2] = {0};
     hpf_reduction plain = {&found[0], x, HPF_SUM, .dot = y};
     hpf_reduction reproducible = {&found[1], x, HPF_SUM, .dot = y, .reproducible = true};
-    bench_contender all[] = {{"library", reduce, .state = &plain},
-                             {"reproducible", reduce, .state = &reproducible},
-                             {"by_hand", reduce_by_hand, .state = &rival}};
+    bench_form all[] = {{"library", reduce, .state = &plain},
+                        {"reproducible", reduce, .state = &reproducible},
+                        {"by_hand", reduce_by_hand, .state = &rival}};
 
     if (dot) {
         bench_compare(label, 3, all, chosen->seconds);
@@ -116,9 +116,9 @@ static void compare_floats(const settings *chosen)
         {&found[0], x, .op = HPF_SUM},
         {&found[1], x, HPF_SUM, .reproducible = true},
         {&largest, x, HPF_MAX, .location = &where, .locate = HPF_LOCATE_FIRST}};
-    bench_contender all[] = {{"library", reduce, .state = &asked[0]},
-                             {"reproducible", reduce, .state = &asked[1]},
-                             {"maxloc", reduce, .state = &asked[2]}};
+    bench_form all[] = {{"library", reduce, .state = &asked[0]},
+                        {"reproducible", reduce, .state = &asked[1]},
+                        {"maxloc", reduce, .state = &asked[2]}};
 
     bench_compare("float_sum", 3, all, chosen->seconds);
     bench_check(found[0] == found[1] && value_at(where - 1) == largest, "the reductions of floats");
@@ -170,8 +170,8 @@ void compare_scans(const settings *chosen)
     by_hand rival = by_hand_open(chosen, chosen->elements, true);
     hpf_array *both[] = {vector_create(chosen, HPF_DOUBLE, rival.count),
                          filled_vector(chosen, HPF_DOUBLE, rival.count)};
-    bench_contender all[] = {{"library", scan, .state = both},
-                             {"by_hand", scan_by_hand, .state = &rival}};
+    bench_form all[] = {{"library", scan, .state = both},
+                        {"by_hand", scan_by_hand, .state = &rival}};
     const double *found = hpf_array_view(both[0]).data;
     bool right = true;
 

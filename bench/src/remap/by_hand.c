@@ -159,7 +159,7 @@ static MPI_Datatype subarray_type(const matrix *whole, const portion *part, int 
     return type;
 }
 
-bench_contender alltoallw_open(const matrix_pair *pair)
+bench_form alltoallw_open(const matrix_pair *pair)
 {
     by_hand *self = open_by_hand(pair);
     const size_t ranks = (size_t)pair->to.ranks;
@@ -182,7 +182,7 @@ bench_contender alltoallw_open(const matrix_pair *pair)
         MPI_Type_commit(&self->send_types[peer]);
         MPI_Type_commit(&self->receive_types[peer]);
     }
-    return (bench_contender){.name = "alltoallw", .run = run_alltoallw, .state = self};
+    return (bench_form){.name = "alltoallw", .run = run_alltoallw, .state = self};
 }
 
 static bool has_long_runs(const selection *rows)
@@ -292,12 +292,12 @@ static void run_packed(void *state)
     }
 }
 
-bench_contender packed_open(const matrix_pair *pair)
+bench_form packed_open(const matrix_pair *pair)
 {
     by_hand *self = open_by_hand(pair);
 
     self->outbox = buffer_like(&pair->from);
     self->inbox = buffer_like(&pair->to);
     self->requests = bench_alloc(2 * (size_t)pair->to.ranks * sizeof(MPI_Request));
-    return (bench_contender){.name = "packed", .run = run_packed, .state = self};
+    return (bench_form){.name = "packed", .run = run_packed, .state = self};
 }

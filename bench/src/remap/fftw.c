@@ -17,7 +17,7 @@ static void close_plan(rival *base)
     fftw_destroy_plan(((planned *)base)->plan);
 }
 
-bench_contender fftw_open(const matrix_pair *pair)
+bench_form fftw_open(const matrix_pair *pair)
 {
     planned *self = bench_alloc(sizeof *self);
 
@@ -27,5 +27,5 @@ bench_contender fftw_open(const matrix_pair *pair)
         fftw_mpi_plan_transpose(pair->to.size, pair->to.size, pair->from.data, pair->to.data,
                                 MPI_COMM_WORLD, FFTW_MEASURE | FFTW_DESTROY_INPUT);
     bench_check(self->plan != NULL, "planning FFTW's transpose");
-    return (bench_contender){.name = "fftw", .run = run_fftw, .state = self};
+    return (bench_form){.name = "fftw", .run = run_fftw, .state = self};
 }

@@ -56,12 +56,12 @@ static void close_arrays(rival *base)
     hpf_array_destroy(&((remapping *)base)->from);
 }
 
-bench_contender remap_open(const char *name, hpf_context *context, const matrix_pair *pair)
+bench_form remap_open(const char *name, hpf_context *context, const matrix_pair *pair)
 {
     remapping *self = bench_alloc(sizeof *self);
 
     self->base = (rival){*pair, close_arrays};
     self->to = array_for(context, &self->base.pair.to);
     self->from = array_for(context, &self->base.pair.from);
-    return (bench_contender){.name = name, .run = run_call, .state = self};
+    return (bench_form){.name = name, .run = run_call, .state = self};
 }

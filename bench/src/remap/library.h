@@ -17,6 +17,6 @@ hpf_schedule *remap_schedule(const movement *how, const hpf_map *to, const hpf_m
 
 /* One call of hpf_assign() or hpf_transpose(), whose state is a `remapping`. It wraps the pair's
  * data, or if there is none, has arrays of its own. */
-bench_contender remap_open(const char *name, hpf_context *context, const matrix_pair *pair);
+bench_form remap_open(const char *name, hpf_context *context, const matrix_pair *pair);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
     int library_only;
 } setting;
 
-static int open_rivals(const matrix_pair *pair, bench_contender rivals[MOST_RIVALS])
+static int open_rivals(const matrix_pair *pair, bench_form rivals[MOST_RIVALS])
 {
     int count = 0;
 
@@ -32,7 +32,7 @@ static int open_rivals(const matrix_pair *pair, bench_contender rivals[MOST_RIVA
     return count;
 }
 
-static void verify(const bench_contender *contender)
+static void verify(const bench_form *contender)
 {
     const rival *state = contender->state;
 
@@ -41,7 +41,7 @@ static void verify(const bench_contender *contender)
     bench_check(pair_has_moved(&state->pair), contender->name);
 }
 
-static void close_contender(const bench_contender *contender)
+static void close_contender(const bench_form *contender)
 {
     rival *state = contender->state;
 
@@ -96,7 +96,7 @@ static void run_build(void *state)
 static double time_build(const setting *given, const matrix_pair *pair, const char *label)
 {
     building state = {.context = given->usual, .pair = *pair};
-    bench_contender build = {
+    bench_form build = {
         .name = "schedule", .run = run_build, .state = &state, .prepare = prepare_build};
     hpf_stats before, after;
 
@@ -114,7 +114,7 @@ static void compare_movement(const setting *given, const movement *how, int size
     enum { MEMCPY, USUAL, WRAPPED, THROUGH_MPI, RIVALS };
     matrix_pair plain = pair_allocate(how, size);
     const matrix_pair own = pair_describe(how, size);
-    bench_contender all[RIVALS + MOST_RIVALS] = {
+    bench_form all[RIVALS + MOST_RIVALS] = {
         [MEMCPY] = {.name = "memcpy", .run = run_memcpy, .state = &plain},
         [USUAL] = remap_open("hpfrt", given->usual, &own),
         [WRAPPED] = remap_open("hpfrt_wrapped", given->usual, &plain),
@@ -145,7 +145,7 @@ static void compare_movement(const setting *given, const movement *how, int size
 
 /* BATCH matrices, each with a contender of its own. */
 typedef struct {
-    bench_contender each[BATCH];
+    bench_form each[BATCH];
     hpf_plan *plan;
 } batch;
 
@@ -175,7 +175,7 @@ static void open_batch(hpf_context *context, const matrix_pair pairs[BATCH], bat
     }
 }
 
-static void verify_batch(const bench_contender *contender)
+static void verify_batch(const bench_form *contender)
 {
     const batch *self = contender->state;
 
@@ -190,7 +190,7 @@ static void compare_batch(const setting *given, const movement *how, int size)
 {
     enum { PLAN, CALLS, MPI_PLAN, MPI_CALLS, RIVALS };
     batch batches[2 + MOST_RIVALS] = {0};
-    bench_contender all[RIVALS + MOST_RIVALS] = {
+    bench_form all[RIVALS + MOST_RIVALS] = {
         [PLAN] = {.name = "hpfrt", .run = run_aggregated, .state = &batches[0]},
         [CALLS] = {.name = "hpfrt_one_by_one", .run = run_one_by_one, .state = &batches[0]},
         [MPI_PLAN] = {.name = "hpfrt_mpi", .run = run_aggregated, .state = &batches[1]},
@@ -201,13 +201,13 @@ static void compare_batch(const setting *given, const movement *how, int size)
     int rivals = 0;
 
     for (int m = 0; m < BATCH; m++) {
-        bench_contender opened[MOST_RIVALS];
+        bench_form opened[MOST_RIVALS];
         own[m] = pair_describe(how, size);
         plain[m] = pair_allocate(how, size);
         rivals = given->library_only ? 0 : open_rivals(&plain[m], opened);
         for (int r = 0; r < rivals; r++) {
             batches[2 + r].each[m] = opened[r];
-            all[RIVALS + r] = (bench_contender){
+            all[RIVALS + r] = (bench_form){
                 .name = opened[r].name, .run = run_one_by_one, .state = &batches[2 + r]};
         }
     }

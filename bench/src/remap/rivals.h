@@ -5,12 +5,12 @@
 #include "src/remap/matrix.h"
 
 /* One MPI_Alltoallw of datatypes; for a transpose, of subarrays, with a local transpose after. */
-bench_contender alltoallw_open(const matrix_pair *pair);
+bench_form alltoallw_open(const matrix_pair *pair);
 /* Pack, send and unpack by hand, copying the rank's own part directly meanwhile. */
-bench_contender packed_open(const matrix_pair *pair);
+bench_form packed_open(const matrix_pair *pair);
 /* Not for a transpose. Needs HAVE_SCALAPACK. */
-bench_contender pdgemr2d_open(const matrix_pair *pair);
+bench_form pdgemr2d_open(const matrix_pair *pair);
 /* For a transpose. It may overwrite the source, which makes it faster. Needs HAVE_FFTW_MPI. */
-bench_contender fftw_open(const matrix_pair *pair);
+bench_form fftw_open(const matrix_pair *pair);
 
 #endif

@@ -44,12 +44,12 @@ static void close_grids(rival *base)
     Cblacs_gridexit(((scalapack *)base)->from.context);
 }
 
-bench_contender pdgemr2d_open(const matrix_pair *pair)
+bench_form pdgemr2d_open(const matrix_pair *pair)
 {
     scalapack *self = bench_alloc(sizeof *self);
 
     self->base = (rival){*pair, close_grids};
     self->to = describe(&pair->to);
     self->from = describe(&pair->from);
-    return (bench_contender){.name = "pdgemr2d", .run = run_pdgemr2d, .state = self};
+    return (bench_form){.name = "pdgemr2d", .run = run_pdgemr2d, .state = self};
 }

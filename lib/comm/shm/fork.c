@@ -1,6 +1,8 @@
-/* The fork handlers that give a child its own copy of the heaps. system(), popen() and
+/* fork() promises the child a copy of the parent's memory, which shared mappings would break.
+ *
+ * The fork handlers that give a child its own copy of the heaps. system(), popen() and
  * posix_spawn() run no handlers, and so cost nothing. */
-#include "comm/shm/fork.h"
+#include "comm/shm/internal.h"
 
 #include "base/arith.h"
 #include "base/room.h"

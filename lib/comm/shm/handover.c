@@ -1,5 +1,8 @@
-/* Descriptors as datagrams between sockets with abstract names, which leave no file behind. */
-#include "comm/shm/handover.h"
+/* Passing a descriptor through a local socket. Ranks in separate user or process namespaces, as
+ * containers make them, cannot open each other's files through /proc.
+ *
+ * Descriptors as datagrams between sockets with abstract names, which leave no file behind. */
+#include "comm/shm/internal.h"
 
 #include <inttypes.h>
 #include <stdalign.h>

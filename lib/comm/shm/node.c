@@ -4,8 +4,7 @@
 #include "base/key.h"
 #include "comm/collective.h"
 #include "comm/real_node.h"
-#include "comm/shm/fork.h"
-#include "comm/shm/handover.h"
+#include "comm/shm/internal.h"
 #include "comm/wait.h"
 
 #include <sched.h>

@@ -8,7 +8,7 @@
 
 #include "base/threads.h"
 #include "loop/boxes/remainder.h"
-#include "loop/check/watch.h"
+#include "loop/check/internal.h"
 
 #include <omp.h>
 

@@ -9,8 +9,8 @@
 #include "base/threads.h"
 #include "comm/collective.h"
 #include "loop/check/guard.h"
+#include "loop/check/internal.h"
 #include "loop/check/samples.h"
-#include "loop/check/trial.h"
 #include "loop/halo/schedule.h"
 
 #include <fenv.h>

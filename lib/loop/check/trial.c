@@ -1,5 +1,5 @@
-/* Keeps, restores and compares the states of a loop's arrays, and tries other cuts of the loop. */
-#include "loop/check/trial.h"
+/* Copies of a loop's arrays, so that HPFRT_CHECK=1 can run a kernel again and compare results. */
+#include "loop/check/internal.h"
 
 #include "loop/check/poison.h"
 #include "loop/subscripts.h"

@@ -1,10 +1,12 @@
-/* Runs one sample. Undeclared real cells around it hold poison meanwhile, and afterwards the cells
+/* Running one sample of a loop's iterations, and seeing what it does to the cells around it.
+ *
+ * Undeclared real cells around it hold poison meanwhile, and afterwards the cells
  * are compared with what it was given.
  *
  * A kernel without a log is also tested for recurrences: declared cells that earlier samples have
  * changed hold a huge number. That is not a NaN, so that a sweep that multiplies the idle colour's
  * neighbours by zero still gets its result. */
-#include "loop/check/watch.h"
+#include "loop/check/internal.h"
 
 #include "loop/check/poison.h"
 

@@ -1,5 +1,6 @@
-/* Finds a rank's neighbours in a pipeline, and cuts the faces that they share into messages. */
-#include "loop/ordered/links.h"
+/* The cells that pass between the ranks of an ordered loop. A block's message to a peer holds the
+ * cells of that block which the peer reads anew; both ends work that out alike. */
+#include "loop/ordered/internal.h"
 
 #include "loop/pack.h"
 

@@ -6,8 +6,7 @@
 #include "base/fatal.h"
 #include "base/threads.h"
 #include "comm/collective.h"
-#include "loop/ordered/links.h"
-#include "loop/ordered/scratch.h"
+#include "loop/ordered/internal.h"
 
 #include <omp.h>
 #include <sched.h>

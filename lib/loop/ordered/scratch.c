@@ -1,6 +1,8 @@
-/* Lays out scratch buffers. Every block has the same layout, so the cells beyond the section, to
+/* The buffers that stand for the scratch arrays of an ordered loop.
+ *
+ * Lays out scratch buffers. Every block has the same layout, so the cells beyond the section, to
  * which nothing stores, keep the zeros that they were allocated with. */
-#include "loop/ordered/scratch.h"
+#include "loop/ordered/internal.h"
 
 #include "loop/pack.h"
 #include "loop/subscripts.h"

@@ -6,9 +6,8 @@
 #include "kernel/fold.h"
 #include "kernel/keys.h"
 #include "kernel/line.h"
+#include "ops/intrinsic/internal.h"
 #include "ops/intrinsic/intrinsic.h"
-#include "ops/intrinsic/sort_lines.h"
-#include "ops/intrinsic/sort_words.h"
 #include "ops/iterator.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
-/* Short lines are sorted side by side, by a network; long ones in turn, by radix. A line is read
+/* SORT and GRADE along a dimension that is not distributed: each rank sorts its own lines.
+ *
+ * Short lines are sorted side by side, by a network; long ones in turn, by radix. A line is read
  * before it is stored to, so the target may be the source. */
-#include "ops/intrinsic/sort_lines.h"
+#include "ops/intrinsic/internal.h"
 
 #include "base/threads.h"
 #include "kernel/fold.h"

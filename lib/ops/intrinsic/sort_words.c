@@ -1,6 +1,8 @@
-/* Each rank sorts its words, all find where the pieces of the result begin, and each merges what it
+/* Sorting words over all ranks, so that each ends with exactly as many as it asks for.
+ *
+ * Each rank sorts its words, all find where the pieces of the result begin, and each merges what it
  * then receives. The cuts are exact, so no keys can unbalance the ranks. */
-#include "ops/intrinsic/sort_words.h"
+#include "ops/intrinsic/internal.h"
 
 #include "comm/wait.h"
 #include "kernel/combine.h"

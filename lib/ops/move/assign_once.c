@@ -2,7 +2,7 @@
 #include "ops/move/assign_once.h"
 
 #include "comm/collective.h"
-#include "ops/move/shift_lines.h"
+#include "ops/move/internal.h"
 #include "ops/move/small_section.h"
 #include "ops/move/split_join.h"
 #include "plan/runtime.h"

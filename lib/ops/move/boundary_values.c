@@ -1,7 +1,10 @@
-/* The cells beyond the bounds travel as blocks that say where they belong, apart from the elements:
+/* Taking the cells beyond an array's bounds along to another map. A program may keep fixed boundary
+ * values there, which nothing would fill in again.
+ *
+ * The cells beyond the bounds travel as blocks that say where they belong, apart from the elements:
  * a remap under a memory cap gives the old pages back before the new ones exist. Most arrays hold
  * only zeros there, and those are not sent. */
-#include "ops/move/boundary_values.h"
+#include "ops/move/internal.h"
 
 #include "array/region.h"
 #include "comm/collective.h"

@@ -1,3 +1,4 @@
+/* Combining the copies of a replicated array. */
 #include "ops/move/combine_copies.h"
 
 #include "plan/plan.h"

@@ -1,3 +1,4 @@
+/* Setting a section, or a shadow, to one value. */
 #include "ops/move/fill.h"
 
 #include "array/blocks.h"

@@ -4,7 +4,7 @@
 #include "array/view.h"
 #include "comm/collective.h"
 #include "ops/move/assign.h"
-#include "ops/move/boundary_values.h"
+#include "ops/move/internal.h"
 #include "ops/move/remap_capped.h"
 #include "plan/runtime.h"
 #include "schedule/request.h"

@@ -1,6 +1,9 @@
-/* Shifting line by line. The cells that change ranks are packed, the others move within their
+/* Shifts that a plan serves badly: those with an amount for each line, whose schedule would be as
+ * large as the array, and those in place, which a plan would copy twice.
+ *
+ * The cells that change ranks are packed, the others move within their
  * lines, and what arrives is unpacked. Both ends of a message take the lines in one order. */
-#include "ops/move/shift_lines.h"
+#include "ops/move/internal.h"
 
 #include "base/key.h"
 #include "base/threads.h"

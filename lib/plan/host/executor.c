@@ -1,6 +1,6 @@
 /* The host's table of steps. Each joins the transfer with its tuning, if it is being tuned. */
 #include "plan/host/faces.h"
-#include "plan/host/tuning.h"
+#include "plan/host/internal.h"
 
 static hpf_status prepare(hpfi_exchange *exchange)
 {

@@ -1,5 +1,7 @@
-/* Posting the batches of a message, and unpacking each as it arrives. */
-#include "plan/host/mpi_transfer.h"
+/* Messages that travel by MPI. All requests are posted at the begin, in one order on all ranks.
+ *
+ * Posting the batches of a message, and unpacking each as it arrives. */
+#include "plan/host/internal.h"
 
 #include "plan/host/faces.h"
 

@@ -1,5 +1,5 @@
 /* One run of an exchange. Everything that a peer needs from this rank happens in the start. */
-#include "plan/host/mpi_transfer.h"
+#include "plan/host/internal.h"
 
 static void copy_directly(const hpfi_message_part *part, size_t count, int share, int shares)
 {

@@ -1,5 +1,13 @@
-/* Timing a plan's candidates in its own runs, and changing to the winner pair by pair. */
-#include "plan/host/tuning.h"
+/* A plan that is being tuned. It is bound for all its candidates at the commit, so changing to one
+ * allocates nothing, cannot fail and needs no message.
+ *
+ * Ranks learn the winner at different runs (tune/plan_search.h), and the two ends of a message must
+ * change in the same one. So after the trials, every begin tells each peer whether this rank knows,
+ * and the end takes the peer's word. A pair changes in the run after both said yes. That word is
+ * sent in the peer's begin, so an end still waits for nothing else.
+ *
+ * Timing a plan's candidates in its own runs, and changing to the winner pair by pair. */
+#include "plan/host/internal.h"
 
 #include "base/threads.h"
 #include "comm/collective.h"

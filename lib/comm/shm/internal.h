@@ -1,9 +1,16 @@
-/* Passing a descriptor through a local socket. Ranks in separate user or process namespaces, as
- * containers make them, cannot open each other's files through /proc. */
-#ifndef HPFI_COMM_SHM_HANDOVER_H
-#define HPFI_COMM_SHM_HANDOVER_H
+/* What one file of this folder does for one other. */
+#ifndef HPFI_COMM_SHM_INTERNAL_H
+#define HPFI_COMM_SHM_INTERNAL_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+/* fork.c */
+
+/* From now on a child gets a private copy of every heap. Sets no message. */
+bool hpfi_fork_protect_heaps(void);
+
+/* handover.c */
 
 /* Random, so that no other process can have taken it. Zeros name no socket. */
 typedef struct {

@@ -1,9 +1,18 @@
-/* Sorting words over all ranks, so that each ends with exactly as many as it asks for. */
-#ifndef HPFI_OPS_INTRINSIC_SORT_WORDS_H
-#define HPFI_OPS_INTRINSIC_SORT_WORDS_H
+/* What one file of this folder does for one other. */
+#ifndef HPFI_OPS_INTRINSIC_INTERNAL_H
+#define HPFI_OPS_INTRINSIC_INTERNAL_H
 
 #include "kernel/radix_sort.h"
 #include "ops/intrinsic/linearize.h"
+#include "ops/scratch.h"
+
+/* sort_lines.c */
+
+/* Collective. The operands are checked, and not empty. */
+hpf_status hpfi_sort_lines(hpfi_scratch *scratch, const hpfi_operand *target,
+                           const hpfi_operand *source, int dim, bool descending, bool grades);
+
+/* sort_words.c */
 
 /* Collective. `*words` are this rank's `count` words of `bits` bits, and become its piece of the
  * sorted sequence, whose pieces are those of `result`. They and `spare` have room for both. */

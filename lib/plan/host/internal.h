@@ -1,14 +1,19 @@
-/* A plan that is being tuned. It is bound for all its candidates at the commit, so changing to one
- * allocates nothing, cannot fail and needs no message.
- *
- * Ranks learn the winner at different runs (tune/plan_search.h), and the two ends of a message must
- * change in the same one. So after the trials, every begin tells each peer whether this rank knows,
- * and the end takes the peer's word. A pair changes in the run after both said yes. That word is
- * sent in the peer's begin, so an end still waits for nothing else. */
-#ifndef HPFI_PLAN_HOST_TUNING_H
-#define HPFI_PLAN_HOST_TUNING_H
+/* What one file of this folder does for one other. */
+#ifndef HPFI_PLAN_HOST_INTERNAL_H
+#define HPFI_PLAN_HOST_INTERNAL_H
 
 #include "plan/host/host.h"
+
+/* mpi_transfer.c */
+
+/* Post a message's receives, or pack and post its sends. */
+hpf_status hpfi_mpi_transfer_start(const hpfi_exchange *exchange, hpfi_host_peer *peer,
+                                   hpfi_endpoint side);
+/* Unpack what has arrived, unless the stores are late, and note when the message is done. */
+hpf_status hpfi_mpi_transfer_advance(hpfi_exchange *exchange, hpfi_host_message *message,
+                                     hpfi_endpoint side, hpfi_wait *wait);
+
+/* tuning.c */
 
 /* Collective, before the exchange connects. Give it the choice that is known for its value, or else
  * a trial. */

@@ -1,8 +1,32 @@
-/* The buffers that stand for the scratch arrays of an ordered loop. */
-#ifndef HPFI_LOOP_ORDERED_SCRATCH_H
-#define HPFI_LOOP_ORDERED_SCRATCH_H
+/* What one file of this folder does for one other. */
+#ifndef HPFI_LOOP_ORDERED_INTERNAL_H
+#define HPFI_LOOP_ORDERED_INTERNAL_H
 
 #include "loop/ordered/blocks.h"
+#include "loop/ordered/stream.h"
+
+/* links.c */
+
+typedef struct {
+    hpfi_stream stream;
+    hpfi_blocks blocks; /* the peer's */
+    /* For each hpfi_direction and hpfi_endpoint: disjoint boxes of the arrays, with their uses. */
+    hpfi_vector faces[2][2];
+    hpf_index received[2]; /* of the peer's blocks in this run, for each hpfi_direction */
+} hpfi_pipeline_link;
+
+/* Append a link for each rank that this one sends to or receives from. Local. */
+hpf_status hpfi_links_find(const hpfi_declaration *declaration, const hpfi_dependences *dependences,
+                           const hpfi_blocking *blocking, hpfi_group *group, hpfi_vector *links);
+void hpfi_links_free(hpfi_vector *links);
+
+/* The size of the message for a block of the sender; 0 if it has none. Unless `message` is NULL,
+ * also pack that from the fields, or on the side HPFI_TO unpack it. */
+size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                         hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
+                         char *message);
+
+/* scratch.c */
 
 typedef struct {
     uint32_t uses;    /* a bit for each use of the array */

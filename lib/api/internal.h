@@ -1,0 +1,23 @@
+/* What one file of this folder does for one other. */
+#ifndef HPFI_API_INTERNAL_H
+#define HPFI_API_INTERNAL_H
+
+#include "api/handles.h"
+#include "hpfrt/types.h"
+
+/* file.c */
+
+/* Close the files of a context and its tasks that are being written, unless a write failed or none
+ * was made. Collective; the status is that of the first which could not be put on the disk. */
+hpf_status hpfi_files_complete(hpf_context *context);
+
+/* loop.c */
+
+/* NULL if the loop names neither a home nor an array. */
+hpf_context *hpfi_loop_context(const hpf_loop *loop);
+
+/* Check a loop's handles and kernel, and find its home. */
+hpf_status hpfi_loop_unwrap(const hpf_context *context, const hpf_loop *loop,
+                            const hpfi_map **home);
+
+#endif
