@@ -129,7 +129,7 @@ enum { RAW_WAYS = 2, WAYS = sizeof ways / sizeof *ways };
 int main(int argc, char **argv)
 {
     static writer writers[WAYS];
-    bench_form contenders[WAYS];
+    bench_program programs[WAYS];
     const char *folder = ".";
     double seconds = 10;
     int edge = 256;
@@ -160,15 +160,15 @@ int main(int argc, char **argv)
                  ways[w].extension);
         self->array = w < RAW_WAYS ? NULL : make_cube(context, edge, ways[w].distribution);
         self->name = ways[w].extension[0] == 'h' ? "cube" : NULL;
-        contenders[w] = (bench_form){.name = ways[w].label,
+        programs[w] = (bench_program){.name = ways[w].label,
                                      .state = self,
                                      .run = self->array ? write_array : write_raw,
                                      .prepare = remove_file};
     }
     const double before = peak_bytes();
-    bench_compare("write", WAYS, contenders, seconds);
+    bench_compare("write", WAYS, programs, seconds);
     for (int w = RAW_WAYS; w < WAYS; w++) {
-        bench_figure(ways[w].label, "share_of_raw", contenders[0].median / contenders[w].median);
+        bench_figure(ways[w].label, "share_of_raw", programs[0].median / programs[w].median);
         check_file(&writers[w]);
     }
     /* The resident size also counts the pages of a neighbour's arrays that this rank has read. */

@@ -26,43 +26,43 @@ typedef struct {
 
 static void compare(comparison *all, exchange_case shape)
 {
-    bench_form contenders[VARIANTS + BY_HAND + WINDOWS + DMDA_CONTENDERS];
+    bench_program programs[VARIANTS + BY_HAND + WINDOWS + DMDA_CONTENDERS];
     char label[32], name[64];
     int count = 0;
 
     snprintf(label, sizeof label, "edge%d.axis%d", shape.edge, shape.axis);
     for (const variant *v = all->variants; count < all->count; v++)
-        contenders[count++] = exchange_contender(v->name, library_reflect,
+        programs[count++] = exchange_program(v->name, library_reflect,
                                                  library_open(v->context, shape, v->wrapped));
-    const int by_hand = by_hand_contenders(shape, &contenders[count]);
+    const int by_hand = by_hand_programs(shape, &programs[count]);
     const int first_window = count += by_hand;
-    count += window_contenders(shape, &contenders[count]);
+    count += window_programs(shape, &programs[count]);
     const int peers = count;
 #ifdef HAVE_PETSC
-    count += dmda_contenders(shape, &contenders[count]);
+    count += dmda_programs(shape, &programs[count]);
 #endif
-    bench_compare(label, count, contenders, all->seconds);
-    exchange_finish(count, contenders);
+    bench_compare(label, count, programs, all->seconds);
+    exchange_finish(count, programs);
 
-    const bench_form *best = bench_fastest(by_hand, &contenders[all->count]);
+    const bench_program *best = bench_fastest(by_hand, &programs[all->count]);
     snprintf(name, sizeof name, "%s.best_by_hand", label);
     cli_result(name, "%s", best->name);
     for (int v = 0; v < all->count; v++) {
-        snprintf(name, sizeof name, "%s.ratio", contenders[v].name);
+        snprintf(name, sizeof name, "%s.ratio", programs[v].name);
         bench_ratio(&all->variants[v].against_hand, label, name,
-                    best->median / contenders[v].median);
+                    best->median / programs[v].median);
     }
     if (peers > first_window) {
-        const bench_form *windows = &contenders[first_window];
+        const bench_program *windows = &programs[first_window];
         bench_ratio(&all->against_window, label, "hpfrt.ratio_to_window",
-                    bench_fastest(WINDOWS_BY_MESSAGE, windows)->median / contenders[0].median);
+                    bench_fastest(WINDOWS_BY_MESSAGE, windows)->median / programs[0].median);
         bench_ratio(&all->against_atomic_window, label, "hpfrt.ratio_to_any_window",
-                    bench_fastest(WINDOWS, windows)->median / contenders[0].median);
+                    bench_fastest(WINDOWS, windows)->median / programs[0].median);
     }
     for (int c = peers; c < count; c++) {
-        snprintf(name, sizeof name, "hpfrt.ratio_to_%s", contenders[c].name);
+        snprintf(name, sizeof name, "hpfrt.ratio_to_%s", programs[c].name);
         bench_ratio(&all->against_petsc[c - peers], label, name,
-                    contenders[c].median / contenders[0].median);
+                    programs[c].median / programs[0].median);
     }
 }
 

@@ -8,7 +8,7 @@
 
 enum { STEPS_PER_RUN = 2, MOST_SIZES = 16 };
 
-/* The second shows how far two equal contenders differ. */
+/* The second shows how far two equal programs differ. */
 static const struct {
     const char *name, *report, *trace, *counters;
 } modes[] = {{"off", "", "", ""},
@@ -36,7 +36,7 @@ static void print_figure(const char *label, int mode, const char *figure, double
 static void compare(int size, double seconds)
 {
     struct flow flow[MODES];
-    bench_form contenders[MODES];
+    bench_program programs[MODES];
     char label[32];
 
     snprintf(label, sizeof label, "size.%d", size);
@@ -51,11 +51,11 @@ static void compare(int size, double seconds)
         flow_start(&flow[m], "(*,*,BLOCK)");
         run_flow(&flow[m]);
         bench_check(survey_checksum(&flow[m]) == survey_checksum(flow), modes[m].name);
-        contenders[m] = (bench_form){.name = modes[m].name, .run = run_flow, .state = &flow[m]};
+        programs[m] = (bench_program){.name = modes[m].name, .run = run_flow, .state = &flow[m]};
     }
-    bench_compare(label, MODES, contenders, seconds);
+    bench_compare(label, MODES, programs, seconds);
     for (int m = 0; m < MODES; m++) {
-        print_figure(label, m, "time_over_off", contenders[m].relative);
+        print_figure(label, m, "time_over_off", programs[m].relative);
         const double start = MPI_Wtime();
         hpf_finalize(&flow[m].context);
         print_figure(label, m, "finalize_milliseconds", 1000 * (MPI_Wtime() - start));

@@ -136,13 +136,13 @@ static void compare(const char *family, int count, const job jobs[], double seco
 {
     enum { MOST_JOBS = 3 };
     builder builders[MOST_JOBS];
-    bench_form alone[MOST_JOBS], with_map[MOST_JOBS];
+    bench_program alone[MOST_JOBS], with_map[MOST_JOBS];
     double bytes[MOST_JOBS];
 
     for (int j = 0; j < count; j++) {
         open_builder(&builders[j], &jobs[j]);
-        alone[j] = (bench_form){.run = run_schedule, .state = &builders[j]};
-        with_map[j] = (bench_form){.run = run_map_and_schedule, .state = &builders[j]};
+        alone[j] = (bench_program){.run = run_schedule, .state = &builders[j]};
+        with_map[j] = (bench_program){.run = run_map_and_schedule, .state = &builders[j]};
         bytes[j] = bytes_held(&builders[j]);
     }
     bench_time(count, alone, seconds);

@@ -55,25 +55,25 @@ static void compare_building(hpf_context *context, exchange_case shape, double s
 {
     building builds[2] = {{.context = context, .shape = shape},
                           {.context = context, .shape = {10 * shape.edge, shape.axis}}};
-    bench_form contenders[2 + BY_HAND] = {
+    bench_program programs[2 + BY_HAND] = {
         {.name = "schedule", .run = run_build, .state = &builds[0], .prepare = prepare_build},
         {.name = "tenfold", .run = run_build, .state = &builds[1], .prepare = prepare_build}};
-    const int by_hand = by_hand_contenders(shape, &contenders[2]);
+    const int by_hand = by_hand_programs(shape, &programs[2]);
     const int64_t before = stats_of(context).schedules_built;
     char label[LABEL_SIZE];
 
     snprintf(label, sizeof label, "build.axis%d", shape.axis);
-    bench_compare(label, 2 + by_hand, contenders, seconds);
+    bench_compare(label, 2 + by_hand, programs, seconds);
     bench_check(stats_of(context).schedules_built - before == builds[0].builds + builds[1].builds,
                 "building a schedule in every run");
-    exchange_finish(by_hand, &contenders[2]);
+    exchange_finish(by_hand, &programs[2]);
     for (int b = 0; b < 2; b++) {
         hpf_schedule_destroy(&builds[b].schedule);
         hpf_map_destroy(&builds[b].map);
     }
     bench_figure(label, "share_of_one_exchange",
-                 contenders[0].median / bench_fastest(by_hand, &contenders[2])->median);
-    bench_figure(label, "growth_at_tenfold_edge", contenders[1].median / contenders[0].median);
+                 programs[0].median / bench_fastest(by_hand, &programs[2])->median);
+    bench_figure(label, "growth_at_tenfold_edge", programs[1].median / programs[0].median);
 }
 
 /* One set of arrays serves all the forms below, so that none is luckier with its addresses. */
@@ -190,10 +190,10 @@ static void close_forms(forms *self)
     hpf_schedule_destroy(&self->schedule);
     for (int f = 0; f < FIELDS; f++)
         hpf_array_destroy(&self->unseen[f]);
-    exchange_finish(1, &(bench_form){.name = "the library's forms", .state = self->fields});
+    exchange_finish(1, &(bench_program){.name = "the library's forms", .state = self->fields});
 }
 
-static void print_traffic(const char *label, const hpf_context *context, const bench_form *form)
+static void print_traffic(const char *label, const hpf_context *context, const bench_program *form)
 {
     char key[2 * LABEL_SIZE];
 
@@ -212,7 +212,7 @@ static void compare_forms(hpf_context *context, const char *variant, exchange_ca
 {
     enum { PLAN, CACHED, NEW_PLAN, NOTHING_KEPT, BY_FIELD, BY_SHIFT, STENCIL, FORMS };
     forms state;
-    bench_form form[FORMS] = {[PLAN] = {.name = "plan", .run = run_plan},
+    bench_program form[FORMS] = {[PLAN] = {.name = "plan", .run = run_plan},
                               [CACHED] = {.name = "cached_call", .run = run_cached},
                               [NEW_PLAN] = {.name = "new_plan", .run = run_new_plan},
                               [NOTHING_KEPT] = {.name = "nothing_kept", .run = run_nothing_kept},
@@ -241,16 +241,16 @@ static void compare_forms(hpf_context *context, const char *variant, exchange_ca
 static void compare_petsc(hpf_context *context, exchange_case shape, double seconds)
 {
     building build = {.context = context, .shape = shape};
-    bench_form contenders[] = {
+    bench_program programs[] = {
         {.name = "schedule", .run = run_build, .state = &build, .prepare = prepare_build},
         {.name = "petsc_dmda", .run = dmda_set_up, .state = &shape}};
 
     dmda_start();
-    bench_compare("set_up", 2, contenders, seconds);
+    bench_compare("set_up", 2, programs, seconds);
     dmda_stop();
     hpf_schedule_destroy(&build.schedule);
     hpf_map_destroy(&build.map);
-    bench_figure("set_up", "ratio_to_petsc_dmda", contenders[1].median / contenders[0].median);
+    bench_figure("set_up", "ratio_to_petsc_dmda", programs[1].median / programs[0].median);
 }
 #endif
 

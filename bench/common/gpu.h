@@ -20,7 +20,7 @@ void gpu_copy(void *to, const void *from, size_t bytes);
 void gpu_zero(void *memory, size_t bytes);
 void gpu_wait(void);
 
-/* A contender that copies one half of `memory`, of GPU_STREAM_BYTES, to the other, and waits. */
+/* A program that copies one half of `memory`, of GPU_STREAM_BYTES, to the other, and waits. */
 enum { GPU_STREAM_BYTES = 2000 << 20 };
 void gpu_stream(void *memory);
 

@@ -20,29 +20,29 @@ static double slowest(double seconds)
 }
 
 /* The mean time of a run on this rank. */
-static double time_runs(const bench_form *contender, long runs)
+static double time_runs(const bench_program *program, long runs)
 {
-    const long batches = contender->prepare ? runs : 1;
+    const long batches = program->prepare ? runs : 1;
     double total = 0;
 
     for (long batch = 0; batch < batches; batch++) {
-        if (contender->prepare)
-            contender->prepare(contender->state);
+        if (program->prepare)
+            program->prepare(program->state);
         MPI_Barrier(MPI_COMM_WORLD);
         const double start = cli_seconds();
         for (long run = runs / batches; run > 0; run--)
-            contender->run(contender->state);
+            program->run(program->state);
         total += cli_seconds() - start;
     }
     return total / (double)runs;
 }
 
 /* How many runs, with their preparation, fill a sample of this length. */
-static long runs_in(const bench_form *contender, double length)
+static long runs_in(const bench_program *program, double length)
 {
     for (long runs = 1;; runs *= 4) {
         const double start = cli_seconds();
-        time_runs(contender, runs);
+        time_runs(program, runs);
         const double took = slowest(cli_seconds() - start);
         if (took > length / 4)
             return (long)fmax(1, (double)runs * length / took);
@@ -71,7 +71,7 @@ static double median_ratio(const record *a, const record *b, int rounds)
     return quantile(ratios, rounds, 0.5);
 }
 
-void bench_time(int count, bench_form contenders[], double seconds)
+void bench_time(int count, bench_program programs[], double seconds)
 {
     cli_require(seconds >= 0 && seconds <= 3600, "--seconds %g: not from 0 to 3600", seconds);
     record *records = bench_alloc((size_t)count * sizeof *records);
@@ -79,57 +79,57 @@ void bench_time(int count, bench_form contenders[], double seconds)
 
     for (int c = 0; c < count; c++) {
         /* A first run may set things up, and says nothing about the next. */
-        time_runs(&contenders[c], 1);
+        time_runs(&programs[c], 1);
         records[c].runs =
-            seconds > 0 ? runs_in(&contenders[c], seconds / count / WANTED_ROUNDS) : 1;
+            seconds > 0 ? runs_in(&programs[c], seconds / count / WANTED_ROUNDS) : 1;
     }
     const double start = cli_seconds();
     while (rounds < FEWEST_ROUNDS ||
            (rounds < MOST_ROUNDS && slowest(cli_seconds() - start) < seconds)) {
         for (int turn = 0; turn < count; turn++) {
-            /* Both ways round, so that none always follows the same rival. */
+            /* Both ways round, so that none always follows the same baseline. */
             const int c = rounds % 2 ? count - 1 - turn : turn;
-            /* The rivals have emptied the caches, which a time loop would find warm. */
+            /* The baselines have emptied the caches, which a time loop would find warm. */
             if (seconds > 0 && records[c].runs > 1)
-                time_runs(&contenders[c], 1);
-            records[c].samples[rounds] = slowest(time_runs(&contenders[c], records[c].runs));
+                time_runs(&programs[c], 1);
+            records[c].samples[rounds] = slowest(time_runs(&programs[c], records[c].runs));
         }
         rounds++;
     }
     for (int c = 0; c < count; c++)
-        contenders[c].relative = median_ratio(&records[c], &records[0], rounds);
+        programs[c].relative = median_ratio(&records[c], &records[0], rounds);
     for (int c = 0; c < count; c++) {
         double *samples = records[c].samples;
         qsort(samples, (size_t)rounds, sizeof *samples, ascending);
-        contenders[c].median = quantile(samples, rounds, 0.5);
-        contenders[c].spread = (quantile(samples, rounds, 0.75) - quantile(samples, rounds, 0.25)) /
-                               contenders[c].median;
+        programs[c].median = quantile(samples, rounds, 0.5);
+        programs[c].spread = (quantile(samples, rounds, 0.75) - quantile(samples, rounds, 0.25)) /
+                               programs[c].median;
     }
     free(records);
 }
 
-void bench_compare(const char *label, int count, bench_form contenders[], double seconds)
+void bench_compare(const char *label, int count, bench_program programs[], double seconds)
 {
     char key[KEY_SIZE];
 
     cli_progress("timing %s", label);
-    bench_time(count, contenders, seconds);
+    bench_time(count, programs, seconds);
     cli_progress(NULL);
     for (int c = 0; c < count; c++) {
-        snprintf(key, sizeof key, "%s.%s.microseconds", label, contenders[c].name);
-        cli_result(key, "%.3f", 1e6 * contenders[c].median);
-        snprintf(key, sizeof key, "%s.%s.spread", label, contenders[c].name);
-        cli_result(key, "%.3f", contenders[c].spread);
+        snprintf(key, sizeof key, "%s.%s.microseconds", label, programs[c].name);
+        cli_result(key, "%.3f", 1e6 * programs[c].median);
+        snprintf(key, sizeof key, "%s.%s.spread", label, programs[c].name);
+        cli_result(key, "%.3f", programs[c].spread);
     }
 }
 
-const bench_form *bench_fastest(int count, const bench_form contenders[])
+const bench_program *bench_fastest(int count, const bench_program programs[])
 {
-    const bench_form *best = contenders;
+    const bench_program *best = programs;
 
     for (int c = 1; c < count; c++)
-        if (contenders[c].median < best->median)
-            best = &contenders[c];
+        if (programs[c].median < best->median)
+            best = &programs[c];
     return best;
 }
 

@@ -17,10 +17,10 @@ typedef struct {
     /* Set by bench_time(): seconds per run on the slowest rank, and the distance between the
      * quartiles as a share of that median. */
     double median, spread;
-    /* Also: the median over the rounds of its time over the first contender's. A machine whose
+    /* Also: the median over the rounds of its time over the first program's. A machine whose
      * speed drifts disturbs this less than it does a ratio of medians. */
     double relative;
-} bench_form;
+} bench_program;
 
 /* The row of a popt table for the time that each comparison may take. */
 #define BENCH_SECONDS_OPTION(seconds)                                                              \
@@ -29,17 +29,17 @@ typedef struct {
             "time to spend on each comparison", "S"                                                \
     }
 
-/* Time the contenders in turn, round after round, for about `seconds` in all. However short that
+/* Time the programs in turn, round after round, for about `seconds` in all. However short that
  * is, each runs once to warm up and three times more. */
-void bench_time(int count, bench_form contenders[], double seconds);
+void bench_time(int count, bench_program programs[], double seconds);
 
 /* bench_time(), then print `LABEL.NAME.microseconds` and `LABEL.NAME.spread` for each. */
-void bench_compare(const char *label, int count, bench_form contenders[], double seconds);
+void bench_compare(const char *label, int count, bench_program programs[], double seconds);
 
 /* The one with the least median. Local. */
-const bench_form *bench_fastest(int count, const bench_form contenders[]);
+const bench_program *bench_fastest(int count, const bench_program programs[]);
 
-/* Print `LABEL.NAME = value`, to four figures. A speed ratio is the rival's time over ours. */
+/* Print `LABEL.NAME = value`, to four figures. A speed ratio is the baseline's time over ours. */
 void bench_figure(const char *label, const char *name, double value);
 
 /* Ratios over several cases. Starts as zeros. */
@@ -70,9 +70,9 @@ typedef struct {
 } bench_bandwidth;
 
 /* bench_compare() with those three loops, on vectors of 128 MiB on each rank, as further
- * contenders: a shared machine's bandwidth changes from second to second. Also prints
+ * programs: a shared machine's bandwidth changes from second to second. Also prints
  * `LABEL.{read,copy,triad}.gb_per_second`. */
-bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_form contenders[],
+bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_program programs[],
                                           double seconds);
 
 #endif

@@ -52,18 +52,18 @@ static void run_triad(void *state)
         v.a[i] = v.b[i] + 3 * v.c[i];
 }
 
-bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_form contenders[],
+bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_program programs[],
                                           double seconds)
 {
     /* With no time to measure, a run only checks. */
     vectors v = {.count = (size_t)1 << (seconds > 0 ? 24 : 10)};
-    bench_form *all = bench_alloc((size_t)(count + 3) * sizeof *all), *loops = all + count;
+    bench_program *all = bench_alloc((size_t)(count + 3) * sizeof *all), *loops = all + count;
     int ranks = 0;
 
-    memcpy(all, contenders, (size_t)count * sizeof *all);
-    loops[0] = (bench_form){.name = "read", .run = run_read, .state = &v};
-    loops[1] = (bench_form){.name = "copy", .run = run_copy, .state = &v};
-    loops[2] = (bench_form){.name = "triad", .run = run_triad, .state = &v};
+    memcpy(all, programs, (size_t)count * sizeof *all);
+    loops[0] = (bench_program){.name = "read", .run = run_read, .state = &v};
+    loops[1] = (bench_program){.name = "copy", .run = run_copy, .state = &v};
+    loops[2] = (bench_program){.name = "triad", .run = run_triad, .state = &v};
 
     /* Not bench_alloc(): each thread must be the first to touch its pages. */
     v.a = malloc(3 * v.count * sizeof(double));
@@ -78,7 +78,7 @@ bench_bandwidth bench_compare_with_memory(const char *label, int count, bench_fo
         v.b[i] = 1;
     }
     bench_compare(label, count + 3, all, seconds);
-    memcpy(contenders, all, (size_t)count * sizeof *all);
+    memcpy(programs, all, (size_t)count * sizeof *all);
     bool right = v.sum == (double)v.count;
     for (size_t i = 0; i < v.count; i++)
         right &= v.a[i] == 4;

@@ -186,14 +186,14 @@ static by_hand *open_in_place(exchange_case shape)
     return self;
 }
 
-int by_hand_contenders(exchange_case shape, bench_form contenders[])
+int by_hand_programs(exchange_case shape, bench_program programs[])
 {
     int count = 0;
 
-    contenders[count++] = exchange_contender("per_field", run_packed, open_packed(shape, 1));
-    contenders[count++] = exchange_contender("aggregated", run_packed, open_packed(shape, FIELDS));
-    contenders[count++] = exchange_contender("subarray", run_unpacked, open_subarray(shape));
+    programs[count++] = exchange_program("per_field", run_packed, open_packed(shape, 1));
+    programs[count++] = exchange_program("aggregated", run_packed, open_packed(shape, FIELDS));
+    programs[count++] = exchange_program("subarray", run_unpacked, open_subarray(shape));
     if (shape.axis == 2)
-        contenders[count++] = exchange_contender("in_place", run_unpacked, open_in_place(shape));
+        programs[count++] = exchange_program("in_place", run_unpacked, open_in_place(shape));
     return count;
 }

@@ -129,9 +129,9 @@ static void run_ghosts_only(void *state)
     MUST(PetscSFBcastEnd(self->ghosts, self->point, self->cells, self->cells, MPI_REPLACE));
 }
 
-int dmda_contenders(exchange_case shape, bench_form contenders[])
+int dmda_programs(exchange_case shape, bench_program programs[])
 {
-    contenders[0] = exchange_contender("petsc_dmda", run_local_to_local, open_dmda(shape));
-    contenders[1] = exchange_contender("petsc_sf", run_ghosts_only, open_ghosts_only(shape));
+    programs[0] = exchange_program("petsc_dmda", run_local_to_local, open_dmda(shape));
+    programs[1] = exchange_program("petsc_sf", run_ghosts_only, open_ghosts_only(shape));
     return DMDA_CONTENDERS;
 }

@@ -8,9 +8,9 @@
 void dmda_start(void);
 void dmda_stop(void);
 
-/* Adds DMDA_CONTENDERS contenders, and returns that number. */
+/* Adds DMDA_CONTENDERS programs, and returns that number. */
 enum { DMDA_CONTENDERS = 2 };
-int dmda_contenders(exchange_case shape, bench_form contenders[]);
+int dmda_programs(exchange_case shape, bench_program programs[]);
 
 /* Set up a DMDA, whose scatter is its schedule, for the exchange_case at `shape`, and free it. */
 void dmda_set_up(void *shape);

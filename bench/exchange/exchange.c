@@ -82,12 +82,12 @@ void exchange_step(void *state)
     visit_layers(self, edge - WIDTH, rank, edge - WIDTH, true);
 }
 
-void exchange_finish(int count, const bench_form contenders[])
+void exchange_finish(int count, const bench_program programs[])
 {
     for (int c = 0; c < count; c++) {
-        exchange *state = contenders[c].state;
+        exchange *state = programs[c].state;
         exchange_step(state);
-        bench_check(!state->wrong && state->step > 1, contenders[c].name);
+        bench_check(!state->wrong && state->step > 1, programs[c].name);
         state->close(state);
         free(state);
     }

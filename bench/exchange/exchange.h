@@ -12,7 +12,7 @@ typedef struct {
     int edge, axis; /* axis 0 is the fastest in memory */
 } exchange_case;
 
-/* The start of every contender's state. */
+/* The start of every program's state. */
 typedef struct exchange {
     exchange_case shape;
     double *field[FIELDS]; /* the first owned cell of each */
@@ -32,24 +32,24 @@ void exchange_lay_out(exchange *state, double *block);
 double *exchange_allocate(exchange *state);
 
 /* What a time step does between exchanges: read the shadows, which checks them, and rewrite the
- * faces. So no contender finds its data in a cache where a real program would not have left it. */
+ * faces. So no program finds its data in a cache where a real program would not have left it. */
 void exchange_step(void *state);
 
-static inline bench_form exchange_contender(const char *name, void (*run)(void *), void *state)
+static inline bench_program exchange_program(const char *name, void (*run)(void *), void *state)
 {
-    return (bench_form){.name = name, .run = run, .state = state, .prepare = exchange_step};
+    return (bench_program){.name = name, .run = run, .state = state, .prepare = exchange_step};
 }
 
 /* End the program if any exchange was wrong, and free the states. */
-void exchange_finish(int count, const bench_form contenders[]);
+void exchange_finish(int count, const bench_program programs[]);
 
-/* Hand-written MPI: adds up to BY_HAND contenders, and returns how many. */
+/* Hand-written MPI: adds up to BY_HAND programs, and returns how many. */
 enum { BY_HAND = 4 };
-int by_hand_contenders(exchange_case shape, bench_form contenders[]);
+int by_hand_programs(exchange_case shape, bench_program programs[]);
 
-/* A shared window: adds WINDOWS contenders and returns that number, or none between nodes. The
+/* A shared window: adds WINDOWS programs and returns that number, or none between nodes. The
  * first WINDOWS_BY_MESSAGE synchronise through MPI, and the others through atomic counters. */
 enum { WINDOWS = 4, WINDOWS_BY_MESSAGE = 2 };
-int window_contenders(exchange_case shape, bench_form contenders[]);
+int window_programs(exchange_case shape, bench_program programs[]);
 
 #endif

@@ -185,14 +185,14 @@ static bool on_one_node(void)
     return here == all;
 }
 
-int window_contenders(exchange_case shape, bench_form contenders[])
+int window_programs(exchange_case shape, bench_program programs[])
 {
     if (!on_one_node())
         return 0;
-    contenders[0] = exchange_contender("window", run_direct, open_window(shape, false, false));
-    contenders[1] =
-        exchange_contender("window_packed", run_packed, open_window(shape, true, false));
-    contenders[2] = exchange_contender("atomic", run_direct, open_window(shape, false, true));
-    contenders[3] = exchange_contender("atomic_packed", run_packed, open_window(shape, true, true));
+    programs[0] = exchange_program("window", run_direct, open_window(shape, false, false));
+    programs[1] =
+        exchange_program("window_packed", run_packed, open_window(shape, true, false));
+    programs[2] = exchange_program("atomic", run_direct, open_window(shape, false, true));
+    programs[3] = exchange_program("atomic_packed", run_packed, open_window(shape, true, true));
     return WINDOWS;
 }

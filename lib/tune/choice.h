@@ -44,7 +44,7 @@ typedef struct {
     double seconds[HPFI_MOST_CANDIDATES][HPFI_MOST_ROUNDS];
 } hpfi_times;
 
-/* Whose turn it is. Rounds go both ways, so that none always follows the same rival. */
+/* Whose turn it is. Rounds go both ways, so that none always follows the same baseline. */
 static inline int hpfi_candidate_at(int turn, int candidates)
 {
     return turn / candidates % 2 ? candidates - 1 - turn % candidates : turn % candidates;

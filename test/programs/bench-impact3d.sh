@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every contender of the benchmark computes the same bits, which it checks before timing them.
+# Every program of the benchmark computes the same bits, which it checks before timing them.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every contender of bench/operations gets the right results, at sizes that nothing divides.
+# Every program of bench/operations gets the right results, at sizes that nothing divides.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every contender of bench/halo and bench/schedule moves the right data. Nothing here is timed.
+# Every program of bench/halo and bench/schedule moves the right data. Nothing here is timed.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every contender of bench/irregular gathers and adds the right values.
+# Every program of bench/irregular gathers and adds the right values.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Every contender of bench/remap moves the right data, on sides that no block divides.
+# Every program of bench/remap moves the right data, on sides that no block divides.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 

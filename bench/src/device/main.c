@@ -85,7 +85,7 @@ static void reflect_by_hand(void *argument)
 
 static void compare_reflects(state *s, int edge, double seconds)
 {
-    bench_form both[] = {{.name = "hpfrt", .run = reflect, .state = s},
+    bench_program both[] = {{.name = "hpfrt", .run = reflect, .state = s},
                          {.name = "hand", .run = reflect_by_hand, .state = s}};
     hpf_stats once;
 
@@ -140,7 +140,7 @@ static void sum(void *argument)
 static void compare_with_copy(state *s, double seconds)
 {
     const double cells = (double)SQUARE * SQUARE;
-    bench_form all[] = {{.name = "copy", .run = copy, .state = s},
+    bench_program all[] = {{.name = "copy", .run = copy, .state = s},
                         {.name = "transpose", .run = transpose, .state = s},
                         {.name = "assign", .run = assign, .state = s},
                         {.name = "sum", .run = sum, .state = s}};

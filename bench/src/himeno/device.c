@@ -11,7 +11,7 @@
 
 enum { ITERATIONS_PER_RUN = 10 };
 
-struct rivals {
+struct baselines {
     struct jacobi jacobi;
     struct cuda_grid grid;
     double gosa; /* the hand-written program's */
@@ -19,70 +19,70 @@ struct rivals {
     float *staging;
 };
 
-static void start(struct rivals *rivals, hpf_context *context, struct problem problem)
+static void start(struct baselines *baselines, hpf_context *context, struct problem problem)
 {
     const int64_t *extent = problem.extent;
 
-    *rivals =
-        (struct rivals){.jacobi = {.context = context, .problem = problem, .memory = HPF_DEVICE},
+    *baselines =
+        (struct baselines){.jacobi = {.context = context, .problem = problem, .memory = HPF_DEVICE},
                         .grid = {.extent = {(int)extent[0], (int)extent[1], (int)extent[2]},
                                  .gosa = gpu_alloc(sizeof(double))},
                         .points = (size_t)(extent[0] * extent[1] * extent[2])};
-    jacobi_start(&rivals->jacobi, "(BLOCK,*,*)");
-    rivals->staging = bench_alloc(rivals->points * sizeof(float));
+    jacobi_start(&baselines->jacobi, "(BLOCK,*,*)");
+    baselines->staging = bench_alloc(baselines->points * sizeof(float));
     for (int a = 0; a < ARRAYS; a++) {
 #pragma omp parallel for
         for (int64_t row = 0; row < extent[0] * extent[1]; row++)
-            initial_row(rivals->staging + row * extent[2], &problem, a, row / extent[1],
+            initial_row(baselines->staging + row * extent[2], &problem, a, row / extent[1],
                         row % extent[1], 0, extent[2] - 1);
-        rivals->grid.array[a] = gpu_alloc(rivals->points * sizeof(float));
-        gpu_copy(rivals->grid.array[a], rivals->staging, rivals->points * sizeof(float));
+        baselines->grid.array[a] = gpu_alloc(baselines->points * sizeof(float));
+        gpu_copy(baselines->grid.array[a], baselines->staging, baselines->points * sizeof(float));
     }
 }
 
-static void finish(struct rivals *rivals)
+static void finish(struct baselines *baselines)
 {
     for (int a = 0; a < ARRAYS; a++)
-        gpu_free(rivals->grid.array[a]);
-    gpu_free(rivals->grid.gosa);
-    free(rivals->staging);
+        gpu_free(baselines->grid.array[a]);
+    gpu_free(baselines->grid.gosa);
+    free(baselines->staging);
 }
 
 static void run_library(void *state)
 {
-    const struct rivals *rivals = state;
+    const struct baselines *baselines = state;
 
-    jacobi_iterate(&rivals->jacobi, ITERATIONS_PER_RUN);
-    hpf_device_wait(rivals->jacobi.context);
+    jacobi_iterate(&baselines->jacobi, ITERATIONS_PER_RUN);
+    hpf_device_wait(baselines->jacobi.context);
 }
 
 static void run_by_hand(void *state)
 {
-    struct rivals *rivals = state;
+    struct baselines *baselines = state;
 
     for (int n = 0; n < ITERATIONS_PER_RUN; n++)
-        rivals->gosa = cuda_iterate(&rivals->grid);
+        baselines->gosa = cuda_iterate(&baselines->grid);
 }
 
-static void check_agreement(struct rivals *rivals)
+static void check_agreement(struct baselines *baselines)
 {
     uint64_t checksum = 0;
 
-    run_library(rivals);
-    run_by_hand(rivals);
-    gpu_copy(rivals->staging, rivals->grid.array[P], rivals->points * sizeof(float));
-    for (size_t n = 0; n < rivals->points; n++)
-        checksum += checksum_term((int64_t)n, (double)rivals->staging[n]);
-    bench_check(checksum == jacobi_pressure(&rivals->jacobi).checksum, "the bits of p");
-    bench_check(fabs(rivals->gosa / rivals->jacobi.gosa - 1) < 1e-9, "gosa");
+    run_library(baselines);
+    run_by_hand(baselines);
+    gpu_copy(baselines->staging, baselines->grid.array[P], baselines->points * sizeof(float));
+    for (size_t n = 0; n < baselines->points; n++)
+        checksum += checksum_term((int64_t)n, (double)baselines->staging[n]);
+    bench_check(checksum == jacobi_pressure(&baselines->jacobi).checksum, "the bits of p");
+    bench_check(fabs(baselines->gosa / baselines->jacobi.gosa - 1) < 1e-9, "gosa");
 }
 
-static void compare(struct rivals *rivals, double seconds)
+static void compare(struct baselines *baselines, double seconds)
 {
-    const char *label = size_names[rivals->jacobi.problem.size];
-    const double points = interior_points(&rivals->jacobi.problem) * ITERATIONS_PER_RUN;
-    bench_form all[] = {{.name = "library", .run = run_library, .state = rivals},
-                        {.name = "cuda", .run = run_by_hand, .state = rivals},
+    const char *label = size_names[baselines->jacobi.problem.size];
+    const double points = interior_points(&baselines->jacobi.problem) * ITERATIONS_PER_RUN;
+    bench_program all[] = {{.name = "library", .run = run_library, .state = baselines},
+                        {.name = "cuda", .run = run_by_hand, .state = baselines},
                         {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
 
     bench_compare(label, 3, all, seconds);
@@ -103,7 +103,7 @@ int main(int argc, char **argv)
                                     &size_name, 0, "XS, S, M, L or XL", "SIZE"},
                                    BENCH_SECONDS_OPTION(&seconds),
                                    POPT_TABLEEND};
-    struct rivals varied, standard;
+    struct baselines varied, standard;
     hpf_context *context;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});

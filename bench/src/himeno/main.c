@@ -52,7 +52,7 @@ static void compare(struct problem problem, double seconds)
     const double points = interior_points(&problem);
     struct by_hand by_hand = {slab_create(&problem), 0};
     struct jacobi untiled = {.problem = problem}, tiled = {.problem = problem, .depth = depth};
-    bench_form contenders[CONTENDERS] = {
+    bench_program programs[CONTENDERS] = {
         [UNTILED] = {.name = "untiled", .run = run_library, .state = &untiled},
         [BY_HAND] = {.name = "by_hand", .run = run_by_hand, .state = &by_hand},
         [TILED] = {.name = "tiled", .run = run_library, .state = &tiled}};
@@ -64,18 +64,18 @@ static void compare(struct problem problem, double seconds)
     start_and_check(&tiled, iterations, &by_hand, "tiled");
 
     const bench_bandwidth memory =
-        bench_compare_with_memory(label, CONTENDERS, contenders, seconds);
-    const double tiled_seconds = contenders[TILED].median / iterations;
-    const double bandwidth = BYTES_PER_POINT * points / contenders[UNTILED].median;
+        bench_compare_with_memory(label, CONTENDERS, programs, seconds);
+    const double tiled_seconds = programs[TILED].median / iterations;
+    const double bandwidth = BYTES_PER_POINT * points / programs[UNTILED].median;
     bench_figure(label, "untiled.mflops",
-                 FLOP_PER_POINT * points / contenders[UNTILED].median / 1e6);
-    bench_figure(label, "untiled.ratio", contenders[BY_HAND].relative);
+                 FLOP_PER_POINT * points / programs[UNTILED].median / 1e6);
+    bench_figure(label, "untiled.ratio", programs[BY_HAND].relative);
     bench_figure(label, "untiled.gb_per_second", bandwidth / 1e9);
     bench_figure(label, "untiled.share_of_triad", bandwidth / memory.triad);
     bench_figure(label, "untiled.share_of_read", bandwidth / memory.read);
     bench_figure(label, "tiled.mflops", FLOP_PER_POINT * points / tiled_seconds / 1e6);
     bench_figure(label, "tiled.ratio",
-                 contenders[BY_HAND].relative * iterations / contenders[TILED].relative);
+                 programs[BY_HAND].relative * iterations / programs[TILED].relative);
     hpf_finalize(&tiled.context);
     hpf_finalize(&untiled.context);
     slab_destroy(by_hand.slab);

@@ -26,7 +26,7 @@ void idiom_register(const char *name, idiom_function *function)
 void idiom_compare(const idiom *it, void (*library)(void *state), void (*plain)(void *state),
                    void *state)
 {
-    bench_form forms[] = {{.name = "library", .run = library, .state = state},
+    bench_program forms[] = {{.name = "library", .run = library, .state = state},
                           {.name = "plain", .run = plain, .state = state}};
 
     bench_time(2, forms, seconds);

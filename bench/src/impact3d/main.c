@@ -53,9 +53,9 @@ static void finish_flow(struct flow *flow)
     hpf_finalize(&flow->context);
 }
 
-static void print_rate(const char *label, int size, const bench_form *contender)
+static void print_rate(const char *label, int size, const bench_program *program)
 {
-    bench_figure(label, "cell_steps_per_second", pow(size, 3) * STEPS_PER_RUN / contender->median);
+    bench_figure(label, "cell_steps_per_second", pow(size, 3) * STEPS_PER_RUN / program->median);
 }
 
 static void against_hand_written(const char *label, int size, double seconds)
@@ -63,7 +63,7 @@ static void against_hand_written(const char *label, int size, double seconds)
     cli_require(size >= REACH * ranks, "size %d: too small for %d slabs", size, ranks);
     const int slabs[AXES] = {1, 1, ranks};
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
-    bench_form contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
+    bench_program programs[] = {{.name = "library", .run = run_flow, .state = &flow},
                                {.name = "mpi_per_field",
                                 .run = run_brick,
                                 .state = brick_create(&flow.setup, slabs, ONE_PER_FIELD)},
@@ -73,14 +73,14 @@ static void against_hand_written(const char *label, int size, double seconds)
     const uint64_t checksum = checksum_after_run(&flow);
 
     for (int c = 1; c < 3; c++) {
-        run_brick(contenders[c].state);
-        bench_check(brick_checksum(contenders[c].state) == checksum, contenders[c].name);
+        run_brick(programs[c].state);
+        bench_check(brick_checksum(programs[c].state) == checksum, programs[c].name);
     }
-    bench_compare(label, 3, contenders, seconds);
-    print_rate(label, size, &contenders[0]);
-    bench_figure(label, "ratio", fmin(contenders[1].relative, contenders[2].relative));
+    bench_compare(label, 3, programs, seconds);
+    print_rate(label, size, &programs[0]);
+    bench_figure(label, "ratio", fmin(programs[1].relative, programs[2].relative));
     for (int c = 1; c < 3; c++)
-        brick_destroy(contenders[c].state);
+        brick_destroy(programs[c].state);
     finish_flow(&flow);
 }
 
@@ -96,13 +96,13 @@ static void against_variant(const char *label, int size, double seconds, const c
                             struct flow variant)
 {
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
-    bench_form contenders[] = {{.name = "library", .run = run_flow, .state = &flow},
+    bench_program programs[] = {{.name = "library", .run = run_flow, .state = &flow},
                                {.name = name, .run = run_flow, .state = &variant}};
 
     bench_check(checksum_after_run(&flow) == checksum_after_run(&variant), name);
     bench_check(bytes_sent(&flow) == bytes_sent(&variant), "sending the same bytes");
-    bench_compare(label, 2, contenders, seconds);
-    bench_figure(label, "ratio", contenders[1].relative);
+    bench_compare(label, 2, programs, seconds);
+    bench_figure(label, "ratio", programs[1].relative);
     finish_flow(&variant);
     finish_flow(&flow);
 }
@@ -149,7 +149,7 @@ static void against_one_core(const char *label, int size, double seconds)
     /* Every rank runs a whole problem by itself, which shows what the cores can give together. */
     struct flow copy = start_flow(MPI_COMM_SELF, size, NULL, false);
     bench_check(checksum_after_run(&copy) == checksum, "copies");
-    bench_form contenders[] = {{.name = "one", .run = run_solo, .state = &solo[0]},
+    bench_program programs[] = {{.name = "one", .run = run_solo, .state = &solo[0]},
                                {.name = "threads", .run = run_solo, .state = &solo[1]},
                                {.name = "ranks", .run = run_flow, .state = &flow},
                                {.name = "copies", .run = run_flow, .state = &copy}};
@@ -160,12 +160,12 @@ static void against_one_core(const char *label, int size, double seconds)
             solo[s].flow = start_flow(MPI_COMM_SELF, size, NULL, false);
         }
         run_solo(&solo[s]);
-        bench_check(rank != 0 || survey_checksum(&solo[s].flow) == checksum, contenders[s].name);
+        bench_check(rank != 0 || survey_checksum(&solo[s].flow) == checksum, programs[s].name);
     }
-    bench_compare(label, 4, contenders, seconds);
-    bench_figure(label, "copies_ratio", ranks / contenders[3].relative);
-    bench_figure(label, "threads_ratio", 1 / contenders[1].relative);
-    bench_figure(label, "ranks_ratio", 1 / contenders[2].relative);
+    bench_compare(label, 4, programs, seconds);
+    bench_figure(label, "copies_ratio", ranks / programs[3].relative);
+    bench_figure(label, "threads_ratio", 1 / programs[1].relative);
+    bench_figure(label, "ranks_ratio", 1 / programs[2].relative);
     for (int s = 0; s < 2; s++)
         finish_flow(&solo[s].flow);
     finish_flow(&copy);
@@ -179,18 +179,18 @@ static void against_roofline(const char *label, int size, double seconds)
 {
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
     double cell_steps = pow(size, 3) * STEPS_PER_RUN / ranks;
-    bench_form contenders[] = {
+    bench_program programs[] = {
         {.name = "library", .run = run_flow, .state = &flow},
         {.name = "multiply_add", .run = roofline_multiply_add, .state = &cell_steps},
         {.name = "divide", .run = roofline_divide, .state = &cell_steps}};
-    const bench_bandwidth memory = bench_compare_with_memory(label, 3, contenders, seconds);
-    const double rate = cell_steps * ranks / contenders[0].median;
+    const bench_bandwidth memory = bench_compare_with_memory(label, 3, programs, seconds);
+    const double rate = cell_steps * ranks / programs[0].median;
 
-    print_rate(label, size, &contenders[0]);
+    print_rate(label, size, &programs[0]);
     bench_figure(label, "gflops", rate * CELL_FLOPS / 1e9);
     bench_figure(label, "flops_per_byte", (double)CELL_FLOPS / CELL_BYTES);
-    bench_figure(label, "share_of_peak", contenders[1].relative);
-    bench_figure(label, "share_of_divider", contenders[2].relative);
+    bench_figure(label, "share_of_peak", programs[1].relative);
+    bench_figure(label, "share_of_divider", programs[2].relative);
     bench_figure(label, "share_of_memory", rate * CELL_BYTES / memory.copy);
     finish_flow(&flow);
 }

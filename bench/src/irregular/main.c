@@ -64,21 +64,21 @@ static void touch(void *state)
 static void compare(const char *pattern_name, const char *operation, void (*run)(void *),
                     entrant entrants[], double seconds)
 {
-    bench_form contenders[WAYS];
+    bench_program programs[WAYS];
     char label[64], name[64];
 
     snprintf(label, sizeof label, "%s.%s", pattern_name, operation);
     for (int w = 0; w < WAYS; w++)
-        contenders[w] = (bench_form){.name = entrants[w].open->name,
+        programs[w] = (bench_program){.name = entrants[w].open->name,
                                      .run = run,
                                      .state = &entrants[w],
                                      .prepare = run == set_up ? NULL : touch};
-    bench_compare(label, WAYS, contenders, seconds);
-    for (int rival = HAND; rival < WAYS; rival++)
+    bench_compare(label, WAYS, programs, seconds);
+    for (int baseline = HAND; baseline < WAYS; baseline++)
         for (int ours = SHARED; ours <= THROUGH_MPI; ours++) {
             snprintf(name, sizeof name, "%sratio_to_%s", ours == SHARED ? "" : "mpi_",
-                     contenders[rival].name);
-            bench_figure(label, name, contenders[rival].median / contenders[ours].median);
+                     programs[baseline].name);
+            bench_figure(label, name, programs[baseline].median / programs[ours].median);
         }
 }
 

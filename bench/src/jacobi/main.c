@@ -65,32 +65,32 @@ static bool has_decayed(const hand_grid *grid, int sweeps)
 }
 
 /* Both sides do the same number of sweeps, each in all its ways. */
-static void verify(const bench_form contender[], hand_grid *grid, hpf_array *u, int sweeps)
+static void verify(const bench_program program[], hand_grid *grid, hpf_array *u, int sweeps)
 {
     const int untiled_runs = HAND_WAYS - 1, total = sweeps + untiled_runs * UNTILED_SWEEPS;
 
     reset(grid, u);
     for (int run = 0; run < total / UNTILED_SWEEPS; run++)
-        contender[run % HAND_WAYS].run(contender[run % HAND_WAYS].state);
+        program[run % HAND_WAYS].run(program[run % HAND_WAYS].state);
     for (int run = 0; run <= untiled_runs; run++)
-        library_sweeps(contender[run == 1 ? TILED : UNTILED].state);
+        library_sweeps(program[run == 1 ? TILED : UNTILED].state);
     bench_check(has_decayed(grid, total), "the baseline against the exact decay");
     bench_check(same_bits(grid, u), "the library against the baseline, bit for bit");
 }
 
-static void report(bench_form contender[], int sweeps, double updates)
+static void report(bench_program program[], int sweeps, double updates)
 {
     for (int c = 0; c < CONTENDERS; c++) {
-        contender[c].median /= c == TILED ? sweeps : UNTILED_SWEEPS;
-        bench_figure(contender[c].name, "milliseconds_per_sweep", 1e3 * contender[c].median);
-        bench_figure(contender[c].name, "spread", contender[c].spread);
+        program[c].median /= c == TILED ? sweeps : UNTILED_SWEEPS;
+        bench_figure(program[c].name, "milliseconds_per_sweep", 1e3 * program[c].median);
+        bench_figure(program[c].name, "spread", program[c].spread);
     }
-    const bench_form *best = bench_fastest(HAND_WAYS, contender);
+    const bench_program *best = bench_fastest(HAND_WAYS, program);
     cli_result("best_by_hand", "%s", best->name);
-    bench_figure("library_untiled", "over_plain", contender[0].median / contender[UNTILED].median);
-    bench_figure("library_tiled", "updates_per_second", updates / contender[TILED].median);
-    bench_figure("library_tiled", "over_plain", contender[0].median / contender[TILED].median);
-    bench_figure("library_tiled", "over_best", best->median / contender[TILED].median);
+    bench_figure("library_untiled", "over_plain", program[0].median / program[UNTILED].median);
+    bench_figure("library_tiled", "updates_per_second", updates / program[TILED].median);
+    bench_figure("library_tiled", "over_plain", program[0].median / program[TILED].median);
+    bench_figure("library_tiled", "over_best", best->median / program[TILED].median);
 }
 
 static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_options options,
@@ -101,7 +101,7 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
         {.kernel = jacobi_sweep, .use = {HPF_WRITES(u[1]), HPF_READS_AT(u[0], "star(1)")}},
         {.kernel = jacobi_sweep, .use = {HPF_WRITES(u[0]), HPF_READS_AT(u[1], "star(1)")}}};
     library_run untiled = {.sweeps = UNTILED_SWEEPS}, tiled = {.sweeps = sweeps};
-    bench_form contender[CONTENDERS] = {
+    bench_program program[CONTENDERS] = {
         [UNTILED] = {.name = "library_untiled", .run = library_sweeps, .state = &untiled},
         [TILED] = {.name = "library_tiled", .run = library_sweeps, .state = &tiled}};
     hand_run by_hand[HAND_WAYS];
@@ -110,8 +110,8 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
     hand_open(&grid, size);
     for (int way = 0; way < HAND_WAYS; way++) {
         by_hand[way] = (hand_run){&grid, UNTILED_SWEEPS, way % 2, way / 2};
-        contender[way] =
-            (bench_form){.name = names[way], .run = hand_sweeps, .state = &by_hand[way]};
+        program[way] =
+            (bench_program){.name = names[way], .run = hand_sweeps, .state = &by_hand[way]};
     }
     hpf_sequence_create(2, step, &(hpf_sequence_options){.untiled = true}, &untiled.sequence);
     hpf_sequence_create(2, step, &options, &tiled.sequence);
@@ -119,10 +119,10 @@ static void compare(hpf_array *const u[2], int size, int sweeps, hpf_sequence_op
     cli_result("sweeps_per_pass", "%d", info.tiled ? 2 * info.steps_per_pass : 1);
     cli_result("tile", "%ld x %ld x %ld", (long)info.tile[0], (long)info.tile[1],
                (long)info.tile[2]);
-    verify(contender, &grid, u[0], sweeps);
+    verify(program, &grid, u[0], sweeps);
     cli_result("verified", "yes");
-    bench_time(CONTENDERS, contender, seconds);
-    report(contender, sweeps, pow(size, 3) * grid.ranks);
+    bench_time(CONTENDERS, program, seconds);
+    report(program, sweeps, pow(size, 3) * grid.ranks);
     hand_close(&grid);
 }
 

@@ -1,4 +1,4 @@
-/* What all contenders solve: Jacobi sweeps for Laplace's equation on size x size x (size * ranks)
+/* What all programs solve: Jacobi sweeps for Laplace's equation on size x size x (size * ranks)
  * points counted from 1, with zeros around them. */
 #ifndef BENCH_JACOBI_PROBLEM_H
 #define BENCH_JACOBI_PROBLEM_H

@@ -65,7 +65,7 @@ int main(int argc, char **argv)
     const bool first = hpf_context_rank(context) == 0;
     run runs[CONTENDERS] = {
         {steps, first ? &plain : NULL, NULL}, {steps, NULL, &untiled}, {steps, NULL, &tiled}};
-    bench_form contender[CONTENDERS] = {
+    bench_program program[CONTENDERS] = {
         {.name = "plain", .run = advance, .state = &runs[PLAIN]},
         {.name = "library_untiled", .run = advance, .state = &runs[UNTILED]},
         {.name = "library", .run = advance, .state = &runs[TILED]}};
@@ -82,12 +82,12 @@ int main(int argc, char **argv)
     bench_check(same_bits(&plain, &tiled, first), "the tiled steps against plain C");
     cli_result("verified", "yes");
 
-    bench_time(CONTENDERS, contender, seconds);
+    bench_time(CONTENDERS, program, seconds);
     for (int c = 0; c < CONTENDERS; c++) {
-        bench_figure(contender[c].name, "milliseconds_per_step", 1e3 * contender[c].median / steps);
-        bench_figure(contender[c].name, "spread", contender[c].spread);
+        bench_figure(program[c].name, "milliseconds_per_step", 1e3 * program[c].median / steps);
+        bench_figure(program[c].name, "spread", program[c].spread);
         if (c != PLAIN)
-            bench_figure(contender[c].name, "over_plain", 1 / contender[c].relative);
+            bench_figure(program[c].name, "over_plain", 1 / program[c].relative);
     }
     plain_free(&plain);
     hpf_finalize(&context);

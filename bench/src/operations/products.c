@@ -67,13 +67,13 @@ static hpf_array *matrix_create(const hpf_map *map, int rank, int which)
 }
 
 /* Run it once more on a cleared result, and work out some elements from the definition. */
-static void check(const bench_form *contender)
+static void check(const bench_program *program)
 {
-    const product *self = contender->state;
+    const product *self = program->state;
     bool right = true;
 
     hpf_fill(self->c, NULL, &(double){0.5});
-    contender->run(contender->state);
+    program->run(program->state);
     for (uint64_t n = 0; n < 200; n++) {
         const hpf_index at[] = {(hpf_index)(scramble(n) % (uint64_t)self->side),
                                 (hpf_index)(scramble(~n) % (uint64_t)self->columns)};
@@ -83,7 +83,7 @@ static void check(const bench_form *contender)
             expected += entry(0, at[0], k) * entry(1, k, at[1]);
         right &= !found || *found == expected;
     }
-    bench_check(right, contender->name);
+    bench_check(right, program->name);
 }
 
 static void compare_on_grid(const settings *chosen, int rows, int columns, int block)
@@ -101,14 +101,14 @@ static void compare_on_grid(const settings *chosen, int rows, int columns, int b
                     matrix_create(map, rank, 1),
                     matrix_create(map, rank, 2),
                     {1, 0, n, n, block, block, 0, 0, 1}};
-    bench_form all[2] = {{"library", multiply, .state = &self}};
+    bench_program all[2] = {{"library", multiply, .state = &self}};
     int count = 1;
 #ifdef HAVE_SCALAPACK
     if (hpf_array_view(self.a).stride[1] > 0)
         self.descriptor[8] = (int)hpf_array_view(self.a).stride[1];
     Cblacs_get(-1, 0, &self.descriptor[1]);
     Cblacs_gridinit(&self.descriptor[1], "Column", rows, columns);
-    all[count++] = (bench_form){"pblas", multiply_by_pblas, .state = &self};
+    all[count++] = (bench_program){"pblas", multiply_by_pblas, .state = &self};
 #endif
     for (int vector = 0; vector < 2; vector++, self.columns = 1) {
         snprintf(text, sizeof text, "%s.grid%dx%d.block%d", vector ? "matvec" : "matmul", rows,

@@ -91,7 +91,7 @@ void compare_sorts(const settings *chosen)
     for (const kind *of = kinds; of < kinds + sizeof kinds / sizeof *kinds; of++) {
         sorting self = {of, vector_create(chosen, of->type, each),
                         vector_create(chosen, of->grades ? HPF_INT32 : of->type, each)};
-        bench_form library = {"library", run, .state = &self};
+        bench_program library = {"library", run, .state = &self};
         const hpf_view view = hpf_array_view(self.keys);
         for (hpf_index i = 0; i < each; i++) {
             const double key = of->key(scramble((uint64_t)(view.first[0] + i)));

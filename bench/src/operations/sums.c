@@ -82,15 +82,15 @@ static void reduce(void *state)
 /* A sum is also timed beside the memory's own loops. */
 static void compare_reductions(const settings *chosen, const char *label, hpf_index each, bool dot)
 {
-    by_hand rival = by_hand_open(chosen, each, dot);
+    by_hand baseline = by_hand_open(chosen, each, dot);
     hpf_array *x = filled_vector(chosen, HPF_DOUBLE, each);
     hpf_array *y = dot ? filled_vector(chosen, HPF_DOUBLE, each) : NULL;
     double found[2] = {0};
     hpf_reduction plain = {&found[0], x, HPF_SUM, .dot = y};
     hpf_reduction reproducible = {&found[1], x, HPF_SUM, .dot = y, .reproducible = true};
-    bench_form all[] = {{"library", reduce, .state = &plain},
+    bench_program all[] = {{"library", reduce, .state = &plain},
                         {"reproducible", reduce, .state = &reproducible},
-                        {"by_hand", reduce_by_hand, .state = &rival}};
+                        {"by_hand", reduce_by_hand, .state = &baseline}};
 
     if (dot) {
         bench_compare(label, 3, all, chosen->seconds);
@@ -99,12 +99,12 @@ static void compare_reductions(const settings *chosen, const char *label, hpf_in
         const double read = bench_compare_with_memory(label, 3, all, 2 * chosen->seconds).read;
         bench_figure(label, "share_of_read_bandwidth", bytes / all[0].median / read);
     }
-    bench_check(found[0] == rival.result && found[1] == rival.result, label);
+    bench_check(found[0] == baseline.result && found[1] == baseline.result, label);
     bench_figure(label, "ratio_to_by_hand", all[2].median / all[0].median);
     bench_figure(label, "reproducible_cost", all[1].median / all[0].median);
     hpf_array_destroy(&x);
     hpf_array_destroy(&y);
-    by_hand_close(&rival);
+    by_hand_close(&baseline);
 }
 
 static void compare_floats(const settings *chosen)
@@ -116,7 +116,7 @@ static void compare_floats(const settings *chosen)
         {&found[0], x, .op = HPF_SUM},
         {&found[1], x, HPF_SUM, .reproducible = true},
         {&largest, x, HPF_MAX, .location = &where, .locate = HPF_LOCATE_FIRST}};
-    bench_form all[] = {{"library", reduce, .state = &asked[0]},
+    bench_program all[] = {{"library", reduce, .state = &asked[0]},
                         {"reproducible", reduce, .state = &asked[1]},
                         {"maxloc", reduce, .state = &asked[2]}};
 
@@ -167,18 +167,18 @@ static void scan(void *state)
 
 void compare_scans(const settings *chosen)
 {
-    by_hand rival = by_hand_open(chosen, chosen->elements, true);
-    hpf_array *both[] = {vector_create(chosen, HPF_DOUBLE, rival.count),
-                         filled_vector(chosen, HPF_DOUBLE, rival.count)};
-    bench_form all[] = {{"library", scan, .state = both},
-                        {"by_hand", scan_by_hand, .state = &rival}};
+    by_hand baseline = by_hand_open(chosen, chosen->elements, true);
+    hpf_array *both[] = {vector_create(chosen, HPF_DOUBLE, baseline.count),
+                         filled_vector(chosen, HPF_DOUBLE, baseline.count)};
+    bench_program all[] = {{"library", scan, .state = both},
+                        {"by_hand", scan_by_hand, .state = &baseline}};
     const double *found = hpf_array_view(both[0]).data;
     bool right = true;
 
     bench_compare("scan", 2, all, chosen->seconds);
-    for (hpf_index i = 0; i < rival.count; i++)
-        right &= found[i] == rival.y[i];
+    for (hpf_index i = 0; i < baseline.count; i++)
+        right &= found[i] == baseline.y[i];
     bench_check(right, "the prefix sums");
     bench_figure("scan", "ratio_to_by_hand", all[1].median / all[0].median);
-    by_hand_close(&rival);
+    by_hand_close(&baseline);
 }

@@ -75,7 +75,7 @@ static void compare(hpf_context *context, int size, int cut, double seconds)
 {
     const char *label = cut ? "cut_along_j" : "cut_along_i";
     const hpf_range interior[] = {{1, size, 1}, {1, size, 1}};
-    bench_form contender[CONTENDERS];
+    bench_program program[CONTENDERS];
     char names[BLOCKS][32];
     hand_run by_hand[BLOCKS];
     hpf_loop loop[2];
@@ -86,7 +86,7 @@ static void compare(hpf_context *context, int size, int cut, double seconds)
     for (int b = 0; b < BLOCKS; b++) {
         by_hand[b] = (hand_run){&grid, 4 << b};
         snprintf(names[b], sizeof names[b], "by_hand_%d", by_hand[b].block);
-        contender[b] = (bench_form){.name = names[b], .run = hand_sweep, .state = &by_hand[b]};
+        program[b] = (bench_program){.name = names[b], .run = hand_sweep, .state = &by_hand[b]};
     }
     hand_sweep(&by_hand[BLOCKS / 2]);
     for (int n = 0; n < 2; n++) {
@@ -94,16 +94,16 @@ static void compare(hpf_context *context, int size, int cut, double seconds)
                              .use = {HPF_UPDATES_AT(a, "(-1:0, -1:0)")},
                              .section = interior,
                              .order = {HPF_ASCENDING, HPF_ASCENDING}};
-        contender[PLAIN_NEST + n] = (bench_form){
+        program[PLAIN_NEST + n] = (bench_program){
             .name = n ? "hpf_for_ordered" : "hpf_for", .run = run_loop, .state = &loop[n]};
         hpf_loop_run(&(hpf_loop){.kernel = set_edges, .use = {HPF_WRITES(a)}});
         hpf_loop_run(&loop[n]);
         verify(&grid, a);
     }
-    bench_compare(label, CONTENDERS, contender, seconds);
-    const bench_form *best = bench_fastest(BLOCKS, contender);
-    bench_figure(label, "hpf_for.over_best", best->median / contender[PLAIN_NEST].median);
-    bench_figure(label, "hpf_for_ordered.over_best", best->median / contender[DIAGONALS].median);
+    bench_compare(label, CONTENDERS, program, seconds);
+    const bench_program *best = bench_fastest(BLOCKS, program);
+    bench_figure(label, "hpf_for.over_best", best->median / program[PLAIN_NEST].median);
+    bench_figure(label, "hpf_for_ordered.over_best", best->median / program[DIAGONALS].median);
     hpf_array_destroy(&a);
     hand_close(&grid);
 }

@@ -1,5 +1,5 @@
 /* Redistribution and transposition in plain MPI. */
-#include "src/remap/rivals.h"
+#include "src/remap/baselines.h"
 
 #include <mpi.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ typedef struct {
 } portion;
 
 typedef struct {
-    rival base;
+    baseline base;
     portion *sent, *received; /* by peer */
     double *outbox, *inbox;
     int *ones, *zeros;
@@ -66,7 +66,7 @@ static double *buffer_like(const matrix *part)
     return matrix_memory((size_t)part->count[0] * (size_t)part->count[1]);
 }
 
-static void close_by_hand(rival *base)
+static void close_by_hand(baseline *base)
 {
     by_hand *self = (by_hand *)base;
 
@@ -91,7 +91,7 @@ static by_hand *open_by_hand(const matrix_pair *pair)
 {
     by_hand *self = bench_alloc(sizeof *self);
 
-    self->base = (rival){*pair, close_by_hand};
+    self->base = (baseline){*pair, close_by_hand};
     self->sent = apportion(&pair->from, &pair->to, pair->how->transposes);
     self->received = apportion(&pair->to, &pair->from, pair->how->transposes);
     return self;
@@ -159,7 +159,7 @@ static MPI_Datatype subarray_type(const matrix *whole, const portion *part, int 
     return type;
 }
 
-bench_form alltoallw_open(const matrix_pair *pair)
+bench_program alltoallw_open(const matrix_pair *pair)
 {
     by_hand *self = open_by_hand(pair);
     const size_t ranks = (size_t)pair->to.ranks;
@@ -182,7 +182,7 @@ bench_form alltoallw_open(const matrix_pair *pair)
         MPI_Type_commit(&self->send_types[peer]);
         MPI_Type_commit(&self->receive_types[peer]);
     }
-    return (bench_form){.name = "alltoallw", .run = run_alltoallw, .state = self};
+    return (bench_program){.name = "alltoallw", .run = run_alltoallw, .state = self};
 }
 
 static bool has_long_runs(const selection *rows)
@@ -292,12 +292,12 @@ static void run_packed(void *state)
     }
 }
 
-bench_form packed_open(const matrix_pair *pair)
+bench_program packed_open(const matrix_pair *pair)
 {
     by_hand *self = open_by_hand(pair);
 
     self->outbox = buffer_like(&pair->from);
     self->inbox = buffer_like(&pair->to);
     self->requests = bench_alloc(2 * (size_t)pair->to.ranks * sizeof(MPI_Request));
-    return (bench_form){.name = "packed", .run = run_packed, .state = self};
+    return (bench_program){.name = "packed", .run = run_packed, .state = self};
 }

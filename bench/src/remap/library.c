@@ -50,18 +50,18 @@ static void run_call(void *state)
         hpf_assign(self->to, NULL, self->from, NULL);
 }
 
-static void close_arrays(rival *base)
+static void close_arrays(baseline *base)
 {
     hpf_array_destroy(&((remapping *)base)->to);
     hpf_array_destroy(&((remapping *)base)->from);
 }
 
-bench_form remap_open(const char *name, hpf_context *context, const matrix_pair *pair)
+bench_program remap_open(const char *name, hpf_context *context, const matrix_pair *pair)
 {
     remapping *self = bench_alloc(sizeof *self);
 
-    self->base = (rival){*pair, close_arrays};
+    self->base = (baseline){*pair, close_arrays};
     self->to = array_for(context, &self->base.pair.to);
     self->from = array_for(context, &self->base.pair.from);
-    return (bench_form){.name = name, .run = run_call, .state = self};
+    return (bench_program){.name = name, .run = run_call, .state = self};
 }

@@ -1,4 +1,4 @@
-/* The library as a contender. */
+/* The library as a program. */
 #ifndef BENCH_REMAP_LIBRARY_H
 #define BENCH_REMAP_LIBRARY_H
 
@@ -7,7 +7,7 @@
 #include <hpfrt.h>
 
 typedef struct {
-    rival base;
+    baseline base;
     hpf_array *to, *from;
 } remapping;
 
@@ -17,6 +17,6 @@ hpf_schedule *remap_schedule(const movement *how, const hpf_map *to, const hpf_m
 
 /* One call of hpf_assign() or hpf_transpose(), whose state is a `remapping`. It wraps the pair's
  * data, or if there is none, has arrays of its own. */
-bench_form remap_open(const char *name, hpf_context *context, const matrix_pair *pair);
+bench_program remap_open(const char *name, hpf_context *context, const matrix_pair *pair);
 
 #endif

@@ -1,6 +1,6 @@
 noinst_PROGRAMS += bench/remap
 BENCHMARKS += bench/remap
-bench_remap_SOURCES = bench/src/remap/main.c bench/src/remap/rivals.h bench/src/remap/matrix.c \
+bench_remap_SOURCES = bench/src/remap/main.c bench/src/remap/baselines.h bench/src/remap/matrix.c \
 	bench/src/remap/matrix.h bench/src/remap/library.c bench/src/remap/library.h \
 	bench/src/remap/by_hand.c
 if HAVE_SCALAPACK

@@ -1,13 +1,13 @@
 /* Redistribution and transposition of a matrix, against ScaLAPACK, FFTW, plain MPI and memcpy. */
 #include "exchange/library.h"
 #include "src/remap/library.h"
-#include "src/remap/rivals.h"
+#include "src/remap/baselines.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RIVALS = 3, MOST_SIZES = 16, LARGEST_SIZE = 32768, BATCH = 8, LABEL_SIZE = 64 };
+enum { MOST_BASELINES = 3, MOST_SIZES = 16, LARGEST_SIZE = 32768, BATCH = 8, LABEL_SIZE = 64 };
 
 typedef struct {
     hpf_context *usual, *through_mpi;
@@ -15,35 +15,35 @@ typedef struct {
     int library_only;
 } setting;
 
-static int open_rivals(const matrix_pair *pair, bench_form rivals[MOST_RIVALS])
+static int open_baselines(const matrix_pair *pair, bench_program baselines[MOST_BASELINES])
 {
     int count = 0;
 
 #ifdef HAVE_SCALAPACK
     if (!pair->how->transposes)
-        rivals[count++] = pdgemr2d_open(pair);
+        baselines[count++] = pdgemr2d_open(pair);
 #endif
 #ifdef HAVE_FFTW_MPI
     if (pair->how->transposes)
-        rivals[count++] = fftw_open(pair);
+        baselines[count++] = fftw_open(pair);
 #endif
-    rivals[count++] = alltoallw_open(pair);
-    rivals[count++] = packed_open(pair);
+    baselines[count++] = alltoallw_open(pair);
+    baselines[count++] = packed_open(pair);
     return count;
 }
 
-static void verify(const bench_form *contender)
+static void verify(const bench_program *program)
 {
-    const rival *state = contender->state;
+    const baseline *state = program->state;
 
     pair_reset(&state->pair);
-    contender->run(contender->state);
-    bench_check(pair_has_moved(&state->pair), contender->name);
+    program->run(program->state);
+    bench_check(pair_has_moved(&state->pair), program->name);
 }
 
-static void close_contender(const bench_form *contender)
+static void close_program(const bench_program *program)
 {
-    rival *state = contender->state;
+    baseline *state = program->state;
 
     state->close(state);
     free(state);
@@ -96,7 +96,7 @@ static void run_build(void *state)
 static double time_build(const setting *given, const matrix_pair *pair, const char *label)
 {
     building state = {.context = given->usual, .pair = *pair};
-    bench_form build = {
+    bench_program build = {
         .name = "schedule", .run = run_build, .state = &state, .prepare = prepare_build};
     hpf_stats before, after;
 
@@ -111,41 +111,41 @@ static double time_build(const setting *given, const matrix_pair *pair, const ch
 
 static void compare_movement(const setting *given, const movement *how, int size)
 {
-    enum { MEMCPY, USUAL, WRAPPED, THROUGH_MPI, RIVALS };
+    enum { MEMCPY, USUAL, WRAPPED, THROUGH_MPI, BASELINES };
     matrix_pair plain = pair_allocate(how, size);
     const matrix_pair own = pair_describe(how, size);
-    bench_form all[RIVALS + MOST_RIVALS] = {
+    bench_program all[BASELINES + MOST_BASELINES] = {
         [MEMCPY] = {.name = "memcpy", .run = run_memcpy, .state = &plain},
         [USUAL] = remap_open("hpfrt", given->usual, &own),
         [WRAPPED] = remap_open("hpfrt_wrapped", given->usual, &plain),
         [THROUGH_MPI] = remap_open("hpfrt_mpi", given->through_mpi, &plain)};
-    const int rivals = given->library_only ? 0 : open_rivals(&plain, &all[RIVALS]);
+    const int baselines = given->library_only ? 0 : open_baselines(&plain, &all[BASELINES]);
     char label[LABEL_SIZE], name[LABEL_SIZE];
 
     snprintf(label, sizeof label, "%s.n%d", how->name, size);
-    for (int c = USUAL; c < RIVALS + rivals; c++)
+    for (int c = USUAL; c < BASELINES + baselines; c++)
         verify(&all[c]);
-    bench_compare(label, RIVALS + rivals, all, given->seconds);
+    bench_compare(label, BASELINES + baselines, all, given->seconds);
     bench_figure(label, "schedule_over_one_run",
                  time_build(given, &own, label) / all[USUAL].median);
     bench_figure(label, "time_over_memcpy", all[USUAL].median / all[MEMCPY].median);
-    for (int c = RIVALS; c < RIVALS + rivals; c++) {
+    for (int c = BASELINES; c < BASELINES + baselines; c++) {
         snprintf(name, sizeof name, "ratio_to_%s", all[c].name);
         bench_figure(label, name, all[c].median / all[USUAL].median);
     }
-    if (rivals > 0) {
-        const double best = bench_fastest(rivals, &all[RIVALS])->median;
+    if (baselines > 0) {
+        const double best = bench_fastest(baselines, &all[BASELINES])->median;
         bench_figure(label, "wrapped_ratio_to_best", best / all[WRAPPED].median);
         bench_figure(label, "mpi_ratio_to_best", best / all[THROUGH_MPI].median);
     }
-    for (int c = USUAL; c < RIVALS + rivals; c++)
-        close_contender(&all[c]);
+    for (int c = USUAL; c < BASELINES + baselines; c++)
+        close_program(&all[c]);
     pair_free(&plain);
 }
 
-/* BATCH matrices, each with a contender of its own. */
+/* BATCH matrices, each with a program of its own. */
 typedef struct {
-    bench_form each[BATCH];
+    bench_program each[BATCH];
     hpf_plan *plan;
 } batch;
 
@@ -175,22 +175,22 @@ static void open_batch(hpf_context *context, const matrix_pair pairs[BATCH], bat
     }
 }
 
-static void verify_batch(const bench_form *contender)
+static void verify_batch(const bench_program *program)
 {
-    const batch *self = contender->state;
+    const batch *self = program->state;
 
     for (int m = 0; m < BATCH; m++)
-        pair_reset(&((rival *)self->each[m].state)->pair);
-    contender->run(contender->state);
+        pair_reset(&((baseline *)self->each[m].state)->pair);
+    program->run(program->state);
     for (int m = 0; m < BATCH; m++)
-        bench_check(pair_has_moved(&((rival *)self->each[m].state)->pair), contender->name);
+        bench_check(pair_has_moved(&((baseline *)self->each[m].state)->pair), program->name);
 }
 
 static void compare_batch(const setting *given, const movement *how, int size)
 {
-    enum { PLAN, CALLS, MPI_PLAN, MPI_CALLS, RIVALS };
-    batch batches[2 + MOST_RIVALS] = {0};
-    bench_form all[RIVALS + MOST_RIVALS] = {
+    enum { PLAN, CALLS, MPI_PLAN, MPI_CALLS, BASELINES };
+    batch batches[2 + MOST_BASELINES] = {0};
+    bench_program all[BASELINES + MOST_BASELINES] = {
         [PLAN] = {.name = "hpfrt", .run = run_aggregated, .state = &batches[0]},
         [CALLS] = {.name = "hpfrt_one_by_one", .run = run_one_by_one, .state = &batches[0]},
         [MPI_PLAN] = {.name = "hpfrt_mpi", .run = run_aggregated, .state = &batches[1]},
@@ -198,36 +198,36 @@ static void compare_batch(const setting *given, const movement *how, int size)
             .name = "hpfrt_mpi_one_by_one", .run = run_one_by_one, .state = &batches[1]}};
     matrix_pair own[BATCH], plain[BATCH];
     char label[LABEL_SIZE];
-    int rivals = 0;
+    int baselines = 0;
 
     for (int m = 0; m < BATCH; m++) {
-        bench_form opened[MOST_RIVALS];
+        bench_program opened[MOST_BASELINES];
         own[m] = pair_describe(how, size);
         plain[m] = pair_allocate(how, size);
-        rivals = given->library_only ? 0 : open_rivals(&plain[m], opened);
-        for (int r = 0; r < rivals; r++) {
+        baselines = given->library_only ? 0 : open_baselines(&plain[m], opened);
+        for (int r = 0; r < baselines; r++) {
             batches[2 + r].each[m] = opened[r];
-            all[RIVALS + r] = (bench_form){
+            all[BASELINES + r] = (bench_program){
                 .name = opened[r].name, .run = run_one_by_one, .state = &batches[2 + r]};
         }
     }
     open_batch(given->usual, own, &batches[0]);
     open_batch(given->through_mpi, plain, &batches[1]);
-    for (int c = 0; c < RIVALS + rivals; c++)
+    for (int c = 0; c < BASELINES + baselines; c++)
         verify_batch(&all[c]);
     snprintf(label, sizeof label, "eight.n%d", size);
-    bench_compare(label, RIVALS + rivals, all, given->seconds);
+    bench_compare(label, BASELINES + baselines, all, given->seconds);
     bench_figure(label, "gain_from_aggregation", all[CALLS].median / all[PLAN].median);
     bench_figure(label, "mpi_gain_from_aggregation", all[MPI_CALLS].median / all[MPI_PLAN].median);
-    if (rivals > 0) {
-        const double best = bench_fastest(rivals, &all[RIVALS])->median;
+    if (baselines > 0) {
+        const double best = bench_fastest(baselines, &all[BASELINES])->median;
         bench_figure(label, "ratio_to_best", best / all[PLAN].median);
         bench_figure(label, "mpi_ratio_to_best", best / all[MPI_PLAN].median);
     }
-    for (int b = 0; b < 2 + rivals; b++) {
+    for (int b = 0; b < 2 + baselines; b++) {
         hpf_plan_destroy(&batches[b].plan);
         for (int m = 0; m < BATCH; m++)
-            close_contender(&batches[b].each[m]);
+            close_program(&batches[b].each[m]);
     }
     for (int m = 0; m < BATCH; m++)
         pair_free(&plain[m]);
@@ -247,7 +247,7 @@ int main(int argc, char **argv)
                                    {"eight-sizes", 0, text, &batch_list, 0,
                                     "sides of the eight matrices that move together", "LIST"},
                                    {"library-only", 0, POPT_ARG_NONE, &given.library_only, 0,
-                                    "time no rival but memcpy", NULL},
+                                    "time no baseline but memcpy", NULL},
                                    BENCH_SECONDS_OPTION(&given.seconds),
                                    POPT_TABLEEND};
 

@@ -1,4 +1,4 @@
-/* Square matrices of doubles, stored by columns, and the moves that the contenders make of them. */
+/* Square matrices of doubles, stored by columns, and the moves that the programs make of them. */
 #ifndef BENCH_REMAP_MATRIX_H
 #define BENCH_REMAP_MATRIX_H
 
@@ -35,11 +35,11 @@ typedef struct {
     matrix to, from;
 } matrix_pair;
 
-/* The first member of every contender's state. */
-typedef struct rival {
+/* The first member of every program's state. */
+typedef struct baseline {
     matrix_pair pair;
-    void (*close)(struct rival *self);
-} rival;
+    void (*close)(struct baseline *self);
+} baseline;
 
 /* On huge pages, as the library's own arrays are; for free(). Collective. */
 double *matrix_memory(size_t elements);

@@ -1,4 +1,4 @@
-#include "src/remap/rivals.h"
+#include "src/remap/baselines.h"
 
 /* ScaLAPACK installs no header. */
 void Cblacs_get(int context, int what, int *value);
@@ -13,7 +13,7 @@ typedef struct {
 } descriptor;
 
 typedef struct {
-    rival base;
+    baseline base;
     descriptor to, from;
 } scalapack;
 
@@ -38,18 +38,18 @@ static void run_pdgemr2d(void *state)
               pair->to.data, 1, 1, (const int *)&self->to, self->from.context);
 }
 
-static void close_grids(rival *base)
+static void close_grids(baseline *base)
 {
     Cblacs_gridexit(((scalapack *)base)->to.context);
     Cblacs_gridexit(((scalapack *)base)->from.context);
 }
 
-bench_form pdgemr2d_open(const matrix_pair *pair)
+bench_program pdgemr2d_open(const matrix_pair *pair)
 {
     scalapack *self = bench_alloc(sizeof *self);
 
-    self->base = (rival){*pair, close_grids};
+    self->base = (baseline){*pair, close_grids};
     self->to = describe(&pair->to);
     self->from = describe(&pair->from);
-    return (bench_form){.name = "pdgemr2d", .run = run_pdgemr2d, .state = self};
+    return (bench_program){.name = "pdgemr2d", .run = run_pdgemr2d, .state = self};
 }

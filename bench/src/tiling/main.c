@@ -59,7 +59,7 @@ static void compare(hpf_context *context, const test_case *c, const settings *s,
 {
     const hpf_sequence_options options = {.steps_per_pass = s->sweeps_per_pass / 2};
     run untiled = {.sweeps = s->sweeps}, tiled = {.sweeps = s->sweeps};
-    bench_form contender[] = {{.name = "untiled", .run = sweep, .state = &untiled},
+    bench_program program[] = {{.name = "untiled", .run = sweep, .state = &untiled},
                               {.name = "sequence", .run = sweep, .state = &tiled}};
     problem p;
 
@@ -71,14 +71,14 @@ static void compare(hpf_context *context, const test_case *c, const settings *s,
     bench_check(solve(&p, &tiled).checksum == plain.checksum && isfinite(plain.sum_of_squares),
                 "the sequence against its loops, bit for bit");
     cli_result(c->name, "verified, sum of squares %.7g", plain.sum_of_squares);
-    bench_time(2, contender, s->seconds);
+    bench_time(2, program, s->seconds);
 
     const hpf_sequence_info info = hpf_sequence_inquire(tiled.sequence);
     const double updates = p.cells * s->sweeps;
     bench_figure(c->name, "sweeps_per_pass", info.tiled ? 2 * info.steps_per_pass : 1);
-    bench_figure(c->name, "untiled.updates_per_second", updates / contender[0].median);
-    bench_figure(c->name, "sequence.updates_per_second", updates / contender[1].median);
-    bench_ratio(ratios, c->name, "over_untiled", 1 / contender[1].relative);
+    bench_figure(c->name, "untiled.updates_per_second", updates / program[0].median);
+    bench_figure(c->name, "sequence.updates_per_second", updates / program[1].median);
+    bench_ratio(ratios, c->name, "over_untiled", 1 / program[1].relative);
     hpf_sequence_destroy(&untiled.sequence);
     hpf_sequence_destroy(&tiled.sequence);
     problem_close(&p);

@@ -71,9 +71,9 @@ int admit(const entrant entrants[], int *count)
     return (*count)++;
 }
 
-static double per_step(const bench_form *contender)
+static double per_step(const bench_program *program)
 {
-    return contender->relative / ((const entrant *)contender->state)->steps;
+    return program->relative / ((const entrant *)program->state)->steps;
 }
 
 static int faster_first(const void *a, const void *b)
@@ -81,10 +81,10 @@ static int faster_first(const void *a, const void *b)
     return (per_step(a) > per_step(b)) - (per_step(a) < per_step(b));
 }
 
-static void print_verdict(verdicts *all, const char *label, int count, const bench_form field[],
-                          const bench_form *tuned)
+static void print_verdict(verdicts *all, const char *label, int count, const bench_program field[],
+                          const bench_program *tuned)
 {
-    const bench_form *best = field;
+    const bench_program *best = field;
     char key[2 * LABEL_SIZE];
 
     for (int c = 0; c < count; c++) {
@@ -100,10 +100,10 @@ static void print_verdict(verdicts *all, const char *label, int count, const ben
     bench_ratio(&all->tuned, label, "tuned.ratio", per_step(best) / per_step(tuned));
 }
 
-void judge(verdicts *all, const char *label, bench_form how, int count, entrant entrants[],
+void judge(verdicts *all, const char *label, bench_program how, int count, entrant entrants[],
            int tuned)
 {
-    bench_form field[MOST_ENTRANTS];
+    bench_program field[MOST_ENTRANTS];
     const int seeded = tuned > 0 ? 2 : 1;
     const bool moved_early = cores_have_moved(all);
 

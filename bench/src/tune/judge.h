@@ -42,7 +42,7 @@ int admit(const entrant entrants[], int *count);
 
 /* Time the entrants, of which the first follows the rules, and print how it and the tuned one
  * compare with the best. `how` gives the calls, which get an entrant. */
-void judge(verdicts *all, const char *label, bench_form how, int count, entrant entrants[],
+void judge(verdicts *all, const char *label, bench_program how, int count, entrant entrants[],
            int tuned);
 
 /* The cases. */

@@ -110,7 +110,7 @@ static void judge_plan(verdicts *all, const char *label, plan_case *subject)
         const int position = admit(entrants, &count);
         tuned = memcmp(&result->choice, &winner, sizeof winner) == 0 ? position : tuned;
     }
-    judge(all, label, (bench_form){.run = run, .prepare = step}, count, entrants, tuned);
+    judge(all, label, (bench_program){.run = run, .prepare = step}, count, entrants, tuned);
 }
 
 static volatile double one_unknown_to_the_compiler = 1;
@@ -154,7 +154,7 @@ void judge_halo(verdicts *all, const char *transport, exchange_case shape)
     snprintf(label, sizeof label, "halo.%s.edge%d.axis%d", transport, shape.edge, shape.axis);
     hpf_schedule_reflect(hpf_array_map(fields->arrays[0]), &fields->halo, &subject.schedule);
     judge_plan(all, label, &subject);
-    exchange_finish(1, &(bench_form){.name = label, .state = fields});
+    exchange_finish(1, &(bench_program){.name = label, .state = fields});
     hpf_finalize(&context);
 }
 

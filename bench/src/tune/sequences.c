@@ -72,7 +72,7 @@ static void judge_sequence(verdicts *all, const char *label, sequence_case *subj
             for (int n = 0; n < COUNT_OF(CELLS); n++)
                 enter(subject, (hpfi_choice){{CACHES[c], STEPS[s], CELLS[n]}}, entrants, &count);
     bench_figure(label, "choices", count);
-    judge(all, label, (bench_form){.run = run}, count, entrants, tuned);
+    judge(all, label, (bench_program){.run = run}, count, entrants, tuned);
     hpf_finalize(&subject->context);
 }
 
