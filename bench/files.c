@@ -161,9 +161,9 @@ int main(int argc, char **argv)
         self->array = w < RAW_WAYS ? NULL : make_cube(context, edge, ways[w].distribution);
         self->name = ways[w].extension[0] == 'h' ? "cube" : NULL;
         programs[w] = (bench_program){.name = ways[w].label,
-                                     .state = self,
-                                     .run = self->array ? write_array : write_raw,
-                                     .prepare = remove_file};
+                                      .state = self,
+                                      .run = self->array ? write_array : write_raw,
+                                      .prepare = remove_file};
     }
     const double before = peak_bytes();
     bench_compare("write", WAYS, programs, seconds);

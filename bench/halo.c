@@ -32,8 +32,8 @@ static void compare(comparison *all, exchange_case shape)
 
     snprintf(label, sizeof label, "edge%d.axis%d", shape.edge, shape.axis);
     for (const variant *v = all->variants; count < all->count; v++)
-        programs[count++] = exchange_program(v->name, library_reflect,
-                                                 library_open(v->context, shape, v->wrapped));
+        programs[count++] =
+            exchange_program(v->name, library_reflect, library_open(v->context, shape, v->wrapped));
     const int by_hand = by_hand_programs(shape, &programs[count]);
     const int first_window = count += by_hand;
     count += window_programs(shape, &programs[count]);
@@ -49,8 +49,7 @@ static void compare(comparison *all, exchange_case shape)
     cli_result(name, "%s", best->name);
     for (int v = 0; v < all->count; v++) {
         snprintf(name, sizeof name, "%s.ratio", programs[v].name);
-        bench_ratio(&all->variants[v].against_hand, label, name,
-                    best->median / programs[v].median);
+        bench_ratio(&all->variants[v].against_hand, label, name, best->median / programs[v].median);
     }
     if (peers > first_window) {
         const bench_program *windows = &programs[first_window];

@@ -213,12 +213,12 @@ static void compare_forms(hpf_context *context, const char *variant, exchange_ca
     enum { PLAN, CACHED, NEW_PLAN, NOTHING_KEPT, BY_FIELD, BY_SHIFT, STENCIL, FORMS };
     forms state;
     bench_program form[FORMS] = {[PLAN] = {.name = "plan", .run = run_plan},
-                              [CACHED] = {.name = "cached_call", .run = run_cached},
-                              [NEW_PLAN] = {.name = "new_plan", .run = run_new_plan},
-                              [NOTHING_KEPT] = {.name = "nothing_kept", .run = run_nothing_kept},
-                              [BY_FIELD] = {.name = "field_by_field", .run = run_field_by_field},
-                              [BY_SHIFT] = {.name = "shift_by_shift", .run = run_shift_by_shift},
-                              [STENCIL] = {.name = "stencil", .run = run_stencil}};
+                                 [CACHED] = {.name = "cached_call", .run = run_cached},
+                                 [NEW_PLAN] = {.name = "new_plan", .run = run_new_plan},
+                                 [NOTHING_KEPT] = {.name = "nothing_kept", .run = run_nothing_kept},
+                                 [BY_FIELD] = {.name = "field_by_field", .run = run_field_by_field},
+                                 [BY_SHIFT] = {.name = "shift_by_shift", .run = run_shift_by_shift},
+                                 [STENCIL] = {.name = "stencil", .run = run_stencil}};
     char label[LABEL_SIZE];
 
     snprintf(label, sizeof label, "%s.axis%d", variant, shape.axis);

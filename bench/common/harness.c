@@ -80,8 +80,7 @@ void bench_time(int count, bench_program programs[], double seconds)
     for (int c = 0; c < count; c++) {
         /* A first run may set things up, and says nothing about the next. */
         time_runs(&programs[c], 1);
-        records[c].runs =
-            seconds > 0 ? runs_in(&programs[c], seconds / count / WANTED_ROUNDS) : 1;
+        records[c].runs = seconds > 0 ? runs_in(&programs[c], seconds / count / WANTED_ROUNDS) : 1;
     }
     const double start = cli_seconds();
     while (rounds < FEWEST_ROUNDS ||
@@ -103,7 +102,7 @@ void bench_time(int count, bench_program programs[], double seconds)
         qsort(samples, (size_t)rounds, sizeof *samples, ascending);
         programs[c].median = quantile(samples, rounds, 0.5);
         programs[c].spread = (quantile(samples, rounds, 0.75) - quantile(samples, rounds, 0.25)) /
-                               programs[c].median;
+                             programs[c].median;
     }
     free(records);
 }

@@ -190,8 +190,7 @@ int window_programs(exchange_case shape, bench_program programs[])
     if (!on_one_node())
         return 0;
     programs[0] = exchange_program("window", run_direct, open_window(shape, false, false));
-    programs[1] =
-        exchange_program("window_packed", run_packed, open_window(shape, true, false));
+    programs[1] = exchange_program("window_packed", run_packed, open_window(shape, true, false));
     programs[2] = exchange_program("atomic", run_direct, open_window(shape, false, true));
     programs[3] = exchange_program("atomic_packed", run_packed, open_window(shape, true, true));
     return WINDOWS;

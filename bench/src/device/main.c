@@ -86,7 +86,7 @@ static void reflect_by_hand(void *argument)
 static void compare_reflects(state *s, int edge, double seconds)
 {
     bench_program both[] = {{.name = "hpfrt", .run = reflect, .state = s},
-                         {.name = "hand", .run = reflect_by_hand, .state = s}};
+                            {.name = "hand", .run = reflect_by_hand, .state = s}};
     hpf_stats once;
 
     make_fields(s, FIELDS, edge, edge);
@@ -141,9 +141,9 @@ static void compare_with_copy(state *s, double seconds)
 {
     const double cells = (double)SQUARE * SQUARE;
     bench_program all[] = {{.name = "copy", .run = copy, .state = s},
-                        {.name = "transpose", .run = transpose, .state = s},
-                        {.name = "assign", .run = assign, .state = s},
-                        {.name = "sum", .run = sum, .state = s}};
+                           {.name = "transpose", .run = transpose, .state = s},
+                           {.name = "assign", .run = assign, .state = s},
+                           {.name = "sum", .run = sum, .state = s}};
 
     make_fields(s, 2, SQUARE, 1);
     transpose(s);

@@ -25,9 +25,9 @@ static void start(struct baselines *baselines, hpf_context *context, struct prob
 
     *baselines =
         (struct baselines){.jacobi = {.context = context, .problem = problem, .memory = HPF_DEVICE},
-                        .grid = {.extent = {(int)extent[0], (int)extent[1], (int)extent[2]},
-                                 .gosa = gpu_alloc(sizeof(double))},
-                        .points = (size_t)(extent[0] * extent[1] * extent[2])};
+                           .grid = {.extent = {(int)extent[0], (int)extent[1], (int)extent[2]},
+                                    .gosa = gpu_alloc(sizeof(double))},
+                           .points = (size_t)(extent[0] * extent[1] * extent[2])};
     jacobi_start(&baselines->jacobi, "(BLOCK,*,*)");
     baselines->staging = bench_alloc(baselines->points * sizeof(float));
     for (int a = 0; a < ARRAYS; a++) {
@@ -81,9 +81,10 @@ static void compare(struct baselines *baselines, double seconds)
 {
     const char *label = size_names[baselines->jacobi.problem.size];
     const double points = interior_points(&baselines->jacobi.problem) * ITERATIONS_PER_RUN;
-    bench_program all[] = {{.name = "library", .run = run_library, .state = baselines},
-                        {.name = "cuda", .run = run_by_hand, .state = baselines},
-                        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
+    bench_program all[] = {
+        {.name = "library", .run = run_library, .state = baselines},
+        {.name = "cuda", .run = run_by_hand, .state = baselines},
+        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
 
     bench_compare(label, 3, all, seconds);
     bench_figure(label, "mflops", 1e-6 * FLOP_PER_POINT * points / all[0].median);

@@ -63,12 +63,10 @@ static void compare(struct problem problem, double seconds)
     start_and_check(&untiled, iterations, &by_hand, "untiled");
     start_and_check(&tiled, iterations, &by_hand, "tiled");
 
-    const bench_bandwidth memory =
-        bench_compare_with_memory(label, CONTENDERS, programs, seconds);
+    const bench_bandwidth memory = bench_compare_with_memory(label, CONTENDERS, programs, seconds);
     const double tiled_seconds = programs[TILED].median / iterations;
     const double bandwidth = BYTES_PER_POINT * points / programs[UNTILED].median;
-    bench_figure(label, "untiled.mflops",
-                 FLOP_PER_POINT * points / programs[UNTILED].median / 1e6);
+    bench_figure(label, "untiled.mflops", FLOP_PER_POINT * points / programs[UNTILED].median / 1e6);
     bench_figure(label, "untiled.ratio", programs[BY_HAND].relative);
     bench_figure(label, "untiled.gb_per_second", bandwidth / 1e9);
     bench_figure(label, "untiled.share_of_triad", bandwidth / memory.triad);

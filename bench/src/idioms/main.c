@@ -27,7 +27,7 @@ void idiom_compare(const idiom *it, void (*library)(void *state), void (*plain)(
                    void *state)
 {
     bench_program forms[] = {{.name = "library", .run = library, .state = state},
-                          {.name = "plain", .run = plain, .state = state}};
+                             {.name = "plain", .run = plain, .state = state}};
 
     bench_time(2, forms, seconds);
     bench_figure(it->name, "microseconds", 1e6 * forms[0].median);

@@ -69,9 +69,10 @@ static uint64_t checksum_of(const struct flow *flow, hpf_array *const field[FIEL
 static void compare(struct flow *flow, struct by_hand *hand, double seconds)
 {
     const double cell_steps = pow((double)flow->setup.size, 3) * STEPS_PER_RUN;
-    bench_program all[] = {{.name = "library", .run = run_library, .state = flow},
-                        {.name = "cuda", .run = run_by_hand, .state = hand},
-                        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
+    bench_program all[] = {
+        {.name = "library", .run = run_library, .state = flow},
+        {.name = "cuda", .run = run_by_hand, .state = hand},
+        {.name = "copy", .run = gpu_stream, .state = gpu_alloc(GPU_STREAM_BYTES)}};
     const char *label = "implosion";
 
     bench_compare(label, 3, all, seconds);

@@ -64,12 +64,12 @@ static void against_hand_written(const char *label, int size, double seconds)
     const int slabs[AXES] = {1, 1, ranks};
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
     bench_program programs[] = {{.name = "library", .run = run_flow, .state = &flow},
-                               {.name = "mpi_per_field",
-                                .run = run_brick,
-                                .state = brick_create(&flow.setup, slabs, ONE_PER_FIELD)},
-                               {.name = "mpi_packed",
-                                .run = run_brick,
-                                .state = brick_create(&flow.setup, slabs, ONE_PACKED)}};
+                                {.name = "mpi_per_field",
+                                 .run = run_brick,
+                                 .state = brick_create(&flow.setup, slabs, ONE_PER_FIELD)},
+                                {.name = "mpi_packed",
+                                 .run = run_brick,
+                                 .state = brick_create(&flow.setup, slabs, ONE_PACKED)}};
     const uint64_t checksum = checksum_after_run(&flow);
 
     for (int c = 1; c < 3; c++) {
@@ -97,7 +97,7 @@ static void against_variant(const char *label, int size, double seconds, const c
 {
     struct flow flow = start_flow(MPI_COMM_WORLD, size, NULL, false);
     bench_program programs[] = {{.name = "library", .run = run_flow, .state = &flow},
-                               {.name = name, .run = run_flow, .state = &variant}};
+                                {.name = name, .run = run_flow, .state = &variant}};
 
     bench_check(checksum_after_run(&flow) == checksum_after_run(&variant), name);
     bench_check(bytes_sent(&flow) == bytes_sent(&variant), "sending the same bytes");
@@ -150,9 +150,9 @@ static void against_one_core(const char *label, int size, double seconds)
     struct flow copy = start_flow(MPI_COMM_SELF, size, NULL, false);
     bench_check(checksum_after_run(&copy) == checksum, "copies");
     bench_program programs[] = {{.name = "one", .run = run_solo, .state = &solo[0]},
-                               {.name = "threads", .run = run_solo, .state = &solo[1]},
-                               {.name = "ranks", .run = run_flow, .state = &flow},
-                               {.name = "copies", .run = run_flow, .state = &copy}};
+                                {.name = "threads", .run = run_solo, .state = &solo[1]},
+                                {.name = "ranks", .run = run_flow, .state = &flow},
+                                {.name = "copies", .run = run_flow, .state = &copy}};
 
     for (int s = 0; s < 2; s++) {
         if (rank == 0) {

@@ -70,9 +70,9 @@ static void compare(const char *pattern_name, const char *operation, void (*run)
     snprintf(label, sizeof label, "%s.%s", pattern_name, operation);
     for (int w = 0; w < WAYS; w++)
         programs[w] = (bench_program){.name = entrants[w].open->name,
-                                     .run = run,
-                                     .state = &entrants[w],
-                                     .prepare = run == set_up ? NULL : touch};
+                                      .run = run,
+                                      .state = &entrants[w],
+                                      .prepare = run == set_up ? NULL : touch};
     bench_compare(label, WAYS, programs, seconds);
     for (int baseline = HAND; baseline < WAYS; baseline++)
         for (int ours = SHARED; ours <= THROUGH_MPI; ours++) {

@@ -89,8 +89,8 @@ static void compare_reductions(const settings *chosen, const char *label, hpf_in
     hpf_reduction plain = {&found[0], x, HPF_SUM, .dot = y};
     hpf_reduction reproducible = {&found[1], x, HPF_SUM, .dot = y, .reproducible = true};
     bench_program all[] = {{"library", reduce, .state = &plain},
-                        {"reproducible", reduce, .state = &reproducible},
-                        {"by_hand", reduce_by_hand, .state = &baseline}};
+                           {"reproducible", reduce, .state = &reproducible},
+                           {"by_hand", reduce_by_hand, .state = &baseline}};
 
     if (dot) {
         bench_compare(label, 3, all, chosen->seconds);
@@ -117,8 +117,8 @@ static void compare_floats(const settings *chosen)
         {&found[1], x, HPF_SUM, .reproducible = true},
         {&largest, x, HPF_MAX, .location = &where, .locate = HPF_LOCATE_FIRST}};
     bench_program all[] = {{"library", reduce, .state = &asked[0]},
-                        {"reproducible", reduce, .state = &asked[1]},
-                        {"maxloc", reduce, .state = &asked[2]}};
+                           {"reproducible", reduce, .state = &asked[1]},
+                           {"maxloc", reduce, .state = &asked[2]}};
 
     bench_compare("float_sum", 3, all, chosen->seconds);
     bench_check(found[0] == found[1] && value_at(where - 1) == largest, "the reductions of floats");
@@ -171,7 +171,7 @@ void compare_scans(const settings *chosen)
     hpf_array *both[] = {vector_create(chosen, HPF_DOUBLE, baseline.count),
                          filled_vector(chosen, HPF_DOUBLE, baseline.count)};
     bench_program all[] = {{"library", scan, .state = both},
-                        {"by_hand", scan_by_hand, .state = &baseline}};
+                           {"by_hand", scan_by_hand, .state = &baseline}};
     const double *found = hpf_array_view(both[0]).data;
     bool right = true;
 

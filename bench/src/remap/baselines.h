@@ -1,4 +1,5 @@
-/* The ways of moving a matrix that use no part of the library. The state of each is a `baseline`. */
+/* The ways of moving a matrix that use no part of the library. The state of each is a `baseline`.
+ */
 #ifndef BENCH_REMAP_BASELINES_H
 #define BENCH_REMAP_BASELINES_H
 

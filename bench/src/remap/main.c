@@ -1,7 +1,7 @@
 /* Redistribution and transposition of a matrix, against ScaLAPACK, FFTW, plain MPI and memcpy. */
 #include "exchange/library.h"
-#include "src/remap/library.h"
 #include "src/remap/baselines.h"
+#include "src/remap/library.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -60,7 +60,7 @@ static void compare(hpf_context *context, const test_case *c, const settings *s,
     const hpf_sequence_options options = {.steps_per_pass = s->sweeps_per_pass / 2};
     run untiled = {.sweeps = s->sweeps}, tiled = {.sweeps = s->sweeps};
     bench_program program[] = {{.name = "untiled", .run = sweep, .state = &untiled},
-                              {.name = "sequence", .run = sweep, .state = &tiled}};
+                               {.name = "sequence", .run = sweep, .state = &tiled}};
     problem p;
 
     problem_open(&p, context, c->kind, s->size > 0 ? s->size : c->size, c->distribution,
