@@ -13,6 +13,7 @@ for ranks in 1 2 4; do
 done
 
 mkdir 'a folder' modules
+# shellcheck disable=SC2016 # the dollar is part of the name
 cp field.F90 'a folder/it'\''s $here.F90'
 rm field.mod field.hpfmod
 "$fc" -DSIZE=9 -Jmodules -c 'a folder'/* -o field.o

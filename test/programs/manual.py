@@ -95,7 +95,7 @@ def bad_links(page: Path) -> Iterator[str]:
 
 @cache
 def library_names() -> set[str]:
-    files = [path for folder in ("include", "lib") for path in (SOURCE / folder).rglob("*")
+    files = [path for folder in ("include", "lib", "tools/fc") for path in (SOURCE / folder).rglob("*")
              if path.suffix in (".h", ".c", ".f90", ".F90", ".inc")]
     return {name for path in files for name in LIBRARY_NAME.findall(path.read_text(encoding="utf-8"))}
 
