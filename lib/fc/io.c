@@ -93,7 +93,7 @@ static void move_window(stream *s, hpf_index index)
     const ptrdiff_t slab = hpffi_max(s->array->variable.step[s->array->ndims - 1], 1);
     /* A list that goes across the slabs again and again gets all of them at once. */
     const hpf_index width = s->slabs_moved > 4 * hpffi_extent(all)
-                                ? hpffi_extent(all)
+                                ? hpffi_max(hpffi_extent(all), 1)
                                 : hpffi_max(WINDOW_BYTES / slab, 1);
     const hpf_index first = index - (index - all.lo) % width;
 

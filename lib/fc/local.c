@@ -31,7 +31,8 @@ void *hpff_part(hpff_key key, hpf_index extents[])
     const bool holds = part.elements > 0 && part.copy >= 0;
     for (int d = 0; d < array->ndims; d++) {
         extents[array->ndims + d] = part.copy >= 0 ? part.count[d] : 0;
-        extents[d] = holds && d + 1 < array->ndims ? stride[d + 1] / stride[d] : part.count[d];
+        extents[d] =
+            holds && d + 1 < array->ndims ? stride[d + 1] / hpffi_max(stride[d], 1) : part.count[d];
     }
     /* An empty part needs an address too, and one of its own. */
     void *address = holds ? hpf_array_at(access.parts, first) : array;

@@ -17,15 +17,11 @@ enum { STACK_BYTES = 1024 };
 #define VALUES_16(a) VALUES_4(a), VALUES_4((a) + 4), VALUES_4((a) + 8), VALUES_4((a) + 12)
 #define VALUES_64(a) VALUES_16(a), VALUES_16((a) + 16), VALUES_16((a) + 32), VALUES_16((a) + 48)
 
-static void call_body(void (*body)(void), int count, void *a[])
+static void call_body(void (*body)(void), int count, void *const a[])
 {
-    const int room = count <= 16 ? 16 : count <= 64 ? 64 : HPFF_MOST_ARGUMENTS;
-
-    for (int n = count; n < room; n++)
-        a[n] = NULL;
-    if (room == 16)
+    if (count <= 16)
         ((void (*)(TYPES_16))body)(VALUES_16(a));
-    else if (room == 64)
+    else if (count <= 64)
         ((void (*)(TYPES_64))body)(VALUES_64(a));
     else
         ((void (*)(TYPES_64, TYPES_64, TYPES_64, TYPES_64))body)(
@@ -92,7 +88,7 @@ void hpffi_nest_kernel(const hpf_box *box)
     const hpffi_nest *nest = box->argument;
     hpf_index integers[HPFFI_MOST_INTEGERS], last[HPF_MAX_DIMS];
     alignas(16) char on_stack[STACK_BYTES];
-    void *arguments[HPFF_MOST_ARGUMENTS];
+    void *arguments[HPFF_MOST_ARGUMENTS] = {0};
 
     memcpy(integers, nest->integer, (size_t)nest->integers * sizeof *integers);
     for (int l = 0; l < nest->loops; l++) {

@@ -174,14 +174,14 @@ static void merge_stores(hpffi_argument *a)
     const size_t width = a->bytes % sizeof(int32_t) == 0 ? sizeof(int32_t) : 1;
 
     for (size_t n = 0; n < a->bytes; n++)
-        a->variable[n] ^= a->held[n];
+        a->variable[n] = (char)(a->variable[n] ^ a->held[n]);
     hpffi_check(hpf_reduce_scalars(hpffi_context(), 1,
                                    &(hpf_scalars){.data = a->variable,
                                                   .count = (hpf_index)(a->bytes / width),
                                                   .type = width == 1 ? HPF_INT8 : HPF_INT32,
                                                   .op = HPF_BIT_OR}));
     for (size_t n = 0; n < a->bytes; n++)
-        a->variable[n] ^= a->held[n];
+        a->variable[n] = (char)(a->variable[n] ^ a->held[n]);
 }
 
 static void finish_selection(const hpffi_nest *nest, hpffi_argument *selection)

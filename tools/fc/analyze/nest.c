@@ -191,7 +191,7 @@ bool split_nest(const nest *n)
 
     if (n->has_jumps || n->top->origin || statements.count > MOST_STATEMENTS)
         return false;
-    for (const nest_loop *loop = n->loop; loop < n->loop + n->depth; loop++) {
+    for (const nest_loop *loop = n->loop; loop < n->loop + n->depth && loop->statement; loop++) {
         const statement *after = loop->statement->body ? loop->statement->body->next : NULL;
         if (!loop->is_parallel ||
             (loop->statement != holder && (loop->statement->body != loop[1].statement ||

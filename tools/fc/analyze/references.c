@@ -257,15 +257,12 @@ static void walk_inquiry(walk *w, expression *e)
 
     for (int n = 1; n < e->operands.count; n++)
         walk_expression(w, operand(e, n));
-    if (is_mapped_reference(array)) {
+    if (is_mapped_reference(array) || calls_intrinsic(e, "allocated"))
         list_add(&w->nest->inquiries, e);
-    } else if (is_designator(array) && array->kind == NAME && !calls_intrinsic(e, "allocated")) {
+    else if (is_designator(array) && array->kind == NAME)
         add_reference(w, array, false, false);
-    } else if (calls_intrinsic(e, "allocated")) {
-        list_add(&w->nest->inquiries, e);
-    } else {
+    else
         walk_expression(w, array);
-    }
 }
 
 static void walk_expression(walk *w, expression *e)
@@ -414,7 +411,7 @@ static void walk_jump(walk *w, const statement *s)
                      : is_within(target, innermost) && (target != innermost || s->kind == CYCLE);
     FOR_EACH(const char, label, s->labels) {
         target = find_label(s->scope->unit, label);
-        stays &= is_within(target, innermost) &&
+        stays &= target && is_within(target, innermost) &&
                  (target != innermost || target->label != strtol(label, NULL, 10));
     }
     if (!stays || !is_within(s, innermost))

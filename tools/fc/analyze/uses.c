@@ -68,26 +68,28 @@ static bool is_apart_from_stores(const nest *n, const reference *read)
 }
 
 /* A read of an array that the nest stores to: from the cells that are stored, or from before. */
-static void add_read_of_stored(nest *n, use *stored, reference *r)
+static void add_read_of_stored(nest *n, use *stored, const reference *store, reference *r)
 {
-    const reference *store = stored->references.item[0];
     bool is_tied = true, is_pipelined = false;
 
     for (const nest_loop *loop = n->loop; loop < n->loop + n->depth; loop++) {
         is_tied &= loop->number == 0 || loop->order != 0 || are_tied(store, r, loop->statement);
         is_pipelined |= loop->order != 0;
     }
-    if (n->top->origin ? are_equal(store->expression, r->expression) && !r->expression->wraps
-                       : is_tied && fits(n, stored, r, true))
-        add_to_use(n, stored, r);
-    else if (is_apart_from_stores(n, r))
+    const bool is_stored_cell =
+        n->top->origin ? are_equal(store->expression, r->expression) && !r->expression->wraps
+                       : is_tied && fits(n, stored, r, true);
+    const bool sees_no_store =
+        !is_stored_cell &&
+        (is_apart_from_stores(n, r) || (n->top->origin ? is_tied && n->boxed == n->depth
+                                                       : !is_pipelined && precedes_stores(n, r)));
+
+    if (sees_no_store)
         add_read(n, r, HPFF_READS);
+    else if (is_stored_cell || (is_tied && !n->top->origin))
+        add_to_use(n, stored, r);
     else if (n->top->origin)
-        add_read(n, r, is_tied && n->boxed == n->depth ? HPFF_READS : HPFF_SNAPSHOT);
-    else if (!is_pipelined && precedes_stores(n, r))
-        add_read(n, r, HPFF_READS);
-    else if (is_tied)
-        add_to_use(n, stored, r);
+        add_read(n, r, HPFF_SNAPSHOT);
     else
         obstruct(n, format("%.60s may be what its own iteration has stored",
                            spelling_of(r->expression)));
@@ -100,13 +102,13 @@ static void group_array(nest *n, variable *v)
     if (n->home->variable == v)
         add_to_use(n, stored ? stored : new_use(n, v, HPFF_READS), n->home);
     FOR_EACH(reference, r, v->references)
-        if (r->stores && r != n->home)
+        if (stored && r->stores && r != n->home)
             add_to_use(n, stored, r);
     FOR_EACH(reference, r, v->references) {
         if (r->stores || r == n->home || n->uses.count > HPFF_MOST_USES)
             continue;
-        if (stored)
-            add_read_of_stored(n, stored, r);
+        if (stored && stored->references.item)
+            add_read_of_stored(n, stored, stored->references.item[0], r);
         else
             add_read(n, r, HPFF_READS);
     }

@@ -50,7 +50,7 @@ char *copy_text(const char *characters, size_t length)
 
 static void make_room(text *in, size_t more)
 {
-    if (in->length + more < in->room)
+    if (in->data && in->length + more < in->room)
         return;
     in->room = in->data ? 2 * (in->length + more) : more + 1;
     in->data = memcpy(allocate(in->room), text_of(in), in->length);

@@ -5,7 +5,7 @@ static bool is_intrinsic(const expression *call)
 {
     const symbol *s = call->symbol;
 
-    return call->kind == APPLICATION && !has(s, IS_EXTERNAL | IS_DUMMY) && !s->module &&
+    return call->kind == APPLICATION && s && !has(s, IS_EXTERNAL | IS_DUMMY) && !s->module &&
            s->members.count == 0 &&
            (!s->procedure || (s->procedure == find_global(s->name) && !s->definition &&
                               is_shared_subroutine(s->name)));

@@ -26,7 +26,7 @@ void map_unit(unit *u);
 /* The symbols and mapping of REDISTRIBUTE or REALIGN; false for a directive that is only advice. */
 bool parse_remapping(const statement *directive, list *symbols, mapping *result);
 
-hpf_format format_of(const expression *format);
+hpf_format format_of(const expression *given);
 /* The dimension of the array that one of the target's follows, or -1. `with` receives the target's
  * subscript, which is NULL for a plain colon. */
 int dimension_followed(const mapping *m, int rank, int target_dim, const expression **with);

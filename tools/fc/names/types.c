@@ -65,7 +65,7 @@ static data_type type_of_literal(const expression *e)
     if (e->text[0] == '.' && isalpha((unsigned char)e->text[1]))
         type = type_of_letter('l');
     else if (strpbrk(digits, ".edq"))
-        type = type_of_letter(strchr(digits, 'd') ? 'd' : strchr(digits, 'q') ? '?' : 'r');
+        type = type_of_letter((char)(strchr(digits, 'd') ? 'd' : strchr(digits, 'q') ? '?' : 'r'));
     if (e->text[length])
         type.kind = evaluate(operand(e, 0), &kind) && kind > 0 && kind <= 16 ? (int)kind : 0;
     return type;
@@ -131,7 +131,7 @@ static void infer_application(expression *e)
         e->calls |= e->intrinsic->kind == VARYING;
     } else if (is_function_call(e)) {
         infer_function(e);
-    } else {
+    } else if (e->symbol) {
         e->type =
             e->symbol->kind == TYPE_NAME ? (data_type){DERIVED, 0, e->symbol} : e->symbol->type;
         e->rank = is_array_reference(e) ? rank_of_subscripts(e, 0) : 0;
@@ -193,8 +193,8 @@ expression *infer(expression *e)
         e->type = type_of_literal(e);
         break;
     case NAME:
-        e->type = e->symbol->type;
-        e->rank = e->symbol->rank;
+        e->type = e->symbol ? e->symbol->type : (data_type){0};
+        e->rank = e->symbol ? e->symbol->rank : UNKNOWN_RANK;
         break;
     case APPLICATION:
         infer_application(e);

@@ -204,6 +204,28 @@ static void parse_do(parser *p, statement *s, cursor *c)
     parse_loop_body(p, s, end_label);
 }
 
+/* The constructs that have no form of one line. */
+static bool parse_long_construct(parser *p, statement *s, cursor *c)
+{
+    if (accept(c, "do")) {
+        s->kind = DO;
+        parse_do(p, s, c);
+    } else if (accept_words(c, "select case")) {
+        s->kind = SELECT;
+        s->value = parse_condition(c);
+        require_end(c, "SELECT CASE");
+        parse_select(p, s, "case");
+    } else if (accept_words(c, "select type") || accept_words(c, "select rank")) {
+        parse_select(p, s, "type class rank");
+    } else if (accept(c, "associate") || (c->next[1].kind == TOKEN_END && accept(c, "block"))) {
+        parse_body(p, s, 0);
+        close_construct(p, s, is_word(s->token, "block") ? "end block" : "end associate");
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static bool parse_construct(parser *p, statement *s, cursor *c, bool may_open)
 {
     const bool has_parenthesis = is_word(c->next + 1, "(");
@@ -222,23 +244,8 @@ static bool parse_construct(parser *p, statement *s, cursor *c, bool may_open)
         } else {
             parse_action(p, s, c, "FORALL");
         }
-    } else if (!may_open) {
-        return false;
-    } else if (accept(c, "do")) {
-        s->kind = DO;
-        parse_do(p, s, c);
-    } else if (accept_words(c, "select case")) {
-        s->kind = SELECT;
-        s->value = parse_condition(c);
-        require_end(c, "SELECT CASE");
-        parse_select(p, s, "case");
-    } else if (accept_words(c, "select type") || accept_words(c, "select rank")) {
-        parse_select(p, s, "type class rank");
-    } else if (accept(c, "associate") || (c->next[1].kind == TOKEN_END && accept(c, "block"))) {
-        parse_body(p, s, 0);
-        close_construct(p, s, is_word(s->token, "block") ? "end block" : "end associate");
     } else {
-        return false;
+        return may_open && parse_long_construct(p, s, c);
     }
     return true;
 }

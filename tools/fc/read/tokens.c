@@ -83,33 +83,36 @@ static size_t token_length(const char *at, token_kind *kind)
     return isgraph((unsigned char)*at) != 0;
 }
 
-token *tokenise(const located_text *statement)
+/* Count them, and keep them unless `tokens` is NULL. */
+static size_t scan_tokens(const located_text *statement, token tokens[])
 {
     const char *characters = statement->characters.data;
     const size_t end = statement->characters.length;
-    token *tokens = NULL;
     size_t count = 0;
-
-    /* Once to count them, and once to keep them. */
-    for (int pass = 0; pass < 2; pass++) {
-        tokens = pass ? allocate((count + 3) * sizeof *tokens) : NULL;
-        count = 0;
-        for (size_t at = strspn(characters, " "); at < end; at += strspn(characters + at, " ")) {
-            token_kind kind = TOKEN_END;
-            const size_t length = token_length(characters + at, &kind);
-            if (length == 0)
-                fail(statement->at[at], kind == TOKEN_STRING
-                                            ? "this character constant has no end"
-                                            : "this character has no place in Fortran");
-            if (count == MOST_TOKENS)
-                fail(statement->at[at], "a statement may have at most %d tokens", MOST_TOKENS);
-            if (tokens)
-                tokens[count] = (token){kind, at > 0 && characters[at - 1] == ' ',
-                                        copy_text(characters + at, length), statement->at[at]};
-            count++;
-            at += length;
-        }
+    for (size_t at = strspn(characters, " "); at < end; at += strspn(characters + at, " ")) {
+        token_kind kind = TOKEN_END;
+        const size_t length = token_length(characters + at, &kind);
+        if (length == 0)
+            fail(statement->at[at], kind == TOKEN_STRING
+                                        ? "this character constant has no end"
+                                        : "this character has no place in Fortran");
+        if (count == MOST_TOKENS)
+            fail(statement->at[at], "a statement may have at most %d tokens", MOST_TOKENS);
+        if (tokens)
+            tokens[count] = (token){kind, at > 0 && characters[at - 1] == ' ',
+                                    copy_text(characters + at, length), statement->at[at]};
+        count++;
+        at += length;
     }
+    return count;
+}
+
+token *tokenise(const located_text *statement)
+{
+    const size_t count = scan_tokens(statement, NULL), end = statement->characters.length;
+    token *tokens = allocate((count + 3) * sizeof *tokens);
+
+    scan_tokens(statement, tokens);
     /* Three, so that a parser may look ahead. */
     for (size_t n = count; n < count + 3; n++)
         tokens[n] = (token){TOKEN_END, false, "", statement->at[end - 1]};
