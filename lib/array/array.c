@@ -315,7 +315,7 @@ void hpfi_array_make_idle(hpf_array *array)
     hpfi_array_written(array);
     free(array->rules);
     array->rules = NULL;
-    array->walls = array->periodic = 0;
+    array->physical_boundaries = array->periodic = 0;
     array->generation = 0;
     array->tracking.promised = array->grows = false;
     array->context = NULL;

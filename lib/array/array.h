@@ -69,10 +69,10 @@ struct hpf_array {
 
     /* For loops that derive their communication. */
     hpfi_fresh fresh;
-    struct hpfi_rules *rules; /* NULL until a boundary rule is set */
-    unsigned walls;           /* a bit for each dimension with a rule that is not periodic */
-    unsigned periodic;        /* a bit for each dimension with the periodic rule */
-    int64_t generation;       /* changes when what loops have prepared for it no longer holds */
+    struct hpfi_rules *rules;     /* NULL until a boundary rule is set */
+    unsigned physical_boundaries; /* a bit for each dimension with a rule that is not periodic */
+    unsigned periodic;            /* a bit for each dimension with the periodic rule */
+    int64_t generation;           /* changes when what loops have prepared for it no longer holds */
 };
 
 /* The parent of a view; any other array itself. */

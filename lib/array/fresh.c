@@ -134,8 +134,8 @@ void hpfi_fresh_add_transfer(hpf_array *array, hpfi_schedule *schedule, bool own
     uint64_t fingerprint = schedule->fingerprint;
 
     /* A periodic reflect overwrites what a boundary rule has filled. */
-    for (int d = 0; array->walls && d < array->map->ndims; d++)
-        own_elements &= !(schedule->wraps[d] && array->walls >> d & 1);
+    for (int d = 0; array->physical_boundaries && d < array->map->ndims; d++)
+        own_elements &= !(schedule->wraps[d] && array->physical_boundaries >> d & 1);
     if (!own_elements)
         hpfi_fresh_clear(array);
     if (!own_elements || schedule->requests == 0) {

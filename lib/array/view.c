@@ -176,7 +176,7 @@ static void follow(hpf_array *view)
 
     inherit_shadow(parent, view->section->axis, &view->options);
     hpfi_layout_measure(view);
-    view->walls = view->periodic = 0;
+    view->physical_boundaries = view->periodic = 0;
     view->generation = parent->generation;
     view->rebinds = parent->rebinds;
     view->writes = parent->writes;
@@ -194,7 +194,7 @@ static void follow(hpf_array *view)
             continue;
         layout->stride[axis->dim] = parent->view.stride[d] * (stores ? local_step(view, d) : 1);
         if (hpfi_view_spans_parent(view, axis->dim)) {
-            view->walls |= (parent->walls >> d & 1) << axis->dim;
+            view->physical_boundaries |= (parent->physical_boundaries >> d & 1) << axis->dim;
             view->periodic |= (parent->periodic >> d & 1) << axis->dim;
         }
     }
@@ -406,7 +406,7 @@ hpf_status hpfi_view_check_transfer(const hpf_array *array, const hpfi_schedule 
 {
     if (!array->parent || !schedule->side[side].in_shadow)
         return HPF_SUCCESS;
-    if (side == HPFI_FROM && array->walls)
+    if (side == HPFI_FROM && array->physical_boundaries)
         return hpfi_refuse_view(array, "reduced across a boundary rule");
     if (side == HPFI_FROM)
         return hpfi_view_check_own_shadow(array, "reduced");

@@ -102,7 +102,7 @@ hpf_status hpfi_fills_resolve(hpf_array *array, const hpfi_cells *stored, hpfi_v
 
     HPFI_TRY(hpfi_cells_make_disjoint(region, ndims));
     while (r.dim-- > 0) {
-        if (!(array->walls >> r.dim & 1))
+        if (!(array->physical_boundaries >> r.dim & 1))
             continue;
         r.sources.count = 0;
         for (r.component = 0; r.component < hpfi_component_count(array, r.dim); r.component++)

@@ -19,7 +19,8 @@ typedef struct {
 
 static bool has_boundary_cells(const hpf_array *array)
 {
-    return (array->walls || hpfi_has_preset_rule(array)) && !array->options.irregular_halo;
+    return (array->physical_boundaries || hpfi_has_preset_rule(array)) &&
+           !array->options.irregular_halo;
 }
 
 static hpf_status add_boundaries(hpf_plan *plan, hpf_array *array, const shadow_reduction *call)

@@ -180,12 +180,12 @@ hpf_status hpfi_rules_set(hpf_array *array, int dim, hpf_side side, const hpf_bo
     const int64_t generation = array->generation;
     if (chosen.dim >= 0)
         HPFI_PASS(hpfi_components_reserve(array, chosen.dim));
-    array->walls = array->periodic = 0;
+    array->physical_boundaries = array->periodic = 0;
     for (int d = 0; d < array->map->ndims; d++)
         for (int s = 0; s < 2; s++) {
             if (is_chosen(dim, side, d, s))
                 store(array, d, s, &chosen, rule);
-            array->walls |= (unsigned)hpfi_is_physical_boundary(array, d, s) << d;
+            array->physical_boundaries |= (unsigned)hpfi_is_physical_boundary(array, d, s) << d;
             array->periodic |= (unsigned)hpfi_is_periodic(array, d) << d;
         }
     /* Not a count, so that a temporary that gets the same rules each time finds its loops again. */
