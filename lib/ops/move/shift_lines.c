@@ -1,8 +1,8 @@
 /* Shifts that a plan serves badly: those with an amount for each line, whose schedule would be as
  * large as the array, and those in place, which a plan would copy twice.
  *
- * The cells that change ranks are packed, the others move within their
- * lines, and what arrives is unpacked. Both ends of a message take the lines in one order. */
+ * The cells that change ranks are packed, the others move within their lines, and what arrives is
+ * unpacked. Both ends of a message take the lines in one order. */
 #include "ops/move/internal.h"
 
 #include "base/key.h"
@@ -34,29 +34,30 @@ bool hpfi_shift_lines_suits(const hpf_array *dst, const hpf_array *src, const hp
            elements / map->ranks >= BYTES_WORTH_SHIFTING_IN_PLACE / (hpf_index)dst->element.size;
 }
 
+/* The target positions from `to` on get the source's from `from` on. */
+typedef struct {
+    hpf_index to, from, count;
+} stretch;
+
 /* Positions count from the lower bound of the shifted dimension. */
 typedef struct {
     const hpfi_line_shift *job;
     const hpfi_dim *dim;
     hpf_index first, end; /* this rank's positions */
     int part;
-    size_t cell;           /* bytes: an element, or a whole row if all lines move alike */
-    ptrdiff_t step[2];     /* between the cells of a line, by hpfi_endpoint */
-    hpf_index lines;       /* of cells, on this rank */
-    hpf_index *start[2];   /* of each line in its array, in bytes */
-    hpf_index *number;     /* of each line among those of the whole array */
-    hpf_index most_parked; /* cells of a line that must wait aside while the others move */
-    const int *rank;       /* of each part */
+    size_t cell;              /* bytes: an element, or a whole row if all lines move alike */
+    ptrdiff_t step[2];        /* between the cells of a line, by hpfi_endpoint */
+    hpf_index lines;          /* of cells, on this rank */
+    hpf_index *start[2];      /* of each line in its array, in bytes */
+    hpf_index *number;        /* of each line among those of the whole array */
+    hpf_index most_parked;    /* cells of a line that must wait aside while the others move */
+    stretch pair[2], kept[2]; /* of the first line, which serve for all that move alike */
+    const int *rank;          /* of each part */
     hpfi_alltoall_message *message[2];
 } shifter;
 
-/* The target positions from `to` on get the source's from `from` on. */
-typedef struct {
-    hpf_index to, from, count;
-} stretch;
-
 /* A line moves as two stretches. In an end-off shift, the second has no source. */
-static void split_line(const shifter *s, hpf_index line, stretch pair[2])
+static inline void split_line(const shifter *s, hpf_index line, stretch pair[2])
 {
     const hpf_shift *shift = s->job->shift;
     const hpf_index extent = s->dim->extent;
@@ -70,7 +71,7 @@ static void split_line(const shifter *s, hpf_index line, stretch pair[2])
 }
 
 /* What is left of a stretch if one of its ends must be on this rank. */
-static stretch own_share(const shifter *s, stretch all, hpfi_endpoint end)
+static inline stretch own_share(const shifter *s, stretch all, hpfi_endpoint end)
 {
     const hpf_index at = end == HPFI_TO ? all.to : all.from;
     const hpf_index skipped = hpfi_max(s->first - at, 0);
@@ -147,7 +148,7 @@ static void move_cells(const shifter *s, hpf_index line, stretch cells)
 }
 
 /* The stretches that stay on this rank, the longer first. */
-static void staying_cells(const shifter *s, const stretch pair[2], stretch kept[2])
+static inline void staying_cells(const shifter *s, const stretch pair[2], stretch kept[2])
 {
     const stretch a = own_share(s, own_share(s, pair[0], HPFI_TO), HPFI_FROM);
     const stretch b =
@@ -160,10 +161,12 @@ static void staying_cells(const shifter *s, const stretch pair[2], stretch kept[
 static void move_within_line(const shifter *s, hpf_index line, char *aside)
 {
     const ptrdiff_t packed = (ptrdiff_t)s->cell;
-    stretch pair[2], kept[2];
+    stretch pair[2] = {s->pair[0], s->pair[1]}, kept[2] = {s->kept[0], s->kept[1]};
 
-    split_line(s, line, pair);
-    staying_cells(s, pair, kept);
+    if (s->job->shift->by_line) {
+        split_line(s, line, pair);
+        staying_cells(s, pair, kept);
+    }
     if (s->job->dst == s->job->src && kept[1].count > 0) {
         hpfi_strided_copy(aside, packed, cell_at(s, HPFI_FROM, line, kept[1].from),
                           s->step[HPFI_FROM], kept[1].count, s->cell);
@@ -196,7 +199,10 @@ static void list_lines(shifter *s, int skipped)
         for (int earlier = 0; earlier < d; earlier++)
             weight *= earlier == s->job->shift->dim ? 1 : map->dim[earlier].extent;
         for (hpf_index i = count; i-- > 0;) {
-            const hpf_index index = hpfi_dim_global(&map->dim[d], s->job->dst->place.part[d], i);
+            const hpf_index index =
+                map->dim[d].contiguous
+                    ? s->job->dst->view.first[d] + i
+                    : hpfi_dim_global(&map->dim[d], s->job->dst->place.part[d], i);
             for (hpf_index line = 0; line < listed; line++) {
                 s->number[i * listed + line] = s->number[line] + (index - map->dim[d].lo) * weight;
                 for (int end = 0; end < 2; end++)
@@ -222,7 +228,6 @@ static void describe_lines(shifter *s, hpfi_scratch *scratch)
     const hpf_array *dst = s->job->dst;
     const int d = s->job->shift->dim;
     const int row = rows_move_whole(s->job) ? hpfi_array_dim_by_speed(dst, 0) : -1;
-    stretch pair[2], kept[2];
 
     s->cell = dst->element.size * (size_t)(row < 0 ? 1 : dst->view.count[row]);
     s->lines = dst->place.holds && dst->view.count[d] > 0 && s->cell > 0;
@@ -242,10 +247,11 @@ static void describe_lines(shifter *s, hpfi_scratch *scratch)
     s->start[0] = s->number + s->lines;
     s->start[1] = s->number + 2 * s->lines;
     list_lines(s, row);
-    for (hpf_index line = 0; dst == s->job->src && s->job->circular && line < s->lines; line++) {
-        split_line(s, line, pair);
-        staying_cells(s, pair, kept);
-        s->most_parked = hpfi_max(s->most_parked, kept[1].count);
+    const bool parks = dst == s->job->src && s->job->circular;
+    for (hpf_index line = parks && s->job->shift->by_line ? s->lines : 1; line-- > 0;) {
+        split_line(s, line, s->pair);
+        staying_cells(s, s->pair, s->kept);
+        s->most_parked = parks ? hpfi_max(s->most_parked, s->kept[1].count) : 0;
     }
 }
 
