@@ -37,6 +37,10 @@ wrong '3:[0-9]*' 'has no end' "print *, 'open"
 wrong 3:9 'cannot open the included file absent.h' "include 'absent.h'"
 wrong 3:9 'include one another over 200 deep' "include 'p.f90'"
 wrong 3:1 'needs the preprocessor' '#define N 8'
+wrong '3:[0-9]*' "this bound of 'c' does not go with" 'real c(:, 8)'
+wrong '4:[0-9]*' "'c' needs bounds, or must be ALLOCATABLE" 'real c(:)' '!HPF$ DISTRIBUTE c(BLOCK)'
+printf '%s\n' 'module m' 'nonsense' 'use m' end >p.f90
+rejected p.f90 3:1 'USE must come before'
 
 echo 'program p' >p.f
 rejected p.f 1:1 'for free form, name the file .f90'
