@@ -294,7 +294,7 @@ static const char *final_indices(const nest *n)
 static void note_nest(const nest *n)
 {
     const statement *s = n->top;
-    const bool has_indices = !has(s->target->symbol, IS_GENERATED) || !s->origin;
+    const bool has_indices = !has(s->target->symbol, IS_GENERATED);
     text loops[2] = {{0}}, reduced = {0};
 
     for (const nest_loop *loop = n->loop; loop < n->loop + n->depth; loop++)
