@@ -3,6 +3,7 @@ program work_arrays
   implicit none
   integer, parameter :: n = 23
   integer :: a(3, n), b(n), whole(3), pieces(3, 2), carried(3), diagonal(2, 2), unset(n), i, m
+  integer :: pieces_of(-1:13, 0:12) = 3
 !HPF$ DISTRIBUTE a(*, BLOCK)
 !HPF$ ALIGN b(i) WITH a(*, i)
 
@@ -47,6 +48,10 @@ program work_arrays
     unset(i) = b(i) + 1
   end do
   print *, unset
+  ! An unmapped operand whose extent the compiler must work out.
+  m = 2
+  b(1:2) = b(3:4) + sum(pieces_of(m:m - 2:-2, 2:2), dim=2)
+  print *, b
 contains
   subroutine leave_rubbish(values)
     integer, intent(out) :: values(n)

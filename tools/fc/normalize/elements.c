@@ -41,7 +41,13 @@ static expression *hoist_unmapped(rewriting *r, expression *e)
     array->rank = e->rank;
     array->shape = DEFERRED_SHAPE;
     array->attributes |= IS_ALLOCATABLE;
-    list_add(&r->before, assignment(r->statement, reference_to(array), e));
+    /* Without the parentheses, gfortran 12 gives it the wrong extents for some SUMs along a
+     * dimension. */
+    expression *value = new_expression(PARENTHESES, NULL, e->at);
+    expression *bare = memcpy(NEW(expression), e, sizeof *e);
+    bare->keyword = NULL;
+    list_add(&value->operands, bare);
+    list_add(&r->before, assignment(r->statement, reference_to(array), infer(value)));
     list_add(&r->after, generated(r->statement, "deallocate (%s)", array->name));
     return reference_to(array);
 }
