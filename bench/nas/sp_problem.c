@@ -152,8 +152,8 @@ static void square_errors(const hpf_box *box)
 static void sum_squares(sp_grid *grid, hpf_loop loop, double squares[COMPONENTS])
 {
     loop.argument = grid;
-    loop.reduction[0] =
-        (hpf_scalars){.data = squares, .count = COMPONENTS, .type = HPF_DOUBLE, .op = HPF_SUM};
+    loop.reduction[0] = (hpf_scalars){.count = COMPONENTS, .type = HPF_DOUBLE, .op = HPF_SUM};
+    loop.reduction[0].data = squares;
     sp_over_planes(grid, loop);
 }
 

@@ -33,7 +33,7 @@ static struct block block_of(const hpf_box *box)
 
 /* Advance whole lines along the sweep's axis. If the sweep measures, the loop has one reduction:
  * the greatest signal speed afterwards. */
-HPF_KERNEL(sweep_lines)
+HPF_KERNEL(sweep_lines) /* NOLINT(readability-function-size): it counts the macros' expansions */
 {
     const struct sweep sweep = *(const struct sweep *)box->argument;
     const struct block block = block_of(box);

@@ -83,7 +83,7 @@ void hpf_partial_add_at(const hpf_box *box, int reduction, const void *values, h
     if (total->reducer.kind == HPFI_LOCATING && !first)
         hpf_box_abort(box, "the loop's reduction has a location, so the kernel must say where each "
                            "term is from: call hpf_partial_add_at, or in Fortran give `at`");
-    for (int d = 0; d < total->ndims; d++) {
+    for (int d = 0; first && d < total->ndims; d++) {
         const hpf_index last = first[d] + (count - 1) * (step ? step[d] : d == 0);
         if (hpfi_min(first[d], last) < total->bounds[d].lo ||
             hpfi_max(first[d], last) > total->bounds[d].hi)

@@ -41,7 +41,8 @@ static void find_iteration(const hpfi_declaration *declaration, const access_pat
 {
     for (int d = 0; d < ndims; d++) {
         const int along = pattern->follows[d];
-        if (along >= 0 && !(declaration->whole[along] && declaration->home->dim[along].parts == 1))
+        if (along >= 0 && pattern->reached[d].step != 0 &&
+            !(declaration->whole[along] && declaration->home->dim[along].parts == 1))
             iteration[along] = (element[d] - pattern->reached[d].first) / pattern->reached[d].step;
     }
 }

@@ -44,7 +44,7 @@ HPF_KERNEL(wall)
         low = -term < low ? -term : low;                                                           \
     })
 
-HPF_KERNEL(tally)
+HPF_KERNEL(tally) /* NOLINT(readability-function-size): it counts the macros' expansions */
 {
     if (box->ndims == 1)
         TALLY((i), i);

@@ -131,7 +131,7 @@ START_TEST(a_bad_new_index_is_named_and_nothing_is_stored)
     ASSERT_FAILS(hpf_scatter(a.indexed, a.list, &a.indices, HPF_SUM), HPF_ERR_ARG,
                  "element (3, 40)");
     fetch(after, a.indexed);
-    ASSERT_ALL(memcmp(before, after, sizeof before) == 0, "the target");
+    ASSERT_ALL(memcmp((const char *)before, (const char *)after, sizeof before) == 0, "the target");
 }
 END_TEST
 

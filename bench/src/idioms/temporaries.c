@@ -222,7 +222,8 @@ IDIOM(views_each_step_256)
 
     hpf_array_create(s.by_columns, HPF_DOUBLE, &ghosts, &s.next);
     s.plain_next = calloc((size_t)(s.n * (s.columns + 2)), sizeof(double));
-    bench_check(s.plain_next != NULL, "out of memory");
+    if (!s.plain_next)
+        abort();
     for (int step = 0; step < 3; step++) {
         step_on_section(&s);
         plain_step_on_section(&s);

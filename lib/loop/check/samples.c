@@ -287,6 +287,7 @@ hpf_status hpfi_work_with_samples(const hpfi_subjects *subjects, const hpfi_cell
     self.loop = subjects->loop;
     self.watch = &watch;
     self.doubtful = false;
+    self.cut = 0;
     hpfi_observer_init(&watch, subjects);
     HPFI_PASS(work(&self, boxes, count));
     *settled = !self.loop->checks.meets || !watch.sampled || watch.changes > (self.cut ? 1 : 0);

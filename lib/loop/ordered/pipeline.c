@@ -46,7 +46,7 @@ static hpf_index choose_lag(const hpfi_pipeline *pipeline)
     hpf_index later = 0;
 
     for (int d = 0; d < home->ndims; d++) {
-        const int order = pipeline->declaration->order[d];
+        const signed char order = pipeline->declaration->order[d];
         if (order && pipeline->dependences.crossed >> d & 1)
             later +=
                 order == HPF_ASCENDING ? home->dim[d].parts - 1 - place.part[d] : place.part[d];

@@ -242,8 +242,10 @@ static void describe_lines(shifter *s, hpfi_scratch *scratch)
     s->step[HPFI_FROM] = s->job->src->view.stride[d] * (ptrdiff_t)dst->element.size;
     s->rank = hpfi_scratch_team(scratch, &(hpfi_operand){.array = s->job->dst}, d).ranks;
     s->number = hpfi_scratch_buffer(scratch, s->lines, 3 * sizeof *s->number);
-    if (!s->number)
+    if (!s->number) {
+        s->lines = 0;
         return;
+    }
     s->start[0] = s->number + s->lines;
     s->start[1] = s->number + 2 * s->lines;
     list_lines(s, row);
