@@ -183,7 +183,7 @@ static hpf_map *draw_map(trial *t, generator *random)
         } else {
             factor++;
         }
-    for (int d = 0; d < t->ndims; d++) {
+    for (int d = 0; d < t->ndims && d < DIMS; d++) {
         const hpf_index lo = draw(random, 0, 1);
         const hpf_index half = draw(random, 2, t->ndims == 3 ? 7 : t->ndims == 2 ? 18 : 60);
         t->bounds[d] = (hpf_bounds){lo, lo + 2 * half * parts[d] - 1};
@@ -191,7 +191,7 @@ static hpf_map *draw_map(trial *t, generator *random)
         t->reach[d] = draw(random, 0, 5) == 0 ? 0 : draw(random, 0, 2) ? 1 : REACH;
         at += sprintf(at, "%sBLOCK", d ? "," : "(");
     }
-    for (int d = 0; d < t->ndims; d++)
+    for (int d = 0; d < t->ndims && d < DIMS; d++)
         at += sprintf(at, "%s%d", d ? "," : ") ONTO (", parts[d]);
     sprintf(at, ")");
     ck_assert(hpf_map_create(job.context, t->ndims, t->bounds, t->distribution, &map) ==

@@ -60,7 +60,10 @@ static void store(const target *t, int use, const hpf_index index[], uint64_t ha
             uint64_t *element = solver_element(&t->field[use], cell);
             element[0] = element[t->l->solver->words - 1] = hash;
         } else {
-            (use ? t->scratch : a->value)[element_number(a->ndims, a->bounds, cell)] = hash;
+            uint64_t *values = use ? t->scratch : a->value;
+            if (!values)
+                abort();
+            values[element_number(a->ndims, a->bounds, cell)] = hash;
         }
     }
 }
