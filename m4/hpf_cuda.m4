@@ -21,6 +21,7 @@ END
     dnl nvcc may be a script far from its toolkit, so only it can say where the runtime is.
     hpf_cuda_folders=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. LIBRARIES=//p' | xargs)
     CUDA_RUNTIME="$hpf_cuda_folders -lcudart_static -lstdc++ -lrt -lpthread -ldl"
+    CUDA_LIBDIR=${hpf_cuda_folders##*-L}
     CUDA_CPPFLAGS=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. INCLUDES=//p' | xargs |
         sed 's/\(^\| \)-I/\1-isystem /g')
     hpf_cuda=no
@@ -37,6 +38,7 @@ AS_IF([test -z "$NVCC"], [AS_CASE([$with_cuda], [no|check], [],
     [AC_MSG_ERROR([--with-cuda=$with_cuda: found no nvcc that works; see config.log])])])
 AC_SUBST([CUDA_RUNTIME])
 AC_SUBST([CUDA_CPPFLAGS])
+AC_SUBST([CUDA_LIBDIR])
 AM_CONDITIONAL([HAVE_CUDA], [test -n "$NVCC"])
 HPF_SUMMARY([cuda], [${NVCC:-no, so without arrays on a GPU}])
 ])

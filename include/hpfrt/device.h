@@ -27,6 +27,14 @@ HPF_API hpf_status hpf_device_open(hpf_context *context, int *ordinal);
  */
 HPF_API hpf_status hpf_device_set_stream(hpf_context *context, void *stream);
 
+/**
+ * Get the context's `cudaStream_t`, for kernels and libraries that work on its arrays. The GPU
+ * becomes current on the calling thread. Local.
+ *
+ * @retval HPF_ERR_STATE The context has no GPU yet.
+ */
+HPF_API hpf_status hpf_device_stream(hpf_context *context, void **stream);
+
 /** Return once all that is on the context's stream is done; at once if it has no GPU. Local. */
 HPF_API hpf_status hpf_device_wait(hpf_context *context);
 

@@ -3,7 +3,7 @@
 
 #include "api/handles.h"
 #include "comm/collective.h"
-#include "device/device.h"
+#include "device/driver.h"
 
 hpf_status hpf_device_open(hpf_context *context, int *ordinal)
 {
@@ -16,10 +16,16 @@ hpf_status hpf_device_open(hpf_context *context, int *ordinal)
     return HPFI_FINISH(context, status);
 }
 
-static hpf_status set_stream(const hpfi_runtime *runtime, void *stream)
+static hpf_status check_open(const hpfi_runtime *runtime)
 {
     if (!runtime->group.device)
         return HPFI_FAIL(HPF_ERR_STATE, "the context has no GPU yet; call hpf_device_open first");
+    return HPF_SUCCESS;
+}
+
+static hpf_status set_stream(const hpfi_runtime *runtime, void *stream)
+{
+    HPFI_PASS(check_open(runtime));
     if (runtime->plans_in_flight > 0)
         return HPFI_FAIL(HPF_ERR_STATE, "a plan or reduction is still in flight; end it first");
     return hpfi_device_set_stream(runtime->group.device, stream);
@@ -29,6 +35,22 @@ hpf_status hpf_device_set_stream(hpf_context *context, void *stream)
 {
     HPFI_NEED_HANDLE(context);
     return HPFI_FINISH(context, set_stream(&context->runtime, stream));
+}
+
+static hpf_status get_stream(const hpfi_runtime *runtime, void **stream)
+{
+    if (!stream)
+        return HPFI_FAIL(HPF_ERR_ARG, "stream is NULL");
+    HPFI_PASS(check_open(runtime));
+    hpfi_device_enter(runtime->group.device);
+    *stream = hpfi_device_stream(runtime->group.device);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpf_device_stream(hpf_context *context, void **stream)
+{
+    HPFI_NEED_HANDLE(context);
+    return HPFI_FINISH(context, get_stream(&context->runtime, stream));
 }
 
 hpf_status hpf_device_wait(hpf_context *context)

@@ -24,3 +24,12 @@ lib/device/image.c: lib/device/kernels.fatbin
 		od -An -v -tu1 lib/device/kernels.fatbin | sed 's/[0-9][0-9]*/&,/g' && echo '};' && \
 		echo 'const size_t hpfi_device_image_bytes = sizeof hpfi_device_image;'; } >$@.new && \
 		mv $@.new $@
+
+# For CUDA files among the sources of a shared library, which then links $(CUDA_RUNTIME). A library
+# of the toolkit is loaded by its name, or else from CUDA_LIBDIR.
+SUFFIXES = .cu
+.cu.lo:
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(LIBTOOL) $(AM_V_lt) --tag=disable-static --tag=CC --mode=compile \
+		$(NVCC) -forward-unknown-to-host-compiler -std=c++17 -O2 --extended-lambda --fmad=false \
+		-fvisibility=hidden $(NVCCFLAGS) -I$(srcdir)/include -I$(srcdir)/lib \
+		-DCUDA_LIBDIR='"$(CUDA_LIBDIR)"' -c -o $@ $<

@@ -6,7 +6,8 @@ module hpfrt_contexts
   private
   public :: hpf_init, hpf_finalize, hpf_context_rank, hpf_context_size, hpf_context_threads, &
       hpf_barrier, hpf_last_error, hpf_version, hpf_stats_get, hpf_task_create, hpf_task_borrow, &
-      hpf_device_open, hpf_device_set_stream, hpf_device_wait, hpf_profile_begin, hpf_profile_end
+      hpf_device_open, hpf_device_set_stream, hpf_device_stream, hpf_device_wait, &
+      hpf_profile_begin, hpf_profile_end
 
   interface hpf_init
     module procedure init_mpi, init_mpi_f08
@@ -89,6 +90,15 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call finish(c_device_set_stream(context%handle, stream), stat, errmsg)
+  end subroutine
+
+  subroutine hpf_device_stream(context, stream, stat, errmsg)
+    type(hpf_context), intent(in) :: context
+    type(c_ptr), intent(out) :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    stream = c_null_ptr
+    call finish(c_device_stream(context%handle, stream), stat, errmsg)
   end subroutine
 
   subroutine hpf_device_wait(context, stat, errmsg)

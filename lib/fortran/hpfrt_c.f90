@@ -1025,6 +1025,14 @@ module hpfrt_c
       integer(c_int) :: hpf_device_set_stream
     end function
 
+    function hpf_device_stream(context, stream) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      type(c_ptr), intent(inout), optional :: stream
+      integer(c_int) :: hpf_device_stream
+    end function
+
     function hpf_device_wait(context) bind(C)
       import
       implicit none

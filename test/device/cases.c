@@ -23,6 +23,9 @@ START_TEST(work_is_ordered_on_the_callers_stream)
     void *stream = caller_stream();
     double *cells = caller_alloc(STORED * sizeof *cells);
     ASSERT_OK(hpf_device_set_stream(job.context, stream));
+    void *found = NULL;
+    ASSERT_OK(hpf_device_stream(job.context, &found));
+    ASSERT_ALL(found == stream, "the context has another stream");
     ASSERT_OK(hpf_array_wrap(plane(ROWS, job.size, "(*, BLOCK)"), HPF_DOUBLE, &options, cells, NULL,
                              &array));
     for (int round = 1; round <= 4; round++) {
