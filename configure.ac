@@ -32,8 +32,9 @@ HPF_ENABLE_PROGRAMS
 HPF_OPTIONAL([check], [the test suites], [check], [-lcheck],
              [AC_LANG_PROGRAM([[#include <check.h>]], [[return !suite_create("");]])])
 HPF_WITH_CBLAS
-HPF_OPTIONAL([fftw], [the FFT examples], [fftw3], [-lfftw3],
-             [AC_LANG_PROGRAM([[#include <fftw3.h>]], [[fftw_cleanup();]])])
+HPF_OPTIONAL([fftw], [libhpfrt_solve and the programs that use it], [fftw3 fftw3f],
+             ["-lfftw3 -lfftw3f"],
+             [AC_LANG_PROGRAM([[#include <fftw3.h>]], [[fftw_cleanup(); fftwf_cleanup();]])])
 dnl Only on request: Debian's is built on Open MPI, and would link but not run.
 HPF_OPTIONAL([fftw-mpi], [FFTW's transpose in bench/remap], [], ["-lfftw3_mpi -lfftw3"],
              [AC_LANG_PROGRAM([[#include <fftw3-mpi.h>]], [[fftw_mpi_init();]])], [no])
@@ -53,6 +54,7 @@ HPF_WITH_OFFLOAD
 dnl What a program needs beside libhpfrt.a.
 AC_SUBST([PRIVATE_LIBS], ["$OPENMP_CFLAGS $HDF5_LIBS $PAPI_LIBS $LIBS -lm"])
 
-AC_CONFIG_FILES([Makefile hpfrt.pc hpfrt-fortran.pc hpfrt-native.pc])
+AC_CONFIG_FILES([Makefile hpfrt.pc hpfrt-fortran.pc hpfrt-native.pc hpfrt-solve.pc
+                 hpfrt-solve-fortran.pc])
 AC_OUTPUT
 AC_MSG_NOTICE([libhpfrt $PACKAGE_VERSION is configured with:$hpf_summary])

@@ -47,3 +47,4 @@ include lib/report/local.mk
 include lib/api/local.mk
 include lib/fortran/local.mk
 include lib/fc/local.mk
+include lib/solve/local.mk

@@ -52,3 +52,4 @@ TESTS_OF_EXAMPLES = test/programs/exchange-benchmarks.sh test/programs/tuning.sh
 TESTS += $(TESTS_OF_EXAMPLES)
 EXTRA_DIST += $(TESTS_OF_EXAMPLES) test/programs/manual.py
 endif
+include test/solve/local.mk

@@ -1,6 +1,6 @@
 # Each folder of lib/ includes only itself and those before it, and those before comm know no MPI.
 BEGIN {
-    count = split("base map schedule kernel device comm tune array plan ops loop sequence io report api fortran fc", names)
+    count = split("base map schedule kernel device comm tune array plan ops loop sequence io report api fortran fc solve", names)
     for (i = 1; i <= count; i++)
         level[names[i]] = i
 }
@@ -25,6 +25,8 @@ FNR == 1 {
         complain("name " header " from lib/")
     else if (path[1] in level && level[path[1]] > level[folder])
         complain(folder " may not include " header)
+    else if (folder == "solve" && path[1] in level && path[1] != folder && header != "kernel/clones.h")
+        complain("solve may use only the public interface, not " header)
     else if (level[folder] < level["comm"] && header ~ /^(mpi|hpfrt|hpfrt\/context)\.h$/)
         complain(folder " may not use MPI, which " header " brings in")
 }

@@ -62,16 +62,17 @@ typedef struct hpf_irregular_halo hpf_irregular_halo;
 /** The outcome of a call. */
 typedef enum {
     HPF_SUCCESS,
-    HPF_ERR_ARG,        /**< An argument breaks a rule. */
-    HPF_ERR_SHAPE,      /**< Shapes or maps do not conform. */
-    HPF_ERR_MISMATCH,   /**< Ranks passed different arguments to a collective call. */
-    HPF_ERR_STATE,      /**< The object cannot do this now, such as end without begin. */
-    HPF_ERR_LIMIT,      /**< A size is past a stated limit. */
-    HPF_ERR_NOMEM,      /**< Some rank ran out of memory. */
-    HPF_ERR_IO,         /**< A file could not be read or written. */
-    HPF_ERR_MPI,        /**< MPI reported an error. */
-    HPF_ERR_DEVICE,     /**< A device is missing or failed. */
-    HPF_ERR_UNSUPPORTED /**< This build of the library, or this kind of map, cannot do it. */
+    HPF_ERR_ARG,         /**< An argument breaks a rule. */
+    HPF_ERR_SHAPE,       /**< Shapes or maps do not conform. */
+    HPF_ERR_MISMATCH,    /**< Ranks passed different arguments to a collective call. */
+    HPF_ERR_STATE,       /**< The object cannot do this now, such as end without begin. */
+    HPF_ERR_LIMIT,       /**< A size is past a stated limit. */
+    HPF_ERR_NOMEM,       /**< Some rank ran out of memory. */
+    HPF_ERR_IO,          /**< A file could not be read or written. */
+    HPF_ERR_MPI,         /**< MPI reported an error. */
+    HPF_ERR_DEVICE,      /**< A device is missing or failed. */
+    HPF_ERR_UNSUPPORTED, /**< This build of the library, or this kind of map, cannot do it. */
+    HPF_ERR_NUMERIC      /**< A solver met a zero pivot or a NaN, or did not converge. */
 } hpf_status;
 
 /** Element types. */

@@ -106,6 +106,7 @@ static void close_context(hpf_context *context)
         link = link->next;
         close_context(task);
     }
+    hpfi_run_cleanups(context);
     hpfi_end_open_regions(context);
     hpfi_reporter_close(&context->reporter);
     free_objects(context);

@@ -5,6 +5,10 @@
 #include "api/handles.h"
 #include "hpfrt/types.h"
 
+/* extension.c */
+
+void hpfi_run_cleanups(hpf_context *context);
+
 /* file.c */
 
 /* Close the files of a context and its tasks that are being written, unless a write failed or none

@@ -4,3 +4,5 @@ lib_libcore_la_SOURCES += lib/api/array.c lib/api/assign.c lib/api/binding.c lib
 	lib/api/map.c lib/api/map_inquiry.c lib/api/mapping.c lib/api/operations.c lib/api/plan.c \
 	lib/api/profile.c lib/api/reduce.c lib/api/remap.c lib/api/scalapack.c lib/api/sequence.c \
 	lib/api/shared.c lib/api/task.c
+lib_libcore_la_SOURCES += lib/api/extension.c
+parts_HEADERS += include/hpfrt/extension.h

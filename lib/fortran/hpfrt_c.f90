@@ -32,6 +32,7 @@ module hpfrt_c
   integer(c_int), parameter :: HPF_ERR_MPI = 8
   integer(c_int), parameter :: HPF_ERR_DEVICE = 9
   integer(c_int), parameter :: HPF_ERR_UNSUPPORTED = 10
+  integer(c_int), parameter :: HPF_ERR_NUMERIC = 11
   integer(c_int), parameter :: HPF_INT8 = 1
   integer(c_int), parameter :: HPF_INT16 = 2
   integer(c_int), parameter :: HPF_INT32 = 3

@@ -27,6 +27,7 @@ module hpfrt_shared
   use hpfrt_c, only: HPF_ERR_MPI
   use hpfrt_c, only: HPF_ERR_DEVICE
   use hpfrt_c, only: HPF_ERR_UNSUPPORTED
+  use hpfrt_c, only: HPF_ERR_NUMERIC
   use hpfrt_c, only: HPF_INT8
   use hpfrt_c, only: HPF_INT16
   use hpfrt_c, only: HPF_INT32

@@ -92,6 +92,11 @@ static const struct {
            "- No rank has the whole table of a map from hpf_map_from_owners, so that map has\n"
            "  no text and cannot answer for other ranks' indices. INDIRECT can.\n"
            "- The operation needs host memory, and the array is on a device.\n"),
+    STATUS(HPF_ERR_NUMERIC,
+           "A solver cannot give a right answer, and its target is undefined.\n\n"
+           "- The right-hand side or a coefficient is a NaN or an infinity.\n"
+           "- A pivot is zero or tiny: the matrix is singular, or needs pivoting.\n"
+           "- An iteration did not converge. Allow more iterations, or a larger residual.\n"),
 };
 
 enum { STATUSES = sizeof statuses / sizeof *statuses };

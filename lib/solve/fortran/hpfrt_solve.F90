@@ -1,0 +1,9 @@
+! `use hpfrt_solve`: see docs/solvers.md. This one file compiles all of its parts, in order.
+#include "names.f90"
+#include "grid.f90"
+
+module hpfrt_solve
+  use hpfrt_solve_shared
+  use hpfrt_solve_grids, only: hpf_grid_axis
+  implicit none
+end module
