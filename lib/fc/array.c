@@ -125,6 +125,7 @@ void hpff_free(hpff_key key)
     if (!array->reserved && array->variable.base)
         hpffi_give_back(array);
     hpffi_storage_release(array->parts);
+    hpffi_storage_release(array->staged);
     if (array->has_pages)
         hpffi_close_pages(array->variable.base, hpffi_layout_bytes(&array->variable));
     if (array->reserved)

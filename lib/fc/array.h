@@ -18,6 +18,8 @@ typedef struct hpffi_array {
     hpf_array *parts; /* NULL until they are needed, and in a view */
     hpffi_layout variable;
     bool parts_are_current, variable_is_current;
+    hpf_array *staged; /* NULL, or parts in the other memory: the host's or the GPU's */
+    bool is_on_device, staged_is_current;
     bool reserved, has_pages; /* the variable is address space of ours */
     int pins;
     /* A procedure that has a whole copy may also reach other elements by the array's own name. The

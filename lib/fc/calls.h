@@ -74,6 +74,10 @@ HPF_API void hpff_locate(int op, bool back, hpf_index location[]);
 HPF_API void hpff_nest(const char *name, intptr_t body, bool one_thread);
 /* With a step of 0, the body finds the bounds itself. `order` is as in hpf_loop. */
 HPF_API void hpff_loop(hpf_index lo, hpf_index hi, hpf_index step, int order);
+/* Before the uses of a nest whose body has directives for a GPU; gives 1 if its arrays are there.
+ * `choose` is a subroutine that takes the GPU's number, and says whether the directives reach it.
+ */
+HPF_API hpf_index hpff_offload(intptr_t choose);
 /* For each dimension: what the subscript follows, its factor and its base. Then for each term and
  * dimension, the least and greatest offset from that. The first use is the home. */
 HPF_API void hpff_use(hpff_key key, int mode, int rank, int terms, const hpf_index subscripts[]);

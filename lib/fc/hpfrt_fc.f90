@@ -17,6 +17,7 @@ module hpfrt_fc_calls
       hpff_use, hpff_integers, hpff_read, hpff_read_strided, hpff_merged, hpff_reduced, &
       hpff_select, hpff_selected, hpff_run, hpff_share, hpff_stream, hpff_slab, hpff_serve, &
       hpff_fail, hpff_part, hpff_key_of_part, hpff_local_to_global, hpff_global_to_local
+  public :: hpff_offload
 
   interface
     subroutine hpff_start(version) bind(C)
@@ -213,6 +214,13 @@ module hpfrt_fc_calls
       integer(c_int64_t), value :: step
       integer(c_int), value :: order
     end subroutine
+
+    function hpff_offload(choose) bind(C)
+      import
+      implicit none
+      integer(c_intptr_t), value :: choose
+      integer(c_int64_t) :: hpff_offload
+    end function
 
     subroutine hpff_use(key, mode, rank, terms, subscripts) bind(C)
       import

@@ -76,6 +76,13 @@ bool hpffi_is_local(void)
     return local_depth > 0;
 }
 
+bool hpffi_is_checking(void)
+{
+    const char *setting = getenv("HPFRT_CHECK");
+
+    return setting && strcmp(setting, "1") == 0;
+}
+
 void hpff_start(int interface)
 {
     if (interface != HPFF_INTERFACE)

@@ -10,6 +10,9 @@ hpf_context *hpffi_context(void);
 /* Whether this thread is in a parallel loop or an HPF_LOCAL procedure, and so works alone. */
 bool hpffi_is_local(void);
 
+/* Whether HPFRT_CHECK is on. */
+bool hpffi_is_checking(void);
+
 /* Print the message and end the job. All ranks do so together, or one in local code. */
 _Noreturn void hpffi_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* hpffi_fail() with the library's message, unless the call succeeded. */

@@ -1,5 +1,5 @@
 /* What an HPF_LOCAL procedure gets, and may ask, of a mapped array. */
-#include "fc/array.h"
+#include "fc/device.h"
 
 enum { LENT_PARTS = 64 };
 
@@ -15,6 +15,8 @@ static size_t lendings;
 void *hpff_part(hpff_key key, hpf_index extents[])
 {
     hpffi_array *array = hpffi_array_of(key);
+
+    hpffi_move_parts(array, false, "HPF_LOCAL");
     const hpffi_access access = hpffi_access_parts(array, true);
     const hpf_view view = hpf_array_view(access.parts);
     const hpf_map *map = hpffi_placement_map(array->placement);

@@ -1,6 +1,8 @@
 /* Collecting the description of a nest. Nothing else runs between its first call and its last. */
 #include "fc/nest.h"
 
+#include "fc/device.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,7 @@ void hpff_nest(const char *name, intptr_t body, bool one_thread)
     nest.name = name;
     nest.body = (void (*)(void))body; /* NOLINT(performance-no-int-to-ptr): Fortran's LOC */
     nest.one_thread = one_thread;
+    nest.on_device = false;
     nest.loops = nest.uses = nest.arguments = nest.integers = nest.reductions = nest.offsets = 0;
     nest.local_bytes = 0;
 }
@@ -30,6 +33,14 @@ void hpff_loop(hpf_index lo, hpf_index hi, hpf_index step, int order)
 {
     nest.loop[nest.loops++] = (hpffi_loop){.lo = lo, .hi = hi, .step = step, .order = order};
     hpff_integers(3, (hpf_index[]){lo, hi, step});
+}
+
+hpf_index hpff_offload(intptr_t choose)
+{
+    hpf_index on_gpu = 0;
+
+    nest.on_device = hpffi_open_device(choose, &on_gpu);
+    return on_gpu;
 }
 
 static hpffi_argument *add_argument(hpffi_argument_kind kind, intptr_t variable, size_t bytes)
@@ -75,6 +86,7 @@ void hpff_use(hpff_key key, int mode, int rank, int terms, const hpf_index subsc
     nest.offsets += (int)offsets;
     if (!key)
         return;
+    hpffi_move_parts(use->array, nest.on_device, nest.name);
     use->access = hpffi_access_parts(use->array, mode & HPFF_STORES);
     for (int d = 0; d < use->access.ndims; d++) {
         const int own = use->access.dim[d];

@@ -57,7 +57,7 @@ enum { HPFFI_MOST_INTEGERS = 2048 };
 typedef struct {
     const char *name;
     void (*body)(void);
-    bool one_thread;
+    bool one_thread, on_device;
     int loops, uses, arguments, integers, reductions, offsets;
     size_t local_bytes;
     hpffi_loop loop[HPF_MAX_DIMS];

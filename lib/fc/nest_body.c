@@ -115,6 +115,7 @@ void hpffi_nest_kernel(const hpf_box *box)
     }
     if (nest->local_bytes > 0)
         hpffi_results_begin_box(nest, last, locals);
+    hpf_box_wait(box);
     hpff_local(1);
     call_body(nest->body, 1 + nest->arguments, arguments);
     hpff_local(-1);

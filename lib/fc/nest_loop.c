@@ -137,8 +137,8 @@ static void copy_in(const iteration_space *space, hpffi_use *use)
     }
     hpffi_placement *placement = hpffi_placement_aligned(
         access->ndims, bounds, stores ? space->home : access->owner->placement, &alignment);
-    use->copy =
-        hpffi_storage_take(hpffi_placement_map(placement), use->array->type, use->array->name);
+    use->copy = hpffi_storage_take_in(space->nest->on_device, hpffi_placement_map(placement),
+                                      use->array->type, use->array->name);
     hpffi_placement_release(placement);
     hpffi_check(hpf_assign(use->copy, use->copied, access->parts, use->copied));
 }

@@ -87,14 +87,6 @@ static void keep_better(void *best, const void *other, void *argument)
         memcpy(best, other, selection->size);
 }
 
-/* Under HPFRT_CHECK the library may run a box again, having restored only the mapped arrays. */
-static bool boxes_may_repeat(void)
-{
-    const char *setting = getenv("HPFRT_CHECK");
-
-    return setting && strcmp(setting, "1") == 0;
-}
-
 char *hpffi_merged_begin_box(const hpffi_argument *a)
 {
     return a->may_repeat ? memcpy(hpffi_allocate(a->bytes), a->held, a->bytes) : a->variable;
@@ -113,7 +105,8 @@ void hpffi_merged_end_box(const hpffi_argument *a, char *values)
 void hpffi_results_begin(hpffi_nest *nest)
 {
     for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
-        a->may_repeat = a->kind == HPFFI_MERGED && boxes_may_repeat();
+        /* The checks may run a box again, having restored only the mapped arrays. */
+        a->may_repeat = a->kind == HPFFI_MERGED && hpffi_is_checking();
         if (a->may_repeat || (a->kind == HPFFI_MERGED && hpff_ranks() > 1)) {
             /* Elements that were never set may differ between the ranks. */
             hpffi_check(hpf_broadcast(hpffi_context(), a->variable, a->bytes, 0));

@@ -8,6 +8,7 @@ enum { POOLED_ARRAYS = 64, POOLED_ELEMENTS_A_RANK = 32 << 20 };
 static hpf_array *pool[POOLED_ARRAYS]; /* the oldest first */
 static int pooled;
 static hpf_index pooled_elements;
+static bool has_gpu;
 
 static hpf_array *remove_from_pool(int position)
 {
@@ -20,13 +21,31 @@ static hpf_array *remove_from_pool(int position)
     return array;
 }
 
+void hpffi_storage_use_gpu(void)
+{
+    has_gpu = true;
+}
+
+bool hpffi_storage_has_gpu(void)
+{
+    return has_gpu;
+}
+
 hpf_array *hpffi_storage_take(const hpf_map *map, hpf_type type, const char *name)
 {
-    const hpf_array_options options = {.name = name, .dense = true};
+    return hpffi_storage_take_in(true, map, type, name);
+}
+
+hpf_array *hpffi_storage_take_in(bool on_device, const hpf_map *map, hpf_type type,
+                                 const char *name)
+{
+    const hpf_array_options options = {
+        .name = name, .dense = true, .memory = on_device && has_gpu ? HPF_DEVICE : HPF_HOST};
     hpf_array *array = NULL;
 
     for (int position = pooled; position-- > 0;)
         if (hpf_array_type(pool[position]) == type &&
+            hpf_array_options_of(pool[position]).memory == options.memory &&
             strcmp(hpf_array_options_of(pool[position]).name, name) == 0 &&
             hpf_map_equal(hpf_array_map(pool[position]), map))
             return remove_from_pool(position);

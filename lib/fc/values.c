@@ -79,6 +79,13 @@ static void copy_with_variable(hpffi_array *array, bool back)
     hpffi_unpack(&array->variable, packed, back);
 }
 
+static void drop_staged(hpffi_array *array)
+{
+    hpffi_storage_release(array->staged);
+    array->staged = NULL;
+    array->staged_is_current = false;
+}
+
 void hpffi_give_back(hpffi_array *array)
 {
     if (!array->variable_is_current && array->inherited)
@@ -87,6 +94,7 @@ void hpffi_give_back(hpffi_array *array)
         hpffi_access_variable(array, false);
     hpffi_storage_release(array->parts);
     array->parts = NULL;
+    drop_staged(array);
     array->variable_is_current = true;
     array->parts_are_current = false;
 }
@@ -121,7 +129,8 @@ static void follow_placement(hpffi_array *array)
         if (hpf_map_equal(map, hpf_array_map(old)))
             return;
         /* Through the pool, so that loops are still prepared when it comes back to a map. */
-        array->parts = hpffi_storage_take(map, array->type, array->name);
+        array->parts = hpffi_storage_take_in(array->is_on_device, map, array->type, array->name);
+        drop_staged(array);
         if (array->parts_are_current)
             hpffi_check(hpf_assign(array->parts, NULL, old, NULL));
         hpffi_storage_release(old);
@@ -154,8 +163,10 @@ hpffi_access hpffi_access_parts(hpffi_array *array, bool stores)
     if (!owner->parts) {
         owner->parts =
             hpffi_storage_take(hpffi_placement_map(owner->placement), owner->type, owner->name);
+        owner->is_on_device = hpffi_storage_has_gpu();
         access.parts = owner->parts;
     }
+    owner->staged_is_current &= owner->parts_are_current && !stores;
     owner->is_used_while_pinned |= !owner->parts_are_current && owner->pins > 0;
     if (!owner->parts_are_current && owner->inherited) {
         copy_with_actual(owner, false);

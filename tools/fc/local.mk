@@ -21,3 +21,4 @@ include tools/fc/normalize/local.mk
 include tools/fc/parse/local.mk
 include tools/fc/print/local.mk
 include tools/fc/read/local.mk
+include tools/fc/template/local.mk

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "print/listing.h"
 #include "process.h"
+#include "template/template.h"
 #include "translate.h"
 
 #include <libgen.h>
@@ -20,6 +21,10 @@ static const char usage[] =
     "  --listing[=json]      write NAME.lst or NAME.json: what became of each loop, and why\n"
     "  --fallback=all        run every statement slowly, on whole copies or single elements\n"
     "  --fallback=error      refuse a program that needs a whole copy outside input and output\n"
+    "  --nest=SET            what surrounds each parallel nest: serial (nothing), openmp, or for "
+    "a\n"
+    "                        GPU openacc or target; any other word names a file with a template\n"
+    "  --print-nest          print that template, and stop\n"
     "  --serial              build a plain serial program from the same source\n"
     "  --translate-only      stop before compiling; implies --emit\n";
 
@@ -34,7 +39,8 @@ typedef struct {
 
 static word_list command, preprocessing, folders;
 static bool emits, compiles = true, links = true, has_inputs;
-static const char *listing, *form, *preprocesses;
+static bool prints_nest;
+static const char *listing, *form, *preprocesses, *nest = "serial";
 
 static _Noreturn void refuse(const char *what, const char *word)
 {
@@ -68,7 +74,12 @@ static bool take_own_option(const char *word)
         settings.fallback = same(word, "--fallback=all") ? FALLBACK_ALL : FALLBACK_ERROR;
     } else if (same(word, "--serial")) {
         settings.serial = true;
-    } else if (starts_with(word, "--fallback") || starts_with(word, "--listing")) {
+    } else if (starts_with(word, "--nest=") && word[strlen("--nest=")]) {
+        nest = word + strlen("--nest=");
+    } else if (same(word, "--print-nest")) {
+        prints_nest = true;
+    } else if (starts_with(word, "--nest") || starts_with(word, "--fallback") ||
+               starts_with(word, "--listing")) {
         refuse("see --help for the values of ", word);
     } else {
         return false;
@@ -198,6 +209,18 @@ static void add_runtime(void)
     free(self);
 }
 
+/* They come first, so that the command's own prevail. */
+static void add_template_options(void)
+{
+    const int count = directive_set.options.count, old = command.count;
+
+    for (int n = 0; n < count; n++)
+        add(&command, NULL);
+    memmove(&command.word[1 + count], &command.word[1], (size_t)(old - 1) * sizeof *command.word);
+    FOR_EACH(const char, option, directive_set.options)
+        command.word[1 + option_at] = option;
+}
+
 int main(int argc, char **argv)
 {
     static int sources[MOST_WORDS], source_count;
@@ -225,11 +248,18 @@ int main(int argc, char **argv)
     settings.include_folders = folders.word;
     if (setjmp(on_failure))
         return 1;
+    load_template(settings.serial ? "serial" : nest);
+    if (prints_nest) {
+        FOR_EACH(const char, line, directive_set.source->lines)
+            puts(line);
+        return 0;
+    }
     for (int n = 0; n < source_count; n++)
         list_add(&files, open_translation(sources[n]));
     read_translations(&files);
     FOR_EACH(const translation, file, files)
         finish_translation(file, sources[file_at]);
     add_runtime();
+    add_template_options();
     return compiles ? run_command(command.word) : 0;
 }

@@ -1,6 +1,7 @@
 /* The order of the passes. */
 #include "translate.h"
 
+#include "analyze/device.h"
 #include "lower/lower.h"
 #include "mappings/mappings.h"
 #include "print/listing.h"
@@ -27,6 +28,8 @@ void read_translations(const list *translations)
     }
     FOR_EACH(unit, u, units)
         resolve_unit(u);
+    FOR_EACH(unit, u, units)
+        mark_routines(u);
     FOR_EACH(const unit, u, units)
         if (u->kind == MODULE)
             write_summary(u);

@@ -175,7 +175,8 @@ static void need(environment *e, const symbol *s)
     }
 }
 
-void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations)
+void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations,
+               const output *statements)
 {
     const int level = output_of_bodies()->indent + 1;
     environment e = {.nest = n,
@@ -198,7 +199,7 @@ void emit_body(const nest *n, const char *name, const char *arguments, const tex
     append_output(&e.declarations);
     emit("%s", text_of(declarations));
     append_output(&e.functions);
-    print_statement(n->top, print_block);
+    append_output(statements);
     indent(-1);
     if (e.procedures.lines.length > 0)
         emit("contains");

@@ -59,7 +59,8 @@ void lower_nest(const nest *n);
 /* A type as a nest's body names it. */
 const char *type_in_body(const nest *n, data_type type);
 /* The subroutine that runs a box, given its dummy arguments and their declarations. */
-void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations);
+void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations,
+               const output *statements);
 
 /* A statement whose expressions are being made ready for every rank to evaluate. */
 typedef struct {

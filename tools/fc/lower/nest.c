@@ -1,5 +1,5 @@
 /* A parallel nest: the calls that describe it to the runtime, and the arguments of its body. */
-#include "lower/internal.h"
+#include "lower/surround.h"
 
 #include <inttypes.h>
 
@@ -291,7 +291,7 @@ static const char *final_indices(const nest *n)
     return text_of(&code);
 }
 
-static void note_nest(const nest *n)
+static void note_nest(const nest *n, const surroundings *around)
 {
     const statement *s = n->top;
     const bool has_indices = !has(s->target->symbol, IS_GENERATED);
@@ -304,18 +304,19 @@ static void note_nest(const nest *n)
         if ((v->role == REDUCED || v->role == SELECTED || v->role == MERGED) &&
             !has(v->symbol, IS_GENERATED))
             text_add_item(&reduced, "%s", v->symbol->name);
-    note(s->at, s->last_line, loops[1].data ? PIPELINED : PARALLEL,
-         format(
-             "%s%s%s; home %s%s%s", loops[1].data ? format("pipelined in %s", loops[1].data) : "",
-             loops[0].data && loops[1].data ? "; " : "",
-             !loops[0].data ? ""
-             : has_indices  ? format("parallel in %s", loops[0].data)
-                            : "parallel",
-             has(n->home->variable->symbol, IS_GENERATED) ? "a temporary"
-             : has_indices                                ? spelling_of(n->home->expression)
-                                                          : n->home->expression->text,
-             reduced.data ? format("; all ranks combine %s", reduced.data) : "",
-             n->has_impure_calls ? "; one thread, as it calls a procedure that is not PURE" : ""));
+    note_surroundings(
+        around, loops[1].data ? PIPELINED : PARALLEL,
+        format("%s%s%s; home %s%s%s", loops[1].data ? format("pipelined in %s", loops[1].data) : "",
+               loops[0].data && loops[1].data ? "; " : "",
+               !loops[0].data ? ""
+               : has_indices  ? format("parallel in %s", loops[0].data)
+                              : "parallel",
+               has(n->home->variable->symbol, IS_GENERATED) ? "a temporary"
+               : has_indices                                ? spelling_of(n->home->expression)
+                                                            : n->home->expression->text,
+               reduced.data ? format("; all ranks combine %s", reduced.data) : "",
+               n->has_impure_calls ? "; one thread, as it calls a procedure that is not PURE"
+                                   : ""));
     if (n->remapped)
         note(s->at, s->last_line, REMARK,
              format("'%s' is remapped for this nest and back, as an iteration needs all of a "
@@ -335,15 +336,19 @@ void lower_nest(const nest *n)
                *finish = final_indices(n);
     call_site c = {.nest = n};
     list names = {0};
+    surroundings around = find_surroundings(n);
 
-    note_nest(n);
+    note_nest(n, &around);
     mark_line(n->top->at);
     if (outer->kind != MODULE && outer->kind != SUBMODULE)
         text_add(&host->declarations, "external %s\n", name);
     emit("call hpff_nest(%s, hpff_loc(%s), %s)", c_string(name_for_reports(n->top->at)), name,
-         n->has_impure_calls ? ".true._1" : ".false._1");
+         n->has_impure_calls || (around.form && directive_set.has_own_threads) ? ".true._1"
+                                                                               : ".false._1");
     text_add_item(&c.arguments, "hpff_b");
     describe_loops(&c);
+    if (around.form && is_device_set())
+        around.on_device = pass_integers(&c, 1, offload_call(&around));
     FOR_EACH(const use, u, n->uses) {
         const bool is_first =
             u_at == 0 || ((const use *)n->uses.item[u_at - 1])->variable != u->variable;
@@ -364,5 +369,6 @@ void lower_nest(const nest *n)
     for (const nest_loop *loop = n->loop; loop < n->loop + n->depth; loop++)
         if (loop->number > 0)
             clip_loop(loop);
-    emit_body(n, name, c.arguments.data, &c.declarations);
+    const output statements = surrounded_loops(&around, &names, &c.arguments, &c.declarations);
+    emit_body(n, name, c.arguments.data, &c.declarations, &statements);
 }

@@ -1,5 +1,5 @@
 /* Declarations. A mapped array becomes a pointer, and some old liberties are repaired. */
-#include "lower/internal.h"
+#include "lower/surround.h"
 
 #include <inttypes.h>
 
@@ -272,4 +272,5 @@ void print_specification(const unit *u, const char *more_uses, const char *more_
                 !(u->is_interface && (place == 2 || is_among(s->token->text, "format entry"))))
                 print_declaration(s);
     }
+    print_for_template(u);
 }

@@ -138,6 +138,8 @@ static void summarise(text *to, const unit *u)
         FOR_EACH(const logical_line, line, s->lines)
             add_line(to, line->token, line->is_directive);
     }
+    if (u->routine_mark)
+        text_add(to, "integer, parameter :: hpff_routine = %d\n", u->routine_mark);
     if (u->kind == MODULE && u->contained.count > 0) {
         text_add(to, "contains\n");
         FOR_EACH(const unit, inner, u->contained)

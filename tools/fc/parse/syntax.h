@@ -128,6 +128,9 @@ typedef struct unit {
     list generated;    /* symbols */
     text declarations; /* other generated ones */
     int temporaries, nests;
+    int routine_mark;      /* not 0 if it is compiled for a GPU too */
+    const char *host_only; /* why it is not, once that is known */
+    bool chooses_gpu;      /* the subroutine that does so is written */
 } unit;
 
 /* The units of a file. */

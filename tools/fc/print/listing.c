@@ -44,6 +44,7 @@ static const char *name_of(outcome what)
 {
     return what == PARALLEL       ? "parallel"
            : what == PIPELINED    ? "pipelined"
+           : what == STAGED       ? "staged"
            : what == LIBRARY_CALL ? "library"
            : what == BY_ELEMENTS  ? "elements"
            : what == SERIAL       ? "serial"
@@ -86,7 +87,8 @@ static int add_file(text *to, const source_file *file, int next)
             const entry *e = entries.item[next];
             if (!same(e->at.file->path, file->path) || e->at.line > number)
                 break;
-            if (e->what != REMARK && (!open || open->last_line < number || e->what == SERIAL))
+            if (e->what != REMARK && (!open || open->last_line < number || e->what == SERIAL ||
+                                      (e->what == STAGED && open->what != SERIAL)))
                 open = e;
         }
         const bool inside = open && open->last_line >= number;
@@ -107,13 +109,14 @@ static int add_file(text *to, const source_file *file, int next)
 
 static void add_summary(text *to)
 {
-    static const outcome kinds[] = {PARALLEL, PIPELINED, LIBRARY_CALL, BY_ELEMENTS, SERIAL};
+    static const outcome kinds[] = {PARALLEL, PIPELINED, STAGED, LIBRARY_CALL, BY_ELEMENTS, SERIAL};
 
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         int count = 0;
         FOR_EACH(const entry, e, entries)
             count += e->what == kinds[k];
-        text_add(to, "%c  %-10s %d\n", (char)kinds[k], name_of(kinds[k]), count);
+        if (count > 0 || kinds[k] != STAGED)
+            text_add(to, "%c  %-10s %d\n", (char)kinds[k], name_of(kinds[k]), count);
     }
 }
 

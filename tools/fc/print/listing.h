@@ -8,6 +8,7 @@
 typedef enum {
     PARALLEL = 'P',
     PIPELINED = 'O',
+    STAGED = 'H',
     LIBRARY_CALL = 'L',
     BY_ELEMENTS = 'e',
     SERIAL = 'S',
