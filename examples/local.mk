@@ -10,6 +10,8 @@ examples_common_libdevice_la_LDFLAGS =
 
 # The second build of a kernel file. Fused multiply-add would give other bits than the host's.
 KERNEL_MACROS = include/hpfrt/kernel.h include/hpfrt/box.h include/hpfrt/nest.h include/hpfrt/nest_cuda.h
+KERNEL_MACROS += include/hpfrt/binned_cuda.h include/hpfrt/nest_cuda_fronts.h \
+	include/hpfrt/nest_cuda_totals.h include/hpfrt/nest_device.h
 COMPILE_CUDA = $(MKDIR_P) $(@D) && $(NVCC) $(NVCCFLAGS) -std=c++17 -O2 -x cu --extended-lambda \
 	--fmad=false -DHPF_NEST_SUFFIX=_device -I$(srcdir)/include -I$(srcdir)/examples -c -o $@
 

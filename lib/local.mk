@@ -7,6 +7,8 @@ parts_HEADERS += include/hpfrt/array.h include/hpfrt/assign.h include/hpfrt/bind
 	include/hpfrt/loop.h include/hpfrt/nest.h include/hpfrt/nest_cuda.h \
 	include/hpfrt/nest_host.h include/hpfrt/nest_ordered.h include/hpfrt/nest_state.h \
 	include/hpfrt/sequence.h include/hpfrt/types.h
+parts_HEADERS += include/hpfrt/binned_cuda.h include/hpfrt/nest_cuda_fronts.h \
+	include/hpfrt/nest_cuda_totals.h include/hpfrt/nest_device.h
 
 # The tests link this one, whose internal names are still within reach.
 noinst_LTLIBRARIES += lib/libcore.la

@@ -33,7 +33,7 @@ template <class Bin, class Number> struct sum_of_slices {
 
 /* The host's form, for any number of terms. */
 __extension__ typedef sum_of_slices<__int128, int64_t> binned;
-/* Half the registers, for up to most_sliced_terms. Terms are added to this form. */
+/* Half the registers, for up to most_sliced_terms. */
 typedef sum_of_slices<int64_t, int32_t> slices;
 
 template <class Sum> HPFI_ANYWHERE void raise_bins(Sum &sum, int lowest)
@@ -59,7 +59,7 @@ HPFI_ANYWHERE void merge(To &to, sum_of_slices<Bin, Number> from)
     to.specials |= from.specials;
 }
 
-HPFI_ANYWHERE void add(slices &sum, double term)
+template <class Sum> HPFI_ANYWHERE void add(Sum &sum, double term)
 {
     enum { mantissa = 52, not_finite = 2047, highest_lowest = 39 };
     int64_t bits;
@@ -70,14 +70,14 @@ HPFI_ANYWHERE void add(slices &sum, double term)
         sum.specials |= term > 0 ? 1 : term < 0 ? 2 : 3;
         return;
     }
-    if (exponent + mantissa >= (sum.lowest + kept_bins) * bin_bits)
+    if (exponent + mantissa >= (int(sum.lowest) + kept_bins) * bin_bits)
         raise_bins(sum, (exponent + mantissa) / bin_bits - (kept_bins - 1));
     /* The top bin's rounder would overflow, so that bin is worked one lower. */
     const int scaled = sum.lowest == highest_lowest;
     double rest = scaled ? term * 0x1p-50 : term;
     /* Adding 1.5 * 2^52 units to a term rounds it to whole units, which the low bits then count. */
     for (int b = 0; b < kept_bins; b++) {
-        const int bin = sum.lowest - scaled + kept_bins - 1 - b;
+        const int bin = int(sum.lowest) - scaled + kept_bins - 1 - b;
         const int64_t base = int64_t((bin_bits * bin + 1) * 2 + 1) << (mantissa - 1);
         double rounder;
         memcpy(&rounder, &base, sizeof rounder);

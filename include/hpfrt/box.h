@@ -55,9 +55,9 @@ typedef struct {
     bool permutable;
     /** The distance between the indices from `lo` to `hi`: 1, unless the loop has `takes_steps`. */
     int by[HPF_MAX_DIMS];
-    /** For the kernel macros. */
+    /** For the kernel macros, as is the next. */
     struct hpf_nest *nest;
-    int64_t reserved[1];
+    const struct hpf_device_nest *device_nest;
 } hpf_box;
 
 /**

@@ -107,7 +107,7 @@ HPF_FIELD_TYPE(int64_t)
     } while (0)
 
 /** HPF_FOR for a loop whose fastest index has an order, where HPF_FOR cannot use SIMD. This runs
- * independent lines side by side, or else the iterations of a diagonal. Host only. */
+ * independent lines side by side, or else the iterations of a diagonal. On a GPU both do. */
 #define HPF_FOR_ORDERED(box, indices, ...)                                                         \
     do {                                                                                           \
         HPFI_DECLARE_BOUNDS(box, indices)                                                          \
@@ -125,7 +125,7 @@ HPF_FIELD_TYPE(int64_t)
     do {                                                                                           \
         HPFI_DECLARE_BOUNDS(box, indices)                                                          \
         HPF_EACH_REDUCTION(HPFI_DECLARE_IDENTITY, box, reductions)                                 \
-        if (HPFI_HAS_OPERATION(reductions) || (box)->by_terms) {                                   \
+        if (HPFI_HAS_OPERATION(reductions) || HPFI_GOES_BY_TERMS(box)) {                           \
             HPFI_NEST_BY_TERMS(box, indices, reductions, __VA_ARGS__)                              \
         } else {                                                                                   \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions)                                \

@@ -122,7 +122,7 @@ typedef struct {
      * HPF_ASCENDING or HPF_DESCENDING in each dimension that carries a dependence, and 0 in the
      * others. The result is that of a serial nest with the ordered dimensions outermost, the
      * slowest in storage first. An iteration stores to its own cell, and finds new values in the
-     * cells of earlier iterations. Ranks and threads work on blocks, as a pipeline. Host only.
+     * cells of earlier iterations. Ranks and threads work on blocks, as a pipeline.
      */
     int8_t order[HPF_MAX_DIMS];
     /** The kernel's own loops run from `lo` to `hi` in steps of the box's `by`. A section with

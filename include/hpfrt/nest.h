@@ -14,6 +14,7 @@
 #define HPFRT_NEST_H
 
 #include "box.h"
+#include "nest_device.h"
 #include "nest_state.h"
 
 #define HPF_FIRST(index) HPFI_JOIN(hpfi_first_, index)
@@ -332,6 +333,11 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
 #define HPFI_TAKES_STEPS 1
 #endif
 
+#ifndef HPFI_TAKES_FRONTS
+#define HPFI_TAKES_FRONTS 0
+#define HPFI_GOES_BY_TERMS(box) (box)->by_terms
+#endif
+
 /* The other expansions have one form. */
 #ifndef HPFRT_NEST_HOST_H
 #define HPFI_SIMD_WITH(...)
@@ -340,8 +346,8 @@ static inline int hpfi_enter_nest(const hpf_box *box, int rank, unsigned forms)
 #define hpfi_watched_zero(box) 0
 #define HPFI_NEST_ORDERED(box, indices, ...) HPF_NEST(box, indices, __VA_ARGS__)
 #define HPFI_CHECK_ORDER(box, dim) \
-    if ((box)->order[dim]) \
-        hpf_box_abort(box, "only the host's own nests can run a loop with an order"); \
+    if (!HPFI_TAKES_FRONTS && ((box)->order[dim] || hpfi_front_weight(box, dim))) \
+        hpf_box_abort(box, "only the host's own nests and CUDA's can run iterations in order"); \
     if (!HPFI_TAKES_STEPS && (box)->by[dim] > 1) \
         hpf_box_abort(box, "the nests of HPF_NEST_HEADER have no steps; drop takes_steps");
 #else
@@ -380,10 +386,10 @@ static inline void hpfi_check_memory(const hpf_box *box)
             : "the arrays are on the host, but the kernel runs on a device");
 }
 
-#if HPF_NEST_ON_DEVICE
+#if HPF_NEST_ON_DEVICE && !defined(HPFI_NEST_BY_TERMS)
 #define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
-    hpf_box_abort(box, "a nest on a device cannot give a location or a reproducible sum");
-#else
+    hpf_box_abort(box, "on a device, only CUDA's nests can give a location or a reproducible sum");
+#elif !HPF_NEST_ON_DEVICE
 /* Each iteration starts from the identities, and its results wait in buffers. Those span rows,
  * unless a location is wanted. The variable of an OPERATION instead runs through the whole box, so
  * that the body's own code combines the terms. */

@@ -1,8 +1,11 @@
 /** @file
  * The CUDA expansion of kernel.h. Compile with `nvcc -x cu --extended-lambda --fmad=false`.
  *
- * A nest is one launch on the box's stream. A nest with reductions waits for their results, and
+ * A nest is a launch on the box's stream. A nest with reductions waits for their results, and
  * groups its terms in a way that depends only on the box, so that a run repeats bit for bit.
+ *
+ * Each body is compiled twice. The plain form is here. The general one, for dependences, locations
+ * and reproducible sums, is left out if `HPF_NEST_PLAIN` is defined.
  *
  * A body may work as a warp in a box that has no fields and whose rows are a multiple of 32
  * iterations long. There each 32 iterations of a row, from its first, are the lanes of a warp.
@@ -10,27 +13,13 @@
 #ifndef HPFRT_NEST_CUDA_H
 #define HPFRT_NEST_CUDA_H
 
-#include <cuda_runtime.h>
-#include <string.h>
-
-/** The warps of a block, for a body that gives each some shared memory. */
-#define HPF_NEST_WARPS 4
+#include "nest_cuda_fronts.h"
 
 namespace hpfi
 {
 
-enum {
-    warp_size = 32,
-    block_size = HPF_NEST_WARPS * warp_size,
-    line_bytes = 64,
-    most_reductions = 8
-};
-/* More blocks than wanted only cost time to start. The last few also combine the results of the
- * others, and the host combines theirs. */
-enum { wanted_blocks = 49152, final_blocks = 128 };
-/* Watching for a result is quicker than asking the driver. This many looks take a few
- * milliseconds, after which the difference no longer counts. */
-enum { most_looks = 1 << 22 };
+/* More blocks than wanted only cost time to start. */
+enum { line_bytes = 64, wanted_blocks = 49152 };
 
 /* The box, fastest dimension first. A block takes a tile of it, and then the `run - 1` tiles that
  * follow along the slowest dimension, whose stencils find their neighbours in the cache. */
@@ -46,28 +35,6 @@ struct layout {
     nest shape;
     dim3 grid, block;
 };
-
-/* One reduction's value. Each word holds half of it under the launch's number, so a reader can tell
- * that it has arrived, and the writer needs no fence. */
-struct slot {
-    alignas(16) volatile uint64_t word[2];
-};
-
-inline void require(const hpf_box *box, cudaError_t error)
-{
-    if (error != cudaSuccess)
-        hpf_box_abort(box, cudaGetErrorString(error));
-}
-
-inline cudaStream_t stream_of(const hpf_box *box)
-{
-    return static_cast<cudaStream_t>(box->stream);
-}
-
-inline hpf_index parts(hpf_index count, hpf_index per_part)
-{
-    return (count + per_part - 1) / per_part;
-}
 
 /* Rows are aligned alike, so the first one of the first field speaks for all. */
 inline unsigned lead_of(const hpf_box *box, int fastest)
@@ -147,76 +114,11 @@ template <int rank, class Body> __global__ void run(nest shape, Body body)
     walk<rank, false>(shape, body);
 }
 
-template <int rank, class Body> void launch(const hpf_box *box, bool last_fastest, Body body)
+template <int rank, class Body> void launch(const hpf_box *box, bool last_fastest, const Body &body)
 {
     const layout plan = layout_of(box, last_fastest);
 
-    run<rank><<<plan.grid, plan.block, 0, stream_of(box)>>>(plan.shape, body);
-    require(box, cudaGetLastError());
-}
-
-template <class T> __device__ inline void put(slot &place, uint32_t launch, T value)
-{
-    static_assert(sizeof(T) <= sizeof(uint64_t), "a reduction variable has at most 8 bytes");
-    uint64_t bits = 0;
-
-    memcpy(&bits, &value, sizeof value);
-    place.word[0] = bits << 32 | launch;
-    place.word[1] = bits >> 32 << 32 | launch;
-}
-
-template <class T> __host__ __device__ inline bool get(const slot &place, uint32_t launch, T &value)
-{
-    const uint64_t low = place.word[0], high = place.word[1], bits = high >> 32 << 32 | low >> 32;
-
-    memcpy(&value, &bits, sizeof value);
-    return uint32_t(low) == launch && uint32_t(high) == launch;
-}
-
-template <hpf_op op, class T> __host__ __device__ inline T combine(T a, T b)
-{
-    if (op == HPF_SUM)
-        return a + b;
-    if (op == HPF_PRODUCT)
-        return a * b;
-    return (op == HPF_MAX ? b > a : b < a) ? b : a;
-}
-
-/* Reduction r of final block f is at `total[r * final_blocks + f]`, in host memory. That of an
- * earlier block b is at `of_block[r * earlier + b]`. */
-struct partials {
-    slot *of_block, *total;
-    size_t earlier;
-    unsigned finals;
-    uint32_t launch;
-};
-
-/* The memory lasts as long as the thread, unless that moves to another GPU or needs more, or the
- * launches' numbers run out. */
-inline partials partials_for(const hpf_box *box, size_t blocks)
-{
-    static thread_local slot *of_block, *total;
-    static thread_local size_t room;
-    static thread_local uint32_t launches;
-    static thread_local int room_device;
-    const size_t block_bytes = most_reductions * sizeof(slot);
-    const unsigned finals = blocks < final_blocks ? unsigned(blocks) : unsigned(final_blocks);
-    int device = 0;
-
-    require(box, cudaGetDevice(&device));
-    if (!total)
-        require(box, cudaHostAlloc(&total, final_blocks * block_bytes,
-                                   cudaHostAllocPortable | cudaHostAllocMapped));
-    if (blocks > room || device != room_device || launches == UINT32_MAX) {
-        require(box, cudaFree(of_block));
-        require(box, cudaMalloc(&of_block, blocks * block_bytes));
-        require(box, cudaMemsetAsync(of_block, 0, blocks * block_bytes, stream_of(box)));
-        memset(static_cast<void *>(total), 0, final_blocks * block_bytes);
-        room = blocks;
-        room_device = device;
-        launches = 0;
-    }
-    return {of_block, total, blocks - finals, finals, ++launches};
+    launch_on(box, run<rank, Body>, plan.grid, plan.block, plan.shape, body);
 }
 
 template <class Work> __global__ void run_reducing(nest shape, partials results, Work work)
@@ -224,84 +126,21 @@ template <class Work> __global__ void run_reducing(nest shape, partials results,
     work(shape, results);
 }
 
-template <class Work> partials launch_reducing(const hpf_box *box, bool last_fastest, Work work)
+template <class Work>
+partials launch_reducing(const hpf_box *box, bool last_fastest, int reductions, Work work)
 {
     const layout plan = layout_of(box, last_fastest);
-    const partials results = partials_for(box, size_t(plan.grid.x) * plan.grid.y);
+    const partials results = partials_for(box, reductions, size_t(plan.grid.x) * plan.grid.y, true);
 
-    run_reducing<<<plan.grid, plan.block, 0, stream_of(box)>>>(plan.shape, results, work);
-    require(box, cudaGetLastError());
+    launch_on(box, run_reducing<Work>, plan.grid, plan.block, plan.shape, results, work);
     return results;
-}
-
-/* Combine `value` with a thread's share of the earlier blocks' results. Blocks start in order, so
- * those are running or done. */
-template <hpf_op op, class T>
-__device__ inline T gather(const partials &results, int r, size_t first, T value)
-{
-    constexpr int at_once = 4, apart = final_blocks * block_size;
-    const slot *of_block = results.of_block + r * results.earlier;
-
-#pragma unroll 1
-    for (size_t b = first; b < results.earlier; b += at_once * apart) {
-        T partial[at_once];
-        for (int arrived = 0; arrived < at_once;) {
-            arrived = 0;
-            for (int n = 0; n < at_once; n++)
-                arrived += get(of_block[b + n * apart < results.earlier ? b + n * apart : b],
-                               results.launch, partial[n]);
-        }
-        for (int n = 0; n < at_once; n++)
-            if (b + n * apart < results.earlier)
-                value = combine<op, T>(value, partial[n]);
-    }
-    return value;
-}
-
-/* Pass on the combination of a block's values. */
-template <hpf_op op, class T>
-__device__ inline void pass_on(const partials &results, int r, T value)
-{
-    __shared__ T of_warp[HPF_NEST_WARPS];
-    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
-    const size_t block = size_t(blockIdx.y) * gridDim.x + blockIdx.x;
-    const bool is_final = block >= results.earlier;
-
-    if (is_final)
-        value = gather<op, T>(results, r, (block - results.earlier) * block_size + thread, value);
-    for (int distance = warp_size / 2; distance > 0; distance /= 2)
-        value = combine<op, T>(value, __shfl_down_sync(~0U, value, distance));
-    __syncthreads();
-    if (thread % warp_size == 0)
-        of_warp[thread / warp_size] = value;
-    __syncthreads();
-    if (thread > 0)
-        return;
-    for (int warp = 1; warp < HPF_NEST_WARPS; warp++)
-        value = combine<op, T>(value, of_warp[warp]);
-    put(is_final ? results.total[r * final_blocks + (block - results.earlier)]
-                 : results.of_block[r * results.earlier + block],
-        results.launch, value);
-}
-
-template <hpf_op op, class T> T total_of(const hpf_box *box, partials results, int r, T value)
-{
-    int looks = 0;
-
-    for (unsigned f = 0; f < results.finals; f++) {
-        T total;
-        while (!get(results.total[r * final_blocks + f], results.launch, total))
-            if (++looks > most_looks)
-                require(box, cudaStreamSynchronize(stream_of(box)));
-        value = combine<op, T>(value, total);
-    }
-    return value;
 }
 
 } // namespace hpfi
 
 /* clang-format off */
 #define HPF_NEST_ON_DEVICE 1
+#define HPFI_TAKES_FRONTS 1
 #define HPF_FUNCTION static __host__ __device__ __forceinline__
 
 #define HPFI_PARAMETERS_1(i) hpf_index i, hpf_index, hpf_index, hpf_index
@@ -310,28 +149,79 @@ template <hpf_op op, class T> T total_of(const hpf_box *box, partials results, i
 #define HPFI_PARAMETERS_4(i, j, k, l) hpf_index i, hpf_index j, hpf_index k, hpf_index l
 #define HPFI_PARAMETERS(indices) HPFI_BY_RANK(HPFI_PARAMETERS_, HPFI_FASTEST_FIRST(indices))
 #define HPFI_IGNORE_BOUND(unused, dim, i) (void)HPF_FIRST(i), (void)HPF_LAST(i);
+#define HPFI_BEGIN_NEST(box, indices) \
+    HPFI_EACH(HPFI_IGNORE_BOUND, ~, HPFI_OPEN indices) \
+    HPFI_ENTER_DEVICE_NEST(box, indices)
 
 #define HPF_NEST(box, indices, ...) \
-    HPFI_EACH(HPFI_IGNORE_BOUND, ~, HPFI_OPEN indices) \
-    HPFI_ENTER_DEVICE_NEST(box, indices) \
-    hpfi::launch<HPF_NEST_RANK(indices)>(hpfi_twin(box), HPFI_LAST_FASTEST, \
-        [=] __device__(HPFI_PARAMETERS(indices)) { __VA_ARGS__; });
+    HPFI_BEGIN_NEST(box, indices) \
+    const auto hpfi_body = [=] __device__(HPFI_PARAMETERS(indices)) { __VA_ARGS__; }; \
+    if (hpfi_has_fronts(hpfi_twin(box))) \
+        HPFI_LAUNCH_LINES(box, indices); \
+    else \
+        hpfi::launch<HPF_NEST_RANK(indices)>(hpfi_twin(box), HPFI_LAST_FASTEST, hpfi_body);
 
-#define HPFI_PASS_ON(results, n, op, T, name) hpfi::pass_on<HPF_##op, T>(results, n, name);
-#define HPFI_TAKE_TOTAL(box, n, op, T, name) \
-    name = hpfi::total_of<HPF_##op, T>(box, hpfi_results, n, name);
+#define HPFI_PLAIN_TOTAL(op, T, name) hpfi::plain_total<HPF_##op, T>{name}
+#define HPFI_PASS_ON(results, n, op, T, name) hpfi::pass_on(results, n, HPFI_PLAIN_TOTAL(op, T, name));
+#define HPFI_SEND(box, n, op, T, name) \
+    hpfi::send_to_host(box, hpfi_results, n, HPFI_PLAIN_TOTAL(op, T, name));
+#define HPFI_RECEIVE(box, n, op, T, name) \
+    name = hpfi::receive(box, hpfi_results, n, HPFI_PLAIN_TOTAL(op, T, name)).value;
 
 #define HPF_NEST_REDUCE(box, indices, reductions, ...) \
-    HPFI_EACH(HPFI_IGNORE_BOUND, ~, HPFI_OPEN indices) \
-    HPFI_ENTER_DEVICE_NEST(box, indices) \
-    const hpfi::partials hpfi_results = hpfi::launch_reducing(hpfi_twin(box), HPFI_LAST_FASTEST, \
+    HPFI_BEGIN_NEST(box, indices) \
+    const hpfi::partials hpfi_results = hpfi::launch_reducing( \
+        hpfi_twin(box), HPFI_LAST_FASTEST, HPFI_COUNT reductions, \
         [=] __device__(const hpfi::nest &hpfi_shape, const hpfi::partials &hpfi_partials) { \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
             hpfi::walk<HPF_NEST_RANK(indices), true>( \
                 hpfi_shape, [&](HPFI_PARAMETERS(indices)) { __VA_ARGS__; }); \
             HPF_EACH_REDUCTION(HPFI_PASS_ON, hpfi_partials, reductions) \
         }); \
-    HPF_EACH_REDUCTION(HPFI_TAKE_TOTAL, box, reductions)
+    HPF_EACH_REDUCTION(HPFI_SEND, box, reductions) \
+    HPF_EACH_REDUCTION(HPFI_RECEIVE, box, reductions)
+
+#define HPFI_GOES_BY_TERMS(box) ((box)->by_terms || hpfi_has_fronts(hpfi_twin(box)))
+
+#ifdef HPF_NEST_PLAIN
+#define HPFI_LAUNCH_LINES(box, indices) \
+    hpf_box_abort(box, "the loop has dependences, a location or a reproducible sum, so compile " \
+                       "its kernel without HPF_NEST_PLAIN")
+#define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) HPFI_LAUNCH_LINES(box, indices);
+#else
+#define HPFI_LAUNCH_LINES(box, indices) \
+    hpfi::launch_lines<HPF_NEST_RANK(indices)>(hpfi_twin(box), HPFI_LAST_FASTEST, hpfi_body)
+
+#define HPFI_EMPTY_TOTAL(op, T, name) hpfi::any_total<HPF_##op, T>{hpfi_identity_##name, {}}
+#define HPFI_DECLARE_TOTAL(unused, n, op, T, name) \
+    auto hpfi_total_##name = HPFI_EMPTY_TOTAL(op, T, name);
+#define HPFI_ADD_TERM(indices, n, op, T, name) \
+    hpfi::add_term(hpfi_total_##name, hpfi_rules, n, name, hpfi_identity_##name, \
+                   hpfi_rules.place_of indices);
+#define HPFI_PASS_TOTAL_ON(results, n, op, T, name) hpfi::pass_on(results, n, hpfi_total_##name);
+#define HPFI_SEND_TOTAL(box, n, op, T, name) \
+    hpfi::send_to_host(box, hpfi_results, n, HPFI_EMPTY_TOTAL(op, T, name));
+#define HPFI_CONTRIBUTE(box, n, op, T, name) \
+    hpfi::contribute(box, n, hpfi::receive(box, hpfi_results, n, HPFI_EMPTY_TOTAL(op, T, name)));
+
+/* Each iteration starts from the identities. */
+#define HPFI_NEST_BY_TERMS(box, indices, reductions, ...) \
+    HPFI_BEGIN_NEST(box, indices) \
+    const hpfi::partials hpfi_results = hpfi::launch_lines_reducing( \
+        hpfi_twin(box), HPFI_LAST_FASTEST, HPFI_COUNT reductions, \
+        [=] __device__(const hpfi::lines &hpfi_lines, const hpfi::partials &hpfi_partials, \
+                       const hpfi::term_rules &hpfi_rules) { \
+            HPF_EACH_REDUCTION(HPFI_DECLARE_TOTAL, ~, reductions) \
+            hpfi::advance<HPF_NEST_RANK(indices)>(hpfi_lines, [&](HPFI_PARAMETERS(indices)) { \
+                HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
+                { __VA_ARGS__; } \
+                HPF_EACH_REDUCTION(HPFI_ADD_TERM, indices, reductions) \
+            }); \
+            HPF_EACH_REDUCTION(HPFI_PASS_TOTAL_ON, hpfi_partials, reductions) \
+        }); \
+    HPF_EACH_REDUCTION(HPFI_SEND_TOTAL, box, reductions) \
+    HPF_EACH_REDUCTION(HPFI_CONTRIBUTE, hpfi_twin(box), reductions)
+#endif
 /* clang-format on */
 
 #endif

@@ -25,7 +25,11 @@ typedef struct {
     int steps_per_pass;
     /** A tile's extents. 0: chosen from the size of the cache. */
     hpf_index tile[HPF_MAX_DIMS];
-    int64_t reserved[8];
+    /** On a GPU: within a run, each kernel launches the same work in every step, all of it on the
+     * box's stream, and does nothing else. Most steps then replay a CUDA graph, and call no kernel.
+     */
+    bool replay;
+    int64_t reserved[7];
 } hpf_sequence_options;
 
 /**

@@ -1,6 +1,7 @@
 /* What every part of the library asks of a group: MPI's errors as ours, and the device. */
 #include "comm/group.h"
 
+#include "comm/profile/gpu_times.h"
 #include "comm/real_node.h"
 #include "device/device.h"
 
@@ -17,5 +18,8 @@ hpf_status hpfi_group_need_device(hpfi_group *group)
 {
     if (group->device)
         return HPF_SUCCESS;
-    return hpfi_device_open(group->named_gpu, hpfi_real_node_rank(), &group->device);
+    HPFI_PASS(hpfi_device_open(group->named_gpu, hpfi_real_node_rank(), &group->device));
+    if (group->recorder)
+        hpfi_gpu_times_start(group->recorder, group->device);
+    return HPF_SUCCESS;
 }

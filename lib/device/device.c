@@ -86,6 +86,8 @@ hpf_status hpfi_device_open(int named, int node_rank, hpfi_device **device)
     HPFI_TRY(choose(made, named, node_rank));
     HPFI_TRY(identify(made));
     HPFI_TRY(load_kernels(made));
+    /* By this variable a profiler has NVTX load it. */
+    made->has_profiler = getenv("NVTX_INJECTION64_PATH") != NULL;
 done:
     if (status != HPF_SUCCESS)
         hpfi_device_close(&made);
@@ -99,6 +101,7 @@ void hpfi_device_close(hpfi_device **device)
 
     if (gone && gone->module) {
         hpfi_device_enter(gone)->wait(gone->stream);
+        hpfi_device_close_streams(gone);
         hpfi_device_close_imports(gone);
         hpfi_device_free_exports(gone);
         hpfi_device_free(gone, &gone->value);
@@ -129,12 +132,17 @@ hpf_status hpfi_device_set_stream(hpfi_device *device, void *stream)
 
 hpf_status hpfi_device_wait(hpfi_device *device)
 {
+    device->waits++;
     return HPFI_DRIVE(device, "finish the work on the GPU", wait(device->stream));
 }
 
 hpf_status hpfi_device_launch(hpfi_device *device, hpfi_device_kernel kernel, unsigned blocks,
                               void *arguments[])
 {
+    const bool copies =
+        kernel == HPFI_COPY_MANY || kernel == HPFI_COPY_ONE || kernel == HPFI_DELIVER;
+    HPFI_DEVICE_WORK(device, copies ? HPFI_GPU_COPY : HPFI_GPU_KERNEL);
+
     return HPFI_DRIVE(device, "launch a kernel",
                       launch(device->kernel[kernel], blocks, 1, 1, HPFI_BLOCK_THREADS, 1, 1, 0,
                              device->stream, arguments, NULL));
@@ -170,13 +178,21 @@ hpf_status hpfi_device_zero(hpfi_device *device, void *memory, size_t bytes)
 {
     if (bytes == 0)
         return HPF_SUCCESS;
+    HPFI_DEVICE_WORK(device, HPFI_GPU_COPY);
     return HPFI_DRIVE(device, "clear device memory", set_bytes(memory, 0, bytes, device->stream));
+}
+
+static hpf_status start_copy(hpfi_device *device, void *to, const void *from, size_t bytes)
+{
+    HPFI_DEVICE_WORK(device, HPFI_GPU_COPY);
+
+    return HPFI_DRIVE(device, "copy between the host and the GPU",
+                      copy(to, from, bytes, device->stream));
 }
 
 static hpf_status copy_and_wait(hpfi_device *device, void *to, const void *from, size_t bytes)
 {
-    HPFI_PASS(HPFI_DRIVE(device, "copy between the host and the GPU",
-                         copy(to, from, bytes, device->stream)));
+    HPFI_PASS(start_copy(device, to, from, bytes));
     return hpfi_device_wait(device);
 }
 

@@ -55,5 +55,7 @@ static hpf_status copy_loops(hpfi_device *device, const hpfi_copy_args *task, in
 
 hpf_status hpfi_dma_copy(hpfi_device *device, const hpfi_copy_args *task)
 {
+    HPFI_DEVICE_WORK(device, HPFI_GPU_COPY);
+
     return copy_loops(device, task, task->loops, task->at[0], task->at[1]);
 }

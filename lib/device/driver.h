@@ -4,6 +4,7 @@
 #define HPFI_DEVICE_DRIVER_H
 
 #include "device/device.h"
+#include "device/streams.h"
 
 enum {
     HPFI_CUDA_OUT_OF_MEMORY = 2,
@@ -15,6 +16,9 @@ enum {
     HPFI_CUDA_WIDEST_PITCH = 11,
     HPFI_CUDA_UNIFIED_ADDRESSING = 41,
     HPFI_CUDA_PIN_MAPPED = 2,
+    HPFI_CUDA_NON_BLOCKING = 1,
+    HPFI_CUDA_WITHOUT_TIMING = 2,
+    HPFI_CUDA_RELAXED = 2,
     HPFI_CUDA_LAZY_PEER_ACCESS = 1
 };
 
@@ -47,6 +51,21 @@ typedef struct {
       (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *,       \
        void **, void **))                                                                          \
     X(wait, cuStreamSynchronize, (void *))                                                         \
+    X(create_stream, cuStreamCreateWithPriority, (void **, unsigned, int))                         \
+    X(destroy_stream, cuStreamDestroy_v2, (void *))                                                \
+    X(create_event, cuEventCreate, (void **, unsigned))                                            \
+    X(destroy_event, cuEventDestroy_v2, (void *))                                                  \
+    X(record_event, cuEventRecord, (void *, void *))                                               \
+    X(follow_event, cuStreamWaitEvent, (void *, void *, unsigned))                                 \
+    X(wait_for_event, cuEventSynchronize, (void *))                                                \
+    X(time_between, cuEventElapsedTime, (float *, void *, void *))                                 \
+    X(begin_capture, cuStreamBeginCapture_v2, (void *, int))                                       \
+    X(end_capture, cuStreamEndCapture, (void *, void **))                                          \
+    X(destroy_captured, cuGraphDestroy, (void *))                                                  \
+    X(instantiate_graph, cuGraphInstantiateWithFlags, (void **, void *, unsigned long long))       \
+    X(update_graph, cuGraphExecUpdate, (void *, void *, void **, int *))                           \
+    X(launch_graph, cuGraphLaunch, (void *, void *))                                               \
+    X(destroy_graph, cuGraphExecDestroy, (void *))                                                 \
     X(allocate, cuMemAlloc_v2, (void **, size_t))                                                  \
     X(release, cuMemFree_v2, (void *))                                                             \
     X(allocate_pinned, cuMemHostAlloc, (void **, size_t, unsigned))                                \
@@ -81,6 +100,16 @@ struct hpfi_device {
     hpfi_device_block value;      /* of the latest fill */
     hpfi_device_block partials;   /* of the latest fold */
     hpfi_vector exports, imports; /* see ipc.c */
+    /* See streams.c. */
+    void *second_stream, *between_streams;
+    int64_t waits;
+    bool has_profiler;
+    struct {
+        hpfi_device_observer *observer;
+        void *argument;
+        hpfi_device_work work;
+        bool under_way;
+    } observation;
 };
 
 /* The compiled kernels; the size is 0 in a build without nvcc. */

@@ -33,3 +33,5 @@ SUFFIXES = .cu
 		$(NVCC) -forward-unknown-to-host-compiler -std=c++17 -O2 --extended-lambda --fmad=false \
 		-fvisibility=hidden $(NVCCFLAGS) -I$(srcdir)/include -I$(srcdir)/lib \
 		-DCUDA_LIBDIR='"$(CUDA_LIBDIR)"' -c -o $@ $<
+
+lib_libcore_la_SOURCES += lib/device/streams.c lib/device/streams.h

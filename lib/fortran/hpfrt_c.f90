@@ -210,11 +210,11 @@ module hpfrt_c
     logical(c_bool) :: permutable
     integer(c_int) :: by(HPF_MAX_DIMS)
     type(c_ptr) :: nest
-    integer(c_int64_t) :: reserved(1)
+    type(c_ptr) :: device_nest
   end type
   type(hpf_box), parameter :: hpf_box_zero = hpf_box(0, 0, 0, 0, c_null_ptr, c_null_ptr, &
       c_null_ptr, 0, 0, .false., c_null_ptr, c_null_ptr, 0, .false., .false., 0, &
-      c_null_ptr, 0)
+      c_null_ptr, c_null_ptr)
 
   type, bind(C) :: hpf_boundary
     integer(c_int) :: kind
@@ -544,10 +544,11 @@ module hpfrt_c
     logical(c_bool) :: quiet
     integer(c_int) :: steps_per_pass
     integer(hpf_index) :: tile(HPF_MAX_DIMS)
-    integer(c_int64_t) :: reserved(8)
+    logical(c_bool) :: replay
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_sequence_options), parameter :: hpf_sequence_options_zero = &
-      hpf_sequence_options(.false., .false., 0, 0, 0)
+      hpf_sequence_options(.false., .false., 0, 0, .false., 0)
 
   type, bind(C) :: hpf_sequence_info
     logical(c_bool) :: tiled

@@ -3,6 +3,7 @@
 
 #include "base/denormals.h"
 #include "comm/profile/record.h"
+#include "device/streams.h"
 #include "loop/boxes/boxes.h"
 #include "loop/colours.h"
 
@@ -81,6 +82,7 @@ static __attribute__((noinline)) void call_minding_denormals(const hpfi_kernel_c
 {
     const hpfi_group *group = caller->group;
     const hpfi_float_state before = hpfi_denormals_begin(group->settings.flush_denormals);
+    HPFI_DEVICE_WORK(caller->box.device, HPFI_GPU_KERNEL);
 
     call(caller, cells, thread, partials);
     if (hpfi_denormals_end(before) && !group->settings.flush_denormals && HPFI_RECORDS(group))

@@ -32,6 +32,14 @@ hpf_status hpfi_declaration_init(hpfi_declaration *declaration, const hpf_loop *
                                  const hpfi_map *home);
 void hpfi_declaration_free(hpfi_declaration *declaration);
 
+/* The GPU of its arrays, or NULL. */
+static inline struct hpfi_device *hpfi_declaration_device(const hpfi_declaration *declaration)
+{
+    return declaration->uses > 0 && hpfi_array_on_device(declaration->array[0])
+               ? declaration->array[0]->group->device
+               : NULL;
+}
+
 /* Whether some iteration runs on more ranks than its owners. */
 bool hpfi_declaration_expands(const hpfi_declaration *declaration);
 /* Whether a use touches nothing but the iteration's own cell. */

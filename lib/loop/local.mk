@@ -6,6 +6,8 @@ lib_libcore_la_SOURCES += lib/loop/affine.c lib/loop/affine.h lib/loop/cache.c l
 	lib/loop/pack.c lib/loop/pack.h lib/loop/profile.c lib/loop/profile.h lib/loop/reduction.c \
 	lib/loop/reduction.h lib/loop/shared_views.c lib/loop/subscripts.c lib/loop/subscripts.h \
 	lib/loop/use.c lib/loop/use.h
+lib_libcore_la_SOURCES += lib/loop/device_loop.c lib/loop/device_loop.h lib/loop/fronts.c \
+	lib/loop/fronts.h
 include lib/loop/boundary/local.mk
 include lib/loop/boxes/local.mk
 include lib/loop/check/local.mk

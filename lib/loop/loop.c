@@ -5,15 +5,19 @@
 #include "base/symbols.h"
 #include "base/threads.h"
 #include "comm/collective.h"
-#include "device/device.h"
+#include "device/streams.h"
 #include "loop/boundary/fill_by_slabs.h"
 #include "loop/check/check.h"
+#include "loop/device_loop.h"
+#include "loop/fronts.h"
 #include "loop/internal.h"
 
 #include <omp.h>
 
 /* Below these, starting threads or dividing the work costs more than it gains. */
 enum { ITERATIONS_WORTH_THREADS = 1024, ITERATIONS_WORTH_OVERLAP = 4096 };
+/* On a GPU, the edges take launches of their own. */
+enum { ITERATIONS_WORTH_DEVICE_OVERLAP = 1 << 20 };
 enum { WIDEST_NUMBER = sizeof(double _Complex) };
 
 hpf_status hpfi_loop_blame(const char *name, hpf_kernel kernel, hpf_status status)
@@ -39,7 +43,8 @@ static void set_up_caller(hpfi_loop *loop)
                 .fields = declaration->uses,
                 .field = loop->field,
                 .by_terms = loop->totals.by_terms,
-                .device = loop->on_device ? loop->group->device : NULL},
+                .device = loop->on_device ? loop->group->device : NULL,
+                .device_nest = loop->on_device ? &loop->device_nest : NULL},
         .home = declaration->home,
         .place = &loop->place,
         .section = declaration->section,
@@ -276,8 +281,7 @@ static hpf_status find_interior(hpfi_loop *loop)
     const hpfi_declaration *declaration = &loop->declaration;
     const hpfi_cells *all = loop->iterations.items;
 
-    if (loop->iterations.count != 1 || !loop->caller.solid || loop->group->size == 1 ||
-        loop->on_device)
+    if (loop->iterations.count != 1 || !loop->caller.solid || loop->group->size == 1)
         return HPF_SUCCESS;
     loop->interior = *all;
     for (size_t i = 0; i < loop->requests.list.count; i++)
@@ -290,11 +294,12 @@ static hpf_status find_interior(hpfi_loop *loop)
             (declaration->whole[d] || (d == declaration->by_speed[0] && declaration->ndims > 1)))
             return HPF_SUCCESS;
     const double inner = hpfi_cells_volume(&loop->interior, declaration->ndims);
-    if (inner < ITERATIONS_WORTH_OVERLAP || 2 * inner < hpfi_cells_volume(all, declaration->ndims))
+    if (inner < (loop->on_device ? ITERATIONS_WORTH_DEVICE_OVERLAP : ITERATIONS_WORTH_OVERLAP) ||
+        2 * inner < hpfi_cells_volume(all, declaration->ndims))
         return HPF_SUCCESS;
     HPFI_PASS(HPFI_PUSH(&loop->edges, all));
     HPFI_PASS(hpfi_cells_subtract(&loop->edges, declaration->ndims, &loop->interior));
-    loop->overlaps = true;
+    loop->overlaps = loop->requests.fills_early_on_device = true;
     return HPF_SUCCESS;
 }
 
@@ -305,6 +310,8 @@ hpf_status hpfi_loop_prepare(hpfi_loop *loop)
     HPFI_PASS(hpfi_gathers_create(&loop->declaration, loop->group, &loop->gathers));
     set_up_caller(loop);
     hpfi_boxes_prepare(&loop->caller);
+    if (loop->on_device)
+        loop->device_nest.fronts = hpfi_fronts_of(&loop->declaration);
     if (loop->declaration.ordered)
         HPFI_PASS(hpfi_pipeline_create(&loop->declaration, loop->group, &loop->pipeline));
     HPFI_PASS(hpfi_agree(loop->group, add_requests(loop)));
@@ -320,8 +327,6 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
 {
     loop->caller.kernel = call->kernel;
     loop->caller.box.argument = call->argument;
-    if (loop->on_device)
-        loop->caller.box.stream = hpfi_device_stream(loop->group->device);
     loop->caller.box.step = step;
     if (!loop->caller.solid || loop->caller.colouring)
         loop->caller.run = hpfi_next_run();
@@ -331,7 +336,10 @@ hpf_status hpfi_loop_start(hpfi_loop *loop, const hpfi_call *call, hpf_index ste
         hpfi_field_of(loop->declaration.array[u], &loop->field[u]);
     hpfi_gathers_set_fields(loop->gathers, loop->field);
     loop->caller.colour = loop->declaration.colouring.first;
-    return hpfi_fatal_if_no_memory(hpfi_totals_start(&loop->totals));
+    HPFI_PASS(hpfi_fatal_if_no_memory(hpfi_totals_start(&loop->totals)));
+    if (loop->on_device)
+        hpfi_device_loop_start(loop);
+    return HPF_SUCCESS;
 }
 
 int hpfi_dimension_to_split(const hpfi_declaration *declaration, const hpfi_cells *box, int threads)
@@ -453,6 +461,8 @@ static hpf_status run_iterations(hpfi_loop *loop, const hpfi_call *call, hpf_ind
         HPFI_TRY(run_in_order(loop, call, step, &verdict));
     else if (loop->group->settings.check && !loop->on_device && !loop->caller.colouring)
         HPFI_TRY(hpfi_fatal_if_no_memory(hpfi_loop_run_thoroughly(loop, step)));
+    else if (loop->on_device && loop->overlaps)
+        HPFI_TRY(hpfi_device_loop_overlap(loop, step));
     else
         HPFI_TRY(exchange_and_work(loop, step, &verdict));
     hpfi_loop_mark_written(loop);
@@ -462,7 +472,7 @@ done:
     return status;
 }
 
-hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
+static hpf_status run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
 {
     HPFI_PASS(hpfi_loop_start(loop, call, step));
     for (; loop->caller.colour <= loop->declaration.colouring.last; loop->caller.colour++) {
@@ -475,5 +485,15 @@ hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
     for (int u = 0; u < loop->declaration.uses; u++)
         if (loop->stored[u])
             hpfi_fresh_add_region(loop->declaration.array[u], loop->stored[u]);
-    return hpfi_loop_reduce(loop, call);
+    return loop->device_nest.results_unread ? HPF_SUCCESS : hpfi_loop_reduce(loop, call);
+}
+
+hpf_status hpfi_loop_run(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
+{
+    const bool in_range = loop->on_device && hpfi_device_loop_open_range(loop, call);
+    const hpf_status status = run(loop, call, step);
+
+    if (in_range)
+        hpfi_device_close_range();
+    return status;
 }

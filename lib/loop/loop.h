@@ -2,6 +2,7 @@
 #ifndef HPFI_LOOP_LOOP_H
 #define HPFI_LOOP_LOOP_H
 
+#include "hpfrt/nest_device.h"
 #include "loop/call_kernel.h"
 #include "loop/check/record.h"
 #include "loop/declaration.h"
@@ -27,6 +28,7 @@ typedef struct {
     hpfi_kernel_caller caller;
     hpf_field *field;
     bool on_device; /* its arrays are, so its kernel launches the work, from one thread */
+    struct hpf_device_nest device_nest;
     hpfi_checks checks;
     /* These depend on the arrays' boundary rules. */
     hpfi_halo_requests requests;

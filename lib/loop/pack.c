@@ -1,6 +1,8 @@
 /* Packs and unpacks boxes whose shapes change too often for a prepared copy. */
 #include "loop/pack.h"
 
+#include "device/launch.h"
+
 #include <string.h>
 
 static inline void copy_each(char *to, ptrdiff_t to_step, const char *from, ptrdiff_t from_step,
@@ -67,6 +69,27 @@ char *hpfi_unpack_cells(const hpf_field *field, hpf_order order, const hpfi_cell
                         char *packed)
 {
     return copy_cells(field, order, box, packed, false);
+}
+
+hpf_status hpfi_device_pack_cells(hpfi_device *device, const hpf_field *field, hpf_order order,
+                                  const hpfi_cells *box, char *packed, bool packing)
+{
+    const hpfi_element element = {.type = field->type, .size = field->element_size};
+    hpfi_copy_shape shape = {.to = element, .from = element, .op = HPF_COPY, .loops = field->ndims};
+    ptrdiff_t run = (ptrdiff_t)element.size;
+    char *first = field->base;
+
+    for (int position = 0; position < field->ndims; position++) {
+        const int d = order == HPF_FIRST_FASTEST ? position : field->ndims - 1 - position;
+        const hpfi_span span = box->span[d];
+        const ptrdiff_t stride = field->stride[d] * (ptrdiff_t)element.size;
+        shape.loop[position] = (hpfi_copy_loop){.count = span.count,
+                                                .to.step = packing ? run : span.step * stride,
+                                                .from.step = packing ? span.step * stride : run};
+        first += (span.first - field->stored[d].lo) * stride;
+        run *= span.count;
+    }
+    return hpfi_device_copy(device, &shape, packing ? packed : first, packing ? first : packed);
 }
 
 void hpfi_field_place(hpf_field *field, void *base, const hpf_index stride[],

@@ -2,6 +2,7 @@
 #include "report/reporter.h"
 
 #include "comm/collective.h"
+#include "comm/profile/gpu_times.h"
 #include "report/advice.h"
 #include "report/formats.h"
 #include "report/internal.h"
@@ -208,6 +209,7 @@ static void write_files(hpfi_reporter *reporter)
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), before = uselocale(plain);
 
     hpfi_profile_stop(&reporter->recorder);
+    hpfi_gpu_times_stop(&reporter->recorder);
     reporter->group->recorder = NULL;
     if (reporter->format != HPFI_NO_REPORT)
         write_report(reporter);
@@ -234,6 +236,7 @@ void hpfi_reporter_abandon(hpfi_reporter **reporter)
 
     if (!gone)
         return;
+    hpfi_gpu_times_stop(&gone->recorder);
     gone->group->recorder = NULL;
     hpfi_profile_destroy(&gone->profile);
     free(gone->recorder.profile_rank);

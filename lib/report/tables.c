@@ -30,7 +30,7 @@ hpfi_amount hpfi_as_figure(hpfi_figure figure, double value)
 {
     hpfi_amount count;
 
-    if (figure <= HPFI_TIME_ELAPSED)
+    if (figure <= HPFI_TIME_GPU_COPIES)
         return hpfi_as_time(value);
     if (figure >= HPFI_COUNT_BYTES_DIRECT && figure <= HPFI_COUNT_BYTES_FROM_DEVICE)
         return hpfi_as_bytes(value);
@@ -85,6 +85,11 @@ static const hpfi_table times =
           {"building", HPFI_TIME_BUILDING, HPFI_MEAN}, {"copying", HPFI_TIME_COPYING, HPFI_MEAN},
           {"waiting", HPFI_TIME_WAITING, HPFI_MEAN}, {"computing", HPFI_TIME_COMPUTING, HPFI_MEAN});
 
+static const hpfi_table gpu_times =
+    TABLE("Time on the GPU", "by its own clock; the mean of the ranks, and the most of any",
+          {"kernels", HPFI_TIME_GPU_KERNELS, HPFI_MEAN}, {"max", HPFI_TIME_GPU_KERNELS, HPFI_MAX},
+          {"copies", HPFI_TIME_GPU_COPIES, HPFI_MEAN}, {"max", HPFI_TIME_GPU_COPIES, HPFI_MAX});
+
 static const hpfi_table balance =
     TABLE("Balance", "the least and the most of any rank", {"ranks", HPFI_TIME_ELAPSED, HPFI_RANKS},
           {"min elapsed", HPFI_TIME_ELAPSED, HPFI_MIN}, {"max", HPFI_TIME_ELAPSED, HPFI_MAX},
@@ -120,6 +125,9 @@ int hpfi_tables_of(const hpfi_summary *summary, hpfi_table tables[HPFI_MOST_TABL
             counters.column[counters.columns++] = (hpfi_column){
                 summary->counters.name[c], (hpfi_figure)(HPFI_COUNT_FIRST_COUNTER + c), HPFI_SUM};
     tables[count++] = times;
+    if (summary->row->figure[HPFI_TIME_GPU_KERNELS].max > 0 ||
+        summary->row->figure[HPFI_TIME_GPU_COPIES].max > 0)
+        tables[count++] = gpu_times;
     if (summary->ranks > 1)
         tables[count++] = balance;
     tables[count++] = messages;

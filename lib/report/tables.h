@@ -26,7 +26,7 @@ typedef struct {
     hpfi_statistic statistic;
 } hpfi_column;
 
-enum { HPFI_MOST_COLUMNS = 10, HPFI_MOST_TABLES = 6 };
+enum { HPFI_MOST_COLUMNS = 10, HPFI_MOST_TABLES = 7 };
 
 typedef struct {
     const char *title, *caption;

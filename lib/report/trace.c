@@ -11,7 +11,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CALLS = 1, ACTIVITIES = 2, MOST_OPEN = 4 * HPFI_MOST_NESTED_REGIONS };
+enum { CALLS = 1, ACTIVITIES, GPU_KERNELS, GPU_COPIES, TRACKS = GPU_COPIES };
+enum { MOST_OPEN = 4 * HPFI_MOST_NESTED_REGIONS };
 
 typedef struct {
     hpfi_row_kind kind;
@@ -71,7 +72,7 @@ static void put_event(const writer *w, char phase, int rank, int track, int64_t 
 {
     fprintf(w->out,
             ",\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%d,\"ts\":%.3f,\"cat\":\"%s\",\"name\":", phase,
-            rank + 1, 2 * rank + track, (double)(moment - w->origin) / 1000, kind);
+            rank + 1, TRACKS * rank + track, (double)(moment - w->origin) / 1000, kind);
     hpfi_put_json(w->out, name);
 }
 
@@ -103,17 +104,27 @@ static void put_apart(const writer *w, int rank, const stretch *s, const label *
 }
 
 /* Perfetto shows the id straight after the name. */
-static void name_tracks(const writer *w, int rank)
+static void name_tracks(const writer *w, int rank, int last)
 {
+    static const char *const names[] = {[CALLS] = "calls",
+                                        [ACTIVITIES] = "in the library",
+                                        [GPU_KERNELS] = "GPU kernels",
+                                        [GPU_COPIES] = "GPU copies"};
+
     fprintf(w->out,
             "%s\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":\"rank "
             "%d, id\"}}",
             rank > 0 ? "," : "", rank + 1, rank);
-    for (int track = CALLS; track <= ACTIVITIES; track++)
+    for (int track = CALLS; track <= last; track++)
         fprintf(w->out,
                 ",\n{\"ph\":\"M\",\"pid\":%d,\"tid\":%d,\"name\":\"thread_name\",\"args\":{"
                 "\"name\":\"%s\"}}",
-                rank + 1, 2 * rank + track, track == CALLS ? "calls" : "in the library");
+                rank + 1, TRACKS * rank + track, names[track]);
+}
+
+static bool is_on_gpu(const stretch *s)
+{
+    return s->activity >= HPFI_TIME_GPU_KERNELS;
 }
 
 static void take_timeline(void *argument, int rank, const void *data, size_t bytes)
@@ -121,6 +132,7 @@ static void take_timeline(void *argument, int rank, const void *data, size_t byt
     writer *w = argument;
     const timeline *theirs = data;
     const label *labels = (const label *)(theirs->stretch + theirs->stretches);
+    bool has_gpu = false;
 
     (void)bytes;
     if (rank == 0)
@@ -130,10 +142,15 @@ static void take_timeline(void *argument, int rank, const void *data, size_t byt
         w->origin = theirs->stretch->begin;
     w->depth = 0;
     w->dropped += theirs->dropped;
-    name_tracks(w, rank);
+    for (int64_t s = 0; s < theirs->stretches; s++)
+        has_gpu |= is_on_gpu(&theirs->stretch[s]);
+    name_tracks(w, rank, has_gpu ? GPU_COPIES : ACTIVITIES);
     for (const stretch *s = theirs->stretch; s < theirs->stretch + theirs->stretches; s++) {
         if (s->label < 0)
             put_slice(w, rank, ACTIVITIES, s, "activity", hpfi_activity_name(s->activity));
+        else if (is_on_gpu(s))
+            put_slice(w, rank, s->activity == HPFI_TIME_GPU_KERNELS ? GPU_KERNELS : GPU_COPIES, s,
+                      "gpu", labels[s->label].name);
         else if (nests(w, s))
             put_slice(w, rank, CALLS, s, hpfi_kind_name(labels[s->label].kind),
                       labels[s->label].name);

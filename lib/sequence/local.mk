@@ -5,3 +5,4 @@ lib_libcore_la_SOURCES += lib/sequence/chain.c lib/sequence/chain.h lib/sequence
 	lib/sequence/sequence.h lib/sequence/skew.c lib/sequence/skew.h lib/sequence/tile_fills.c \
 	lib/sequence/tile_fills.h lib/sequence/tiles.c lib/sequence/tiles.h lib/sequence/tuning.c \
 	lib/sequence/tuning.h lib/sequence/wedge.c
+lib_libcore_la_SOURCES += lib/sequence/replay.c lib/sequence/replay.h

@@ -5,6 +5,7 @@
 #include "loop/halo/growth.h"
 #include "loop/profile.h"
 #include "sequence/profile.h"
+#include "sequence/replay.h"
 #include "sequence/tuning.h"
 
 #include <inttypes.h>
@@ -122,6 +123,7 @@ hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_st
 void hpfi_sequence_free(hpfi_sequence *sequence)
 {
     hpfi_sequence_unplan(sequence);
+    hpfi_sequence_free_graph(sequence);
     for (int l = 0; l < sequence->loops; l++) {
         for (int u = 0; u < HPF_MAX_USES; u++)
             hpfi_list_remove(&sequence->loop[l].watch[u].link);
@@ -230,6 +232,7 @@ hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
         /* A lone last step is not timed, as it cannot be compared with those of passes. */
         return reduces ? run_stages(sequence, steps - 1) : HPF_SUCCESS;
     }
+    HPFI_PASS(hpfi_sequence_replay(sequence, run_stages, &step, steps));
     for (; step < steps; step++) {
         hpfi_search_try(sequence);
         HPFI_PASS(run_stages(sequence, step));

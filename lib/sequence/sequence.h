@@ -32,7 +32,8 @@ typedef struct {
     int steps_by_rule, deepest; /* most_steps without tuning, and its bound with it */
     hpfi_pass **deep;
     hpfi_choice choice;
-    struct hpfi_search *search; /* NULL unless it is being tuned */
+    struct hpfi_search *search;      /* NULL unless it is being tuned */
+    struct hpfi_device_graph *graph; /* NULL unless it has been replayed */
     hpf_sequence_info info;
     char note[HPFI_NOTE_SIZE];
 } hpfi_sequence;

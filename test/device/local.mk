@@ -25,3 +25,4 @@ test/device/kernels-cuda.o: test/device/kernels.c include/hpfrt/box.h include/hp
 		include/hpfrt/nest.h include/hpfrt/nest_cuda.h
 	$(AM_V_GEN)$(MKDIR_P) test/device && $(NVCC) $(NVCCFLAGS) -x cu --extended-lambda \
 		-I$(srcdir)/include -DHPF_NEST_SUFFIX=_device -c -o $@ $(srcdir)/test/device/kernels.c
+include test/device/emulator/local.mk

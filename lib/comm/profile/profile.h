@@ -30,7 +30,8 @@ struct hpfi_row {
     char note[HPFI_ROW_NOTE_SIZE]; /* of a sequence: what limits its tiling */
 };
 
-/* A stretch of the trace: a scope, or without a row, an activity. */
+/* A stretch of the trace: a scope, or without a row, an activity; or work on the GPU that a row
+ * asked for, with one of the GPU's times as its activity. */
 typedef struct hpfi_event {
     int64_t begin, end;
     const hpfi_row *row;
@@ -52,7 +53,8 @@ typedef struct {
     int rows[HPFI_ROW_KINDS];
     hpfi_row others[HPFI_ROW_KINDS];
     int regions_left_open;
-    hpfi_flow *sent; /* to each rank */
+    hpfi_flow *sent;                  /* to each rank */
+    struct hpfi_gpu_times *gpu_times; /* NULL until a context opens a GPU */
 
     /* The trace keeps its first events. */
     hpfi_event *event, *latest_activity, dropped_activity;
@@ -77,6 +79,12 @@ struct hpfi_recorder {
     _Atomic int64_t denormal_boxes;
     int64_t seen[HPFI_FIGURES];
     hpfi_row *region[HPFI_MOST_NESTED_REGIONS];
+    /* See gpu_times.c. */
+    struct {
+        struct hpfi_device *device;
+        struct hpfi_device_event *begun, *last;
+        int64_t asked_at, last_at;
+    } gpu;
 };
 
 /* Local. It has room for so many events, and its clock starts with hpfi_profile_start(). */
@@ -86,6 +94,9 @@ void hpfi_profile_start(hpfi_recorder *recorder);
 void hpfi_profile_stop(hpfi_recorder *recorder);
 /* Accepts NULL, leaves NULL. */
 void hpfi_profile_destroy(hpfi_profile **profile);
+
+/* NULL if there is no trace, or no room in it. */
+hpfi_event *hpfi_profile_add_event(hpfi_profile *profile, hpfi_event event);
 
 /* Bring the meter up to date with the context's own counts. */
 void hpfi_recorder_catch_up(hpfi_recorder *recorder);

@@ -1,5 +1,6 @@
 /* A profile's meter and trace, and the scopes that read them. */
 #include "comm/profile/record.h"
+#include "comm/profile/gpu_times.h"
 #include "comm/profile/profile.h"
 
 #include <string.h>
@@ -53,8 +54,7 @@ void hpfi_recorder_catch_up(hpfi_recorder *recorder)
            recorder->stats->schedules_built + recorder->schedules->built);
 }
 
-/* NULL if there is no trace, or no room in it. */
-static hpfi_event *add_event(hpfi_profile *profile, hpfi_event event)
+hpfi_event *hpfi_profile_add_event(hpfi_profile *profile, hpfi_event event)
 {
     if (profile->events == profile->most_events) {
         profile->dropped += profile->event != NULL;
@@ -73,7 +73,7 @@ static void trace_activity(hpfi_profile *profile, hpfi_figure activity, int64_t 
         latest->end = now;
     } else if (activity != HPFI_TIME_COMPUTING) {
         const hpfi_event event = {profile->since, now, NULL, activity};
-        profile->latest_activity = add_event(profile, event);
+        profile->latest_activity = hpfi_profile_add_event(profile, event);
         /* One that is dropped still grows, so that it counts once. */
         if (!profile->latest_activity)
             profile->latest_activity = memcpy(&profile->dropped_activity, &event, sizeof event);
@@ -126,7 +126,10 @@ hpfi_scope hpfi_scope_open(hpfi_recorder *recorder, hpfi_row *row, hpfi_figure a
     profile->activity = activity;
     for (int f = 0; f < HPFI_FIGURES; f++)
         row->figure[f] -= profile->meter[f];
-    row->event = add_event(profile, (hpfi_event){profile->since, profile->since, row, activity});
+    if (profile->gpu_times)
+        hpfi_gpu_times_note_row(profile, row, -1);
+    row->event = hpfi_profile_add_event(
+        profile, (hpfi_event){profile->since, profile->since, row, activity});
     if (row->kind != HPFI_ROW_REGION) {
         profile->call = row;
         profile->calls_opened++;
@@ -148,6 +151,8 @@ void hpfi_scope_close(hpfi_scope scope)
     profile->activity = row->outer_activity;
     for (int f = 0; f < HPFI_FIGURES; f++)
         row->figure[f] += profile->meter[f];
+    if (profile->gpu_times)
+        hpfi_gpu_times_note_row(profile, row, 1);
     if (row->event)
         row->event->end = profile->since;
     if (row->kind != HPFI_ROW_REGION)

@@ -41,6 +41,7 @@ void hpfi_profile_destroy(hpfi_profile **profile)
             next = row->next_in_bucket;
             free(row);
         }
+    free(gone->gpu_times);
     free(gone->sent);
     free(gone->event);
     free(gone);

@@ -100,7 +100,9 @@ void hpfi_call_scattered(const hpfi_kernel_caller *caller, const hpfi_cells *cel
 {
     const hpfi_declaration *declaration = caller->declaration;
     const unsigned promised =
-        declaration && declaration->takes_steps && !declaration->ordered ? HPFI_IN_ORDER : 0;
+        declaration && declaration->takes_steps && (!declaration->ordered || box->device)
+            ? HPFI_IN_ORDER
+            : 0;
     const unsigned wanted = forms_wanted(caller, cells) & ~promised;
 
     if (!wanted) {

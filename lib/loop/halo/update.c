@@ -123,6 +123,7 @@ static void update_free(hpfi_halo_update *update)
     hpfi_plan_destroy(&update->plan);
     hpfi_vector_free(&update->early);
     hpfi_vector_free(&update->late);
+    hpfi_device_fills_destroy(&update->early_on_device);
     hpfi_device_fills_destroy(&update->on_device);
     free(update->changes);
     *update = (hpfi_halo_update){0};
@@ -177,6 +178,26 @@ hpfi_cells hpfi_core_cells(const hpf_array *array)
     return core;
 }
 
+static hpf_status add_early_device_fill(hpfi_halo_update *update, hpfi_fill fill,
+                                        hpfi_vector *stale)
+{
+    const int ndims = fill.array->map->ndims;
+    const hpfi_cells core = hpfi_core_cells(fill.array);
+    hpfi_vector early = {0};
+    hpf_status status;
+
+    HPFI_FOR_CELLS(box, stale) {
+        hpfi_cells cells = *box;
+        if (hpfi_cells_clip(&cells, ndims, &core))
+            HPFI_TRY(HPFI_PUSH(&early, &cells));
+    }
+    HPFI_TRY(hpfi_device_fills_add(&update->early_on_device, fill, &early));
+    status = hpfi_cells_subtract(stale, ndims, &core);
+done:
+    hpfi_vector_free(&early);
+    return status;
+}
+
 static hpf_status add_fill(hpfi_halo_update *update, hpfi_fill fill, hpfi_vector *stale)
 {
     const int ndims = fill.array->map->ndims;
@@ -197,8 +218,9 @@ static hpf_status add_fill(hpfi_halo_update *update, hpfi_fill fill, hpfi_vector
     return HPF_SUCCESS;
 }
 
-static hpf_status add_stale_fills(const hpfi_halo_request *request, hpfi_trust trust,
-                                  hpfi_halo_update *update, bool *any)
+static hpf_status add_stale_fills(const hpfi_halo_requests *requests,
+                                  const hpfi_halo_request *request, hpfi_halo_update *update,
+                                  bool *any)
 {
     hpfi_vector stale = {0};
     hpf_status status = HPF_SUCCESS;
@@ -207,8 +229,10 @@ static hpf_status add_stale_fills(const hpfi_halo_request *request, hpfi_trust t
         const hpfi_fill fill = ((const hpfi_fill *)request->fills.items)[i];
         stale.count = 0;
         HPFI_TRY(HPFI_PUSH(&stale, &fill.cells));
-        HPFI_TRY(hpfi_subtract_valid(request->array, 0, trust, &stale));
+        HPFI_TRY(hpfi_subtract_valid(request->array, 0, requests->trust, &stale));
         *any |= stale.count > 0;
+        if (requests->fills_early_on_device && hpfi_array_on_device(fill.array))
+            HPFI_TRY(add_early_device_fill(update, fill, &stale));
         HPFI_TRY(add_fill(update, fill, &stale));
     }
 done:
@@ -258,9 +282,11 @@ static hpf_status work_out(const hpfi_halo_requests *requests, hpfi_halo_update 
             hpfi_fetch_schedule(request->array, request->wanted, requests->trust, &schedule[i]));
         update->changes[i] = update->changes[count + i] =
             schedule[i]->side[HPFI_TO].pieces.count > 0;
-        HPFI_PASS(add_stale_fills(request, requests->trust, update, &update->changes[i]));
+        HPFI_PASS(add_stale_fills(requests, request, update, &update->changes[i]));
         HPFI_PASS(find_reuse(request, requests->trust, &update->reuses[i]));
     }
+    if (update->early_on_device)
+        HPFI_PASS(hpfi_device_fills_prepare(update->early_on_device));
     return update->on_device ? hpfi_device_fills_prepare(update->on_device) : HPF_SUCCESS;
 }
 
@@ -349,7 +375,7 @@ static hpf_status confirm_reuse(const hpfi_halo_requests *requests, const hpfi_h
     return HPF_SUCCESS;
 }
 
-hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *requests, const hpfi_halo_update **update)
+hpf_status hpfi_halo_requests_find(hpfi_halo_requests *requests, const hpfi_halo_update **update)
 {
     bool asked = false;
 
@@ -363,9 +389,13 @@ hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *requests, const hpfi_hal
     }
     HPFI_PASS(update_find(requests, update));
     HPFI_PASS(confirm_reuse(requests, *update, &asked));
-    if (asked)
-        HPFI_PASS(update_find(requests, update));
-    return (*update)->plan ? hpfi_plan_begin((*update)->plan) : HPF_SUCCESS;
+    return asked ? update_find(requests, update) : HPF_SUCCESS;
+}
+
+hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *requests, const hpfi_halo_update **update)
+{
+    HPFI_PASS(hpfi_halo_requests_find(requests, update));
+    return *update && (*update)->plan ? hpfi_plan_begin((*update)->plan) : HPF_SUCCESS;
 }
 
 hpf_status hpfi_halo_requests_end(hpfi_halo_requests *requests, hpf_index step,
@@ -375,6 +405,19 @@ hpf_status hpfi_halo_requests_end(hpfi_halo_requests *requests, hpf_index step,
         return HPF_SUCCESS;
     if (update->plan)
         HPFI_PASS(hpfi_plan_end(update->plan));
+    return hpfi_halo_requests_complete(requests, step, update);
+}
+
+hpf_status hpfi_halo_update_fill_early(const hpfi_halo_update *update, hpf_index step)
+{
+    hpfi_fills_run(&update->early, step);
+    return update->early_on_device ? hpfi_device_fills_run(update->early_on_device, step)
+                                   : HPF_SUCCESS;
+}
+
+hpf_status hpfi_halo_requests_complete(hpfi_halo_requests *requests, hpf_index step,
+                                       const hpfi_halo_update *update)
+{
     hpfi_fills_run(&update->late, step);
     if (update->on_device)
         HPFI_PASS(hpfi_device_fills_run(update->on_device, step));
@@ -390,6 +433,6 @@ hpf_status hpfi_halo_requests_meet(hpfi_halo_requests *requests, hpf_index step)
 
     HPFI_PASS(hpfi_halo_requests_begin(requests, &update));
     if (update)
-        hpfi_fills_run(&update->early, step);
+        HPFI_PASS(hpfi_halo_update_fill_early(update, step));
     return hpfi_halo_requests_end(requests, step, update);
 }

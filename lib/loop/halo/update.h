@@ -19,9 +19,10 @@ typedef struct {
     uint64_t state;
     hpf_plan *plan;          /* NULL if nothing travels on any rank */
     hpfi_vector early, late; /* hpfi_fill: those that use no cell that travels, and the rest */
-    struct hpfi_device_fills *on_device; /* NULL, or those of device arrays, which are all late */
-    bool *changes;                       /* for each request: some rank gets or fills a cell */
-    bool *reuses; /* for each request: some rank keeps a cell because a record says it is fresh */
+    /* Each NULL, or those of device arrays. Unless the requests say otherwise, all are late. */
+    struct hpfi_device_fills *early_on_device, *on_device;
+    bool *changes; /* for each request: some rank gets or fills a cell */
+    bool *reuses;  /* for each request: some rank keeps a cell because a record says it is fresh */
 } hpfi_halo_update;
 
 enum { HPFI_HALO_UPDATES = 8 };
@@ -30,6 +31,7 @@ enum { HPFI_HALO_UPDATES = 8 };
 typedef struct {
     hpfi_vector list; /* hpfi_halo_request */
     hpfi_trust trust;
+    bool fills_early_on_device; /* at the cost of a launch; set before the first update */
     hpfi_halo_update update[HPFI_HALO_UPDATES];
     unsigned updates_made;
 } hpfi_halo_requests;
@@ -51,6 +53,12 @@ hpf_status hpfi_halo_requests_begin(hpfi_halo_requests *requests, const hpfi_hal
 hpf_status hpfi_halo_requests_end(hpfi_halo_requests *requests, hpf_index step,
                                   const hpfi_halo_update *update);
 hpf_status hpfi_halo_requests_meet(hpfi_halo_requests *requests, hpf_index step);
+
+/* The same for a caller that runs the update's plan itself, between these two. */
+hpf_status hpfi_halo_requests_find(hpfi_halo_requests *requests, const hpfi_halo_update **update);
+hpf_status hpfi_halo_requests_complete(hpfi_halo_requests *requests, hpf_index step,
+                                       const hpfi_halo_update *update);
+hpf_status hpfi_halo_update_fill_early(const hpfi_halo_update *update, hpf_index step);
 
 /* The cells of an array that do not wait for an exchange: those owned, and the boundary cells
  * beside them in dimensions that the rank has to itself. */

@@ -11,6 +11,8 @@
 enum { BLOCK_COST = 1000, ROW_COST = 60 };
 /* An iteration is taken to cost a nanosecond for so many bytes of its cells. */
 enum { BYTES_PER_NANOSECOND = 8 };
+/* A GPU is faster, but a block takes launches and waits, and as long as its longest line. */
+enum { DEVICE_BYTES_PER_NANOSECOND = 1000, DEVICE_BLOCK_COST = 100000 };
 /* What a core's own cache holds of a block on its way there and back. */
 enum { CACHED_BYTES = 256 << 10 };
 /* The least that vector loops pay on: bytes of a row, and lines that run side by side. */
@@ -25,6 +27,7 @@ typedef struct {
     size_t widest;                 /* element */
     unsigned independent;
     int fastest, threads;
+    bool on_device;
 } chooser;
 
 static void measure(chooser *c)
@@ -129,7 +132,8 @@ static unsigned dimensions_to_block(const chooser *c)
     int d = best_of(c, dimensions_where(c, true, false), 2);
     const unsigned distributed = dimensions_where(c, true, true);
     unsigned skewable = 0;
-    for (int e = 0; e < c->declaration->ndims; e++)
+    /* Each layer of a skewed block is a box of its own, which would leave a GPU idle. */
+    for (int e = 0; !c->on_device && e < c->declaration->ndims; e++)
         skewable |= (unsigned)(c->dependences->skew[e] > 0) << e;
     if (d < 0)
         d = best_of(c, skewable, 2);
@@ -170,6 +174,9 @@ static double stages_after_first(const chooser *c)
 
 static double blocks_wanted(const chooser *c, unsigned blocked)
 {
+    if (c->on_device)
+        return sqrt(stages_after_first(c) * c->iterations * c->bytes / DEVICE_BYTES_PER_NANOSECOND /
+                    DEVICE_BLOCK_COST);
     const double work = c->iterations * c->bytes / BYTES_PER_NANOSECOND;
     const double rows =
         blocked == 1U << c->fastest ? c->iterations / (double)c->count[c->fastest] : 0;
@@ -211,12 +218,14 @@ hpfi_blocking hpfi_blocking_choose(const hpfi_declaration *declaration,
                  .dependences = dependences,
                  .blocking = {.ndims = declaration->ndims},
                  .fastest = declaration->by_speed[0],
-                 .threads = threads};
+                 .threads = threads,
+                 .on_device = hpfi_declaration_device(declaration) != NULL};
 
     measure(&c);
     set_nest(&c);
     const unsigned blocked = dimensions_to_block(&c);
-    choose_threading(&c, blocked);
+    if (!c.on_device)
+        choose_threading(&c, blocked);
     cut(&c, blocked, blocks_wanted(&c, blocked));
     c.blocking.interleaved = declaration->returns && !dependences->opposed;
     for (int d = 0; d < declaration->ndims; d++)

@@ -214,11 +214,6 @@ static hpf_status check_use(const hpfi_declaration *declaration, int u)
     const hpfi_declared_use *use = &declaration->use[u];
     const hpf_array *array = declaration->array[u];
 
-    if (hpfi_array_on_device(array))
-        return HPFI_FAIL(HPF_ERR_UNSUPPORTED,
-                         "%s is on a device, where a loop cannot have an order; use colours, or "
-                         "keep the dimension whole and sweep it in the kernel",
-                         array->label);
     if (use->scratch && !hpfi_use_stores_in_place(declaration, u))
         return HPFI_FAIL(HPF_ERR_ARG,
                          "%s is scratch, so needs constant offsets that include the iteration's "

@@ -4,6 +4,8 @@
 
 #include "loop/pack.h"
 
+#include <string.h>
+
 typedef struct {
     int use;
     hpfi_cells cells;
@@ -64,6 +66,7 @@ done:
 static void link_free(hpfi_pipeline_link *link)
 {
     hpfi_stream_close(&link->stream);
+    hpfi_device_free(link->device, &link->pinned);
     for (int direction = 0; direction < 2; direction++)
         for (int side = 0; side < 2; side++)
             hpfi_vector_free(&link->faces[direction][side]);
@@ -83,6 +86,9 @@ static hpf_status add_link(const hpfi_declaration *declaration, const hpfi_depen
         HPFI_TRY(find_faces(declaration, flows, mine, theirs, &link.faces[way][HPFI_FROM],
                             &bytes[HPFI_FROM]));
     }
+    if (link.device)
+        HPFI_TRY(
+            hpfi_device_alloc(link.device, bytes[HPFI_TO] + bytes[HPFI_FROM], true, &link.pinned));
     if (bytes[HPFI_TO] + bytes[HPFI_FROM] > 0 && (status = HPFI_PUSH(links, &link)) == HPF_SUCCESS)
         return HPF_SUCCESS;
 done:
@@ -117,7 +123,8 @@ hpf_status hpfi_links_find(const hpfi_declaration *declaration, const hpfi_depen
         if (hpfi_cells_are_empty(&theirs, declaration->ndims))
             continue;
         const hpfi_pipeline_link link = {.stream = {.group = group, .peer = rank},
-                                         .blocks = hpfi_blocks_of(blocking, &theirs)};
+                                         .blocks = hpfi_blocks_of(blocking, &theirs),
+                                         .device = hpfi_declaration_device(declaration)};
         HPFI_PASS(add_link(declaration, dependences, &mine, link, links));
     }
     return HPF_SUCCESS;
@@ -148,13 +155,24 @@ static bool clip_face(const hpfi_declaration *declaration, const face *whole,
     return true;
 }
 
-size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
-                         hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
-                         char *message)
+static hpf_status copy_cells(const hpfi_pipeline_link *link, hpfi_endpoint side,
+                             const hpf_field *field, hpf_order order, const hpfi_cells *cells,
+                             char *packed)
+{
+    if (link->device)
+        return hpfi_device_pack_cells(link->device, field, order, cells, packed, side == HPFI_FROM);
+    (void)(side == HPFI_FROM ? hpfi_pack_cells : hpfi_unpack_cells)(field, order, cells, packed);
+    return HPF_SUCCESS;
+}
+
+/* Count the bytes of a message, and copy them unless `message` is NULL. */
+static hpf_status visit_faces(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                              hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
+                              char *message, size_t *bytes)
 {
     const hpfi_vector *faces = &link->faces[block->direction][side];
-    size_t bytes = 0;
 
+    *bytes = 0;
     for (size_t i = 0; i < faces->count; i++) {
         const face *whole = (const face *)faces->items + i;
         const hpf_array *array = declaration->array[whole->use];
@@ -165,13 +183,47 @@ size_t hpfi_link_message(const hpfi_pipeline_link *link, const hpfi_declaration 
         for (hpf_index slice = 0; slice < hpfi_slice_count(block, &box, follows); slice++) {
             const hpfi_cells cells = hpfi_block_slice(block, &box, follows, slice);
             const size_t count = (size_t)hpfi_cells_volume(&cells, array->map->ndims);
-            if (count > 0 && message && side == HPFI_FROM)
-                hpfi_pack_cells(&field[whole->use], array->options.order, &cells, message + bytes);
-            else if (count > 0 && message)
-                hpfi_unpack_cells(&field[whole->use], array->options.order, &cells,
-                                  message + bytes);
-            bytes += count * array->element.size;
+            if (count > 0 && message)
+                HPFI_PASS(copy_cells(link, side, &field[whole->use], array->options.order, &cells,
+                                     message + *bytes));
+            *bytes += count * array->element.size;
         }
     }
+    return HPF_SUCCESS;
+}
+
+size_t hpfi_link_bytes(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                       hpfi_endpoint side, const hpfi_block *block)
+{
+    size_t bytes;
+
+    (void)visit_faces(link, declaration, side, block, NULL, NULL, &bytes);
     return bytes;
+}
+
+hpf_status hpfi_link_copy(const hpfi_pipeline_link *link, const hpfi_declaration *declaration,
+                          hpfi_endpoint side, const hpfi_block *block, const hpf_field field[],
+                          char *message)
+{
+    const hpfi_stream *stream = &link->stream;
+    size_t bytes;
+
+    if (!link->device)
+        return visit_faces(link, declaration, side, block, field, message, &bytes);
+    if (side == HPFI_FROM) {
+        char *pinned = link->pinned.memory + stream->bytes[HPFI_TO];
+        HPFI_PASS(visit_faces(link, declaration, side, block, field, pinned, &bytes));
+        HPFI_PASS(hpfi_device_wait(link->device));
+        memcpy(message, pinned, bytes);
+        stream->group->stats.bytes_from_device += (int64_t)bytes;
+        return HPF_SUCCESS;
+    }
+    /* Each message of a run has its own place, so only the first waits for the last run's. */
+    bytes = hpfi_link_bytes(link, declaration, side, block);
+    if (stream->done[HPFI_TO] == bytes)
+        HPFI_PASS(hpfi_device_wait(link->device));
+    stream->group->stats.bytes_to_device += (int64_t)bytes;
+    return visit_faces(link, declaration, side, block, field,
+                       memcpy(link->pinned.memory + stream->done[HPFI_TO] - bytes, message, bytes),
+                       &bytes);
 }

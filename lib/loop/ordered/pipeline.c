@@ -212,13 +212,12 @@ static hpf_status send_step(run *r, const hpfi_block *at)
 
     for (size_t i = 0; i < pipeline->links.count; i++) {
         hpfi_pipeline_link *link = link_at(pipeline, i);
-        const size_t bytes =
-            hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, NULL, NULL);
+        const size_t bytes = hpfi_link_bytes(link, pipeline->declaration, HPFI_FROM, at);
         if (bytes == 0)
             continue;
         place_scratch(pipeline, at->number, r->field);
-        hpfi_link_message(link, pipeline->declaration, HPFI_FROM, at, r->field,
-                          hpfi_stream_room(&link->stream));
+        HPFI_PASS(hpfi_link_copy(link, pipeline->declaration, HPFI_FROM, at, r->field,
+                                 hpfi_stream_room(&link->stream)));
         HPFI_PASS(hpfi_stream_send(&link->stream, bytes));
     }
     return HPF_SUCCESS;
@@ -282,14 +281,14 @@ static hpf_status receive_for(run *r, int threads, const hpfi_block *at)
         for (hpf_index *next = &link->received[at->direction]; *next <= last; ++*next) {
             const hpfi_block block =
                 hpfi_block_at(&pipeline->blocking, &link->blocks, at->direction, *next);
-            const size_t bytes =
-                hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, NULL, NULL);
+            const size_t bytes = hpfi_link_bytes(link, pipeline->declaration, HPFI_TO, &block);
             char *message = NULL;
             if (bytes == 0)
                 continue;
             HPFI_PASS(await_message(r, threads, &link->stream, bytes, &message));
             place_scratch(pipeline, at->number, r->field);
-            hpfi_link_message(link, pipeline->declaration, HPFI_TO, &block, r->field, message);
+            HPFI_PASS(
+                hpfi_link_copy(link, pipeline->declaration, HPFI_TO, &block, r->field, message));
         }
     }
     return HPF_SUCCESS;

@@ -26,7 +26,8 @@ static hpf_status find_cells(hpfi_scratch_ring *buffer, const hpfi_declaration *
     return status;
 }
 
-static hpf_status allocate(hpfi_scratch_ring *buffer, const hpf_array *array, hpf_index slots)
+static hpf_status allocate(hpfi_scratch_ring *buffer, const hpf_array *array, hpf_index slots,
+                           hpfi_device *device)
 {
     const hpf_index size = (hpf_index)array->element.size;
     const hpf_index line = HPFI_CACHE_LINE % size == 0 ? HPFI_CACHE_LINE / size : 1;
@@ -45,6 +46,11 @@ static hpf_status allocate(hpfi_scratch_ring *buffer, const hpf_array *array, hp
     if (!fits || !hpfi_mul_fits(cells, size, &cells) || !hpfi_mul_fits(cells, slots, &bytes))
         return HPFI_FAIL(HPF_ERR_LIMIT, "the scratch for %s exceeds 2^60 bytes", array->label);
     buffer->slot_bytes = (size_t)cells;
+    if (device) {
+        HPFI_PASS(hpfi_device_alloc(device, (size_t)bytes, false, &buffer->on_device));
+        buffer->slots = buffer->on_device.memory;
+        return hpfi_device_zero(device, buffer->slots, (size_t)bytes);
+    }
     HPFI_PASS(HPFI_ALLOC(buffer->memory, bytes + HPFI_CACHE_LINE));
     buffer->slots = buffer->memory + -(uintptr_t)buffer->memory % HPFI_CACHE_LINE;
     return HPF_SUCCESS;
@@ -58,7 +64,8 @@ hpf_status hpfi_loop_scratch_init(hpfi_loop_scratch *scratch, const hpfi_declara
                                       ? hpfi_block_at(blocking, blocks, HPFI_FORWARD, 0).cells
                                       : blocks->share;
 
-    *scratch = (hpfi_loop_scratch){.slots = blocking->interleaved ? live : 1};
+    *scratch = (hpfi_loop_scratch){.slots = blocking->interleaved ? live : 1,
+                                   .device = hpfi_declaration_device(declaration)};
     for (int u = 0; u < declaration->uses; u++) {
         if (!declaration->use[u].scratch || !hpfi_use_is_first(declaration, u))
             continue;
@@ -66,15 +73,18 @@ hpf_status hpfi_loop_scratch_init(hpfi_loop_scratch *scratch, const hpfi_declara
         for (int v = u; v < declaration->uses; v++)
             buffer->uses |= (uint32_t)(declaration->array[v] == declaration->array[u]) << v;
         HPFI_PASS(find_cells(buffer, declaration, &iterations));
-        HPFI_PASS(allocate(buffer, declaration->array[u], scratch->slots));
+        HPFI_PASS(allocate(buffer, declaration->array[u], scratch->slots, scratch->device));
     }
     return HPF_SUCCESS;
 }
 
 void hpfi_loop_scratch_free(hpfi_loop_scratch *scratch)
 {
-    while (scratch->count > 0)
-        free(scratch->buffer[--scratch->count].memory);
+    while (scratch->count > 0) {
+        hpfi_scratch_ring *buffer = &scratch->buffer[--scratch->count];
+        free(buffer->memory);
+        hpfi_device_free(scratch->device, &buffer->on_device);
+    }
 }
 
 void hpfi_loop_scratch_place(const hpfi_loop_scratch *scratch, const hpfi_declaration *declaration,

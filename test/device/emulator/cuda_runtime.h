@@ -1,0 +1,88 @@
+/* As much of CUDA C++ as the kernel macros and the library's copies use, for the host's compiler.
+ */
+#ifndef TEST_DEVICE_EMULATOR_CUDA_RUNTIME_H
+#define TEST_DEVICE_EMULATOR_CUDA_RUNTIME_H
+
+#include <algorithm>
+#include <functional>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+#include <utility>
+
+#define __host__
+#define __device__
+#define __global__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __forceinline__ inline
+#define __noinline__
+/* One block runs at a time. */
+#define __shared__ static
+
+using std::max;
+using std::min;
+
+struct dim3 {
+    unsigned x, y, z;
+    dim3(unsigned across = 1, unsigned down = 1, unsigned deep = 1) : x(across), y(down), z(deep)
+    {
+    }
+};
+
+struct alignas(16) uint4 {
+    unsigned x, y, z, w;
+};
+
+extern dim3 threadIdx, blockIdx, blockDim, gridDim;
+
+int __syncthreads_count(int holds);
+uint32_t __shfl_down_sync(unsigned mask, uint32_t value, int distance);
+
+inline int __syncthreads_or(int holds)
+{
+    return __syncthreads_count(holds) > 0;
+}
+
+inline void __syncthreads()
+{
+    __syncthreads_count(0);
+}
+
+#define __float_as_int(value) __builtin_bit_cast(int, value)
+#define __double_as_longlong(value) __builtin_bit_cast(long long, value)
+
+enum cudaError_t { cudaSuccess, cudaErrorInvalidValue, cudaErrorMemoryAllocation };
+enum { cudaHostAllocPortable = 1, cudaHostAllocMapped = 2 };
+typedef struct emulated_stream *cudaStream_t;
+#define cudaStreamLegacy nullptr
+
+const char *cudaGetErrorString(cudaError_t error);
+cudaError_t cudaGetLastError();
+cudaError_t cudaPeekAtLastError();
+cudaError_t cudaGetDevice(int *device);
+cudaError_t cudaMalloc(void **memory, size_t bytes);
+cudaError_t cudaFree(void *memory);
+cudaError_t cudaStreamSynchronize(cudaStream_t stream);
+#define cudaHostAlloc(memory, bytes, flags) cudaMalloc(reinterpret_cast<void **>(memory), bytes)
+#define cudaFreeHost cudaFree
+
+typedef std::function<void()> work;
+
+cudaError_t emulate_launch(dim3 grid, dim3 block, cudaStream_t stream, const work &thread);
+
+template <class... Parameters, size_t... n>
+work with_arguments(void (*kernel)(Parameters...), void **given, std::index_sequence<n...>)
+{
+    return std::bind(kernel, *static_cast<Parameters *>(given[n])...);
+}
+
+template <class... Parameters>
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void **given,
+                             size_t, cudaStream_t stream)
+{
+    return emulate_launch(grid, block, stream,
+                          with_arguments(kernel, given, std::index_sequence_for<Parameters...>()));
+}
+
+#endif

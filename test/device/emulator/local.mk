@@ -1,0 +1,46 @@
+TESTS += test/device/emulated.sh
+EXTRA_DIST += test/device/emulated.sh test/device/gpu_times.py test/device/emulator/cuda_runtime.h \
+	test/device/emulator/driver.cu test/device/emulator/threads.cu test/device/emulator/threads.h \
+	test/device/emulator/profiler.c test/device/emulator/unsupported.c
+CLEANFILES += test/device/solver_kernels-cuda.o test/device/emulator/kernels.o \
+	test/device/emulator/profiler.o test/device/emulator/unsupported.o test/device/emulator/libcuda.so.1
+
+SOLVER_LOOPS = test/device/solver_loops.c test/device/solver_kernels.c test/device/solver_kernels.h
+test_device_suites_SOURCES += $(SOLVER_LOOPS)
+test_device_suites_LDADD += test/device/solver_kernels-cuda.o $(CUDA_RUNTIME)
+test/device/solver_kernels-cuda.o: test/device/solver_kernels.c test/device/solver_kernels.h $(KERNEL_MACROS)
+	$(AM_V_GEN)$(MKDIR_P) test/device && $(NVCC) $(NVCCFLAGS) -x cu --extended-lambda \
+		-I$(srcdir)/include -I$(srcdir)/test -DHPF_NEST_SUFFIX=_device -c -o $@ \
+		$(srcdir)/test/device/solver_kernels.c
+
+# The same suite on the emulator. nvcc only hands these files to its C++ compiler.
+if HAVE_CHECK
+if HAVE_CUDA
+check_PROGRAMS += test/device/emulated
+endif
+endif
+test_device_emulated_CFLAGS = $(TEST_CFLAGS)
+test_device_emulated_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
+	test/device/arrays.c $(SOLVER_LOOPS)
+test_device_emulated_LDFLAGS = $(AM_LDFLAGS) -Wl,--no-as-needed,test/device/emulator/libcuda.so.1
+test_device_emulated_LDADD = test/device/emulator/kernels.o libhpfrt.la $(CHECK_LIBS) -lstdc++ -lm
+EXTRA_test_device_emulated_DEPENDENCIES = test/device/emulator/libcuda.so.1
+
+COMPILE_EMULATED = $(MKDIR_P) $(@D) && $(NVCC) -std=c++17 -O1 -x c++ -cudart none \
+	-Xcompiler -fPIC,-fno-strict-aliasing -I$(srcdir)/test/device/emulator -I$(srcdir)/include \
+	-I$(srcdir)/lib -I$(srcdir)/test -o $@
+test/device/emulator/kernels.o: test/device/solver_kernels.c test/device/solver_kernels.h \
+		test/device/emulator/cuda_runtime.h $(KERNEL_MACROS)
+	$(AM_V_GEN)$(COMPILE_EMULATED) -DHPF_NEST_CUDA -DHPF_NEST_SUFFIX=_device -c \
+		$(srcdir)/test/device/solver_kernels.c
+COMPILE_EMULATOR_C = $(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CUDA_CPPFLAGS) -I$(srcdir)/lib -fPIC -c -o $@
+test/device/emulator/unsupported.o: test/device/emulator/unsupported.c lib/device/driver.h
+	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/unsupported.c
+test/device/emulator/profiler.o: test/device/emulator/profiler.c
+	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/profiler.c
+test/device/emulator/libcuda.so.1: test/device/emulator/driver.cu test/device/emulator/threads.cu \
+		test/device/emulator/threads.h test/device/emulator/cuda_runtime.h lib/device/kernels.cu \
+		lib/device/elements.cuh lib/device/kernel_args.h test/device/emulator/unsupported.o \
+		test/device/emulator/profiler.o
+	$(AM_V_GEN)$(COMPILE_EMULATED) -shared -Xlinker -soname=libcuda.so.1,$(@D)/unsupported.o,$(@D)/profiler.o \
+		$(srcdir)/test/device/emulator/driver.cu $(srcdir)/test/device/emulator/threads.cu
