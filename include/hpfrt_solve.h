@@ -12,7 +12,9 @@
 #define HPFRT_SOLVE_H
 
 #include "hpfrt.h"
+#include "hpfrt_solve/fft.h"
 #include "hpfrt_solve/grid.h"
+#include "hpfrt_solve/lines.h"
 #include "hpfrt_solve/poisson.h"
 
 #endif

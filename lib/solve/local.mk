@@ -7,6 +7,8 @@ SOLVE_CUDA_SOURCES =
 # The parts that hpfrt_solve.F90 includes.
 SOLVE_FORTRAN_PARTS = lib/solve/fortran/names.f90 lib/solve/fortran/grid.f90
 
+include lib/solve/direct.mk
+
 EXTRA_DIST += $(SOLVE_FORTRAN_PARTS)
 
 if HAVE_FFTW
@@ -38,13 +40,16 @@ libhpfrt_solve_la_LDFLAGS = -version-info $(HPF_LIBRARY_VERSION) -no-undefined \
 if HAVE_FORTRAN
 pkgconfig_DATA += hpfrt-solve-fortran.pc
 lib_LTLIBRARIES += libhpfrt_solve_fortran.la
-libhpfrt_solve_fortran_la_SOURCES = lib/solve/fortran/hpfrt_solve.F90
+libhpfrt_solve_fortran_la_SOURCES = lib/solve/fortran/hpfrt_solve_c.f90 \
+	lib/solve/fortran/hpfrt_solve.F90
 libhpfrt_solve_fortran_la_CPPFLAGS =
 libhpfrt_solve_fortran_la_FCFLAGS = $(FORTRAN_WARNINGS) -O1 -Ilib/fortran -Jlib/solve/fortran
 libhpfrt_solve_fortran_la_LIBADD = libhpfrt_solve.la libhpfrt_fortran.la libhpfrt.la
 libhpfrt_solve_fortran_la_LDFLAGS = -version-info $(HPF_LIBRARY_VERSION) -no-undefined
 SOLVE_MODULE = lib/solve/fortran/libhpfrt_solve_fortran_la-hpfrt_solve.lo
-$(SOLVE_MODULE): lib/fortran/hpfrt.mod $(SOLVE_FORTRAN_PARTS)
+SOLVE_C_MODULE = lib/solve/fortran/libhpfrt_solve_fortran_la-hpfrt_solve_c.lo
+$(SOLVE_C_MODULE): lib/fortran/hpfrt.mod
+$(SOLVE_MODULE): $(SOLVE_C_MODULE) $(SOLVE_FORTRAN_PARTS)
 nodist_fmod_DATA += lib/solve/fortran/hpfrt_solve.mod
 lib/solve/fortran/hpfrt_solve.mod: $(SOLVE_MODULE)
 	@test -f $@

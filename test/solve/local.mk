@@ -1,5 +1,7 @@
 # The suites of libhpfrt_solve, which run under mpiexec.
 SOLVE_TESTS = test/solve/extension.c
+SOLVE_TESTS += test/solve/fft.c test/solve/field.c test/solve/field.h test/solve/lines.c
+SOLVE_TESTS += test/solve/poisson.c test/solve/refusals.c test/support/random_map.c
 
 if HAVE_CHECK
 if HAVE_FFTW

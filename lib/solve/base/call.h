@@ -29,12 +29,28 @@ void hpfs_message_set(const char *format, ...) __attribute__((format(printf, 1, 
             return HPFS_FINISH(NULL, HPFS_FAIL(HPF_ERR_ARG, "%s is NULL", #handle));               \
     } while (0)
 
-/* If any rank failed, all do. Collective. hpf_agree_on() also compares arguments. */
+/* If any rank failed, all do. Collective. */
 static inline hpf_status hpfs_agree(hpf_context *context, const char *call, hpf_status local)
 {
     const hpf_status agreed = hpf_agree_on(context, call, local, NULL, 0);
     return agreed == HPF_SUCCESS ? local : agreed;
 }
+
+/* The same, and fail if the ranks' fingerprints of their arguments differ. */
+static inline hpf_status hpfs_agree_on(hpf_context *context, const char *call, hpf_status local,
+                                       uint64_t fingerprint)
+{
+    const hpf_status agreed = hpf_agree_on(context, call, local, &fingerprint, sizeof fingerprint);
+    return agreed == HPF_SUCCESS ? local : agreed;
+}
+
+/* `status = work`, in a row of the report that has the calling function's name. */
+#define HPFS_IN_REGION(context, status, work)                                                      \
+    do {                                                                                           \
+        hpf_profile_begin(context, __func__);                                                      \
+        (status) = (work);                                                                         \
+        hpf_profile_end(context);                                                                  \
+    } while (0)
 
 static inline hpf_context *hpfs_context_of(const hpf_array *array)
 {

@@ -1,9 +1,12 @@
-! `use hpfrt_solve`: see docs/solvers.md. This one file compiles all of its parts, in order.
+! `use hpfrt_solve`: see docs/solvers.md. This one file compiles all of its parts, in order,
+! after hpfrt_solve_c.f90.
 #include "names.f90"
 #include "grid.f90"
+#include "direct.f90"
 
 module hpfrt_solve
   use hpfrt_solve_shared
   use hpfrt_solve_grids, only: hpf_grid_axis
+  use hpfrt_solve_direct
   implicit none
 end module
