@@ -45,6 +45,7 @@
 #include "hpfrt/remap.h"
 #include "hpfrt/scalapack.h"
 #include "hpfrt/sequence.h"
+#include "hpfrt/series.h"
 #include "hpfrt/task.h"
 #include "hpfrt/types.h"
 

@@ -10,6 +10,8 @@ parts_HEADERS += include/hpfrt/array.h include/hpfrt/assign.h include/hpfrt/bind
 parts_HEADERS += include/hpfrt/binned_cuda.h include/hpfrt/nest_cuda_fronts.h \
 	include/hpfrt/nest_cuda_totals.h include/hpfrt/nest_device.h
 
+parts_HEADERS += include/hpfrt/series.h
+
 # The tests link this one, whose internal names are still within reach.
 noinst_LTLIBRARIES += lib/libcore.la
 lib_libcore_la_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/lib

@@ -41,6 +41,10 @@ TESTS += test/programs/hdf5.sh
 endif
 EXTRA_DIST += $(TESTS_OF_LIBRARY) test/programs/hdf5.sh test/programs/files.py test/programs/nests \
 	test/programs/intrinsics.c test/programs/intrinsics.f90 test/programs/user examples/basic
+check_PROGRAMS += test/programs/records
+test_programs_records_LDADD = libhpfrt.la
+TESTS += test/programs/series.sh
+EXTRA_DIST += test/programs/series.sh test/programs/series.py
 include test/fortran/local.mk
 include test/fc/local.mk
 

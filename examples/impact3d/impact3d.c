@@ -4,6 +4,7 @@
 #include "common/device.h"
 #include "impact3d/checkpoint.h"
 #include "impact3d/checks.h"
+#include "impact3d/series.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -13,13 +14,14 @@
 
 /* The limits keep the number of a cell's field within 64 bits. */
 enum { SMALLEST_SIZE = 4, LARGEST_SIZE = 1 << 20, NOT_GIVEN = INT_MIN };
+enum { STEPS_PER_RECORD = 10 };
 
 struct options {
     struct setup setup;
     int64_t steps;
     double end_time;
-    const char *distribution, *image, *checkpoint, *restart;
-    int checkpoint_every;
+    const char *distribution, *image, *checkpoint, *restart, *series;
+    int checkpoint_every, series_every;
     bool manual;
     hpf_memory memory;
 };
@@ -39,7 +41,8 @@ static struct options read_options(hpf_context *context, int argc, char **argv)
     static const char *const axes[] = {"x", "y", "z", NULL};
     static const char *const styles[] = {"derived", "manual", NULL};
     const char *problem_name = "implosion", *axis = "x", *style = "derived";
-    struct options options = {.end_time = -HUGE_VAL, .distribution = "(*,*,BLOCK)"};
+    struct options options = {
+        .end_time = -HUGE_VAL, .distribution = "(*,*,BLOCK)", .series_every = NOT_GIVEN};
     double courant = STANDARD_COURANT;
     int size = NOT_GIVEN, steps = NOT_GIVEN;
     const unsigned text = POPT_ARG_STRING | POPT_ARGFLAG_SHOW_DEFAULT;
@@ -65,6 +68,10 @@ static struct options read_options(hpf_context *context, int argc, char **argv)
         {"checkpoint-every", 0, POPT_ARG_INT, &options.checkpoint_every, 0,
          "and every so many steps", "N"},
         {"restart", 0, POPT_ARG_STRING, &options.restart, 0, "go on from a checkpoint", "FILE"},
+        {"series", 0, POPT_ARG_STRING, &options.series, 0, "write the fields over time, as NetCDF",
+         "FILE"},
+        {"series-every", 0, POPT_ARG_INT, &options.series_every, 0,
+         "the steps between its records (default: 10)", "N"},
         DEVICE_OPTION(&options.memory),
         POPT_TABLEEND};
     struct checkpoint_identity saved = {0};
@@ -95,6 +102,10 @@ static struct options read_options(hpf_context *context, int argc, char **argv)
     cli_require(options.checkpoint_every >= 0 && (options.checkpoint || !options.checkpoint_every),
                 "--checkpoint-every %d: needs --checkpoint and a positive number",
                 options.checkpoint_every);
+    cli_require(options.series_every == NOT_GIVEN || (options.series && options.series_every > 0),
+                "--series-every %d: needs --series and a positive number", options.series_every);
+    if (options.series_every == NOT_GIVEN)
+        options.series_every = STEPS_PER_RECORD;
     options.manual = cli_choice("--communication", style, styles) == 1;
     options.steps = steps == NOT_GIVEN ? INT64_MAX : steps;
     if (options.end_time == -HUGE_VAL)
@@ -112,8 +123,14 @@ static void save(const struct flow *flow, const struct options *options)
         checkpoint_write(flow, options->checkpoint);
 }
 
+static void record(hpf_series *series, const struct flow *flow, const struct options *options)
+{
+    if (series && flow->steps % options->series_every == 0)
+        series_record(series, flow);
+}
+
 /* Step until the end, or until the gas is no longer physical. Returns the seconds taken. */
-static double advance(struct flow *flow, const struct options *options)
+static double advance(struct flow *flow, hpf_series *series, const struct options *options)
 {
     const double start = cli_seconds();
     double shown = 0;
@@ -121,6 +138,7 @@ static double advance(struct flow *flow, const struct options *options)
     while (flow->steps < options->steps && flow->time < options->end_time &&
            isfinite(flow->fastest)) {
         flow_step(flow, options->end_time);
+        record(series, flow, options); /* first, so that a restart leaves no gap */
         if (options->checkpoint_every && flow->steps % options->checkpoint_every == 0)
             save(flow, options);
         if (cli_seconds() - shown > 0.1) {
@@ -182,9 +200,12 @@ int main(int argc, char **argv)
     if (options.checkpoint)
         checkpoint_probe(context, options.checkpoint);
     draw(&flow, options.image); /* a path that cannot be written fails now, not after the run */
+    hpf_series *series =
+        options.series ? series_start(&flow, options.series, options.restart != NULL) : NULL;
+    record(series, &flow, &options);
 
     const int64_t first_step = flow.steps;
-    const double seconds = advance(&flow, &options);
+    const double seconds = advance(&flow, series, &options);
     hpf_stats_get(flow.context, &stats);
     save(&flow, &options);
 

@@ -10,6 +10,7 @@ examples_impact3d_libflow_la_SOURCES = examples/impact3d/flow.c examples/impact3
 noinst_PROGRAMS += examples/impact3d/impact3d
 examples_impact3d_impact3d_SOURCES = examples/impact3d/impact3d.c examples/impact3d/checks.c \
 	examples/impact3d/checks.h examples/impact3d/checkpoint.c examples/impact3d/checkpoint.h
+examples_impact3d_impact3d_SOURCES += examples/impact3d/series.c examples/impact3d/series.h
 examples_impact3d_impact3d_LDADD = examples/impact3d/libflow.la $(LDADD)
 
 if HAVE_CUDA

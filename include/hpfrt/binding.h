@@ -12,6 +12,9 @@ HPF_API hpf_status hpf_init_fint(int comm, const hpf_context_options *options,
 /** hpf_map_comm(), giving the Fortran handle of the communicator. Collective. */
 HPF_API hpf_status hpf_map_comm_fint(const hpf_map *map, const bool along[], int *comm);
 
+/** hpf_file_hints() on the Fortran handle of an info object. Collective. */
+HPF_API hpf_status hpf_file_hints_fint(hpf_context *context, int info);
+
 /**
  * Share the outcome of a binding's own checks: if @p status is a failure on any rank, all return
  * one, with its @p message as hpf_last_error(). It never aborts. Collective; with a NULL

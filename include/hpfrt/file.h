@@ -1,5 +1,6 @@
 /** @file
- * Arrays in files: NumPy's `.npy`, and HDF5 where the library was built with it.
+ * Arrays in files: NumPy's `.npy`, and HDF5 where the library was built with it. Classic NetCDF is
+ * read too; series.h writes it.
  *
  * A file knows nothing of mappings: what one job wrote, any other reads into any map. All calls are
  * collective. Whatever is wrong with a file is HPF_ERR_IO on every rank, with the path and the
@@ -9,6 +10,7 @@
 #define HPFRT_FILE_H
 
 #include "array.h"
+#include "context.h"
 
 /** A file that is open for reading, or being written. */
 typedef struct hpf_file hpf_file;
@@ -29,14 +31,30 @@ typedef struct {
     /** For that file: the lower corner of the first cell, and the size of a cell (0 means 1), along
      * the three fastest dimensions. */
     double origin[3], spacing[3];
-    int64_t reserved[8];
+    /** HDF5: shuffle and deflate the arrays at this level, from 1 (fastest) to 9; 0 means none. */
+    int compression;
+    int64_t reserved[7];
 } hpf_file_options;
+
+/**
+ * Give MPI-IO these hints for the files and series that the context and its tasks open from now on.
+ * They are copied, and `MPI_INFO_NULL` takes them back. `cb_buffer_size` also sets the bytes that a
+ * rank writes at a time.
+ */
+HPF_API hpf_status hpf_file_hints(hpf_context *context, MPI_Info info);
 
 /**
  * Start a file that will replace @p path, which stays as it is until hpf_file_close().
  * @retval HPF_ERR_UNSUPPORTED It asks for HDF5, and the library was built without.
  */
 HPF_API hpf_status hpf_file_create(hpf_context *context, const char *path,
+                                   const hpf_file_options *options, hpf_file **file);
+
+/**
+ * As hpf_file_create(), but start from a copy of the `.npy` or HDF5 file at @p path, to add arrays
+ * or to write sections. A missing file is created.
+ */
+HPF_API hpf_status hpf_file_update(hpf_context *context, const char *path,
                                    const hpf_file_options *options, hpf_file **file);
 
 /** Open a file for reading. Its contents tell its format. */
@@ -62,15 +80,22 @@ HPF_API hpf_status hpf_file_write(hpf_file *file, const char *name, const hpf_ar
 
 /** Options of hpf_file_read() and hpf_load(). */
 typedef struct {
-    /** Convert between numeric types, where they would otherwise be refused as a mismatch. */
+    /** Convert between numeric types, and from those that only files have. A value that is out of
+     * the array's range is HPF_ERR_LIMIT, and nothing is stored. */
     bool convert;
     /**
-     * For an HDF5 dataset of another program, which does not record this: which of that program's
+     * For HDF5 or NetCDF of another program, which does not record this: which of that program's
      * indices was the fastest. HPF_FIRST_FASTEST suits Fortran, Julia and MATLAB, and
      * HPF_LAST_FASTEST suits C and h5py. With NULL, see hpf_file_read().
      */
     const hpf_order *stored_order;
-    int64_t reserved[7];
+    /**
+     * The section of the stored array to read; NULL means all. Its indices count from 0, and its
+     * steps are positive. Its dimensions are those of hpf_file_inquire(), or the reverse where
+     * `stored_order` reverses them.
+     */
+    const hpf_range *from;
+    int64_t reserved[6];
 } hpf_read_options;
 
 /**
@@ -93,12 +118,35 @@ typedef struct {
     hpf_type type;
     size_t element_size;
     hpf_order order;
-    int64_t reserved[8];
+    /** The file has a type that arrays lack, such as `uint8`, and `type` is the nearest. Reading it
+     * takes the option `convert`. */
+    int64_t needs_convert;
+    int64_t reserved[7];
 } hpf_stored_array;
 
 /** Describe a stored array, so that a map can be made for it. An HDF5 dataset of another program is
  * described with its dimensions as listed, the slowest first. */
 HPF_API hpf_status hpf_file_inquire(hpf_file *file, const char *name, hpf_stored_array *stored);
+
+/** Count the arrays of a file that is open for reading, in all its groups. */
+HPF_API hpf_status hpf_file_list(hpf_file *file, hpf_index *count);
+
+/** After hpf_file_list(), the name of the array with this @p number, from 0; it lasts as long as
+ * the handle. It is NULL in a `.npy` file, or if there is no such array. Local. */
+HPF_API const char *hpf_file_listed(const hpf_file *file, hpf_index number);
+
+/** Add an array of zeros, for hpf_file_write_section() to fill. Only HPF_OPAQUE needs an
+ * `element_size`. */
+HPF_API hpf_status hpf_file_define(hpf_file *file, const char *name,
+                                   const hpf_stored_array *stored);
+
+/**
+ * Write `src(from)` to the section @p to of an array that the file has, and which is of the same
+ * type. @p to and @p stored_order are as `from` and `stored_order` in hpf_read_options.
+ */
+HPF_API hpf_status hpf_file_write_section(hpf_file *file, const char *name, const hpf_range to[],
+                                          const hpf_array *src, const hpf_range from[],
+                                          const hpf_order *stored_order);
 
 /** Attach @p count values, the same on every rank, to the array called @p owner, or with NULL to
  * the file. They may take up to 60000 bytes. HDF5 only. */

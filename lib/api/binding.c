@@ -22,6 +22,11 @@ hpf_status hpf_map_comm_fint(const hpf_map *map, const bool along[], int *comm)
     return status;
 }
 
+hpf_status hpf_file_hints_fint(hpf_context *context, int info)
+{
+    return hpf_file_hints(context, MPI_Info_f2c((MPI_Fint)info));
+}
+
 hpf_status hpf_agree(hpf_context *context, hpf_status status, const char *message)
 {
     if (status != HPF_SUCCESS)

@@ -62,14 +62,73 @@ hpf_status hpfi_files_complete(hpf_context *context)
     return hpfi_agree(&context->runtime.group, first);
 }
 
-static hpf_status open_handle(hpf_context *context, const char *path,
+typedef struct {
+    hpfi_owned owned;
+    MPI_Info info;
+} hints;
+
+static void forget_hints(hpfi_owned *owned)
+{
+    hints *kept = HPFI_MEMBER(owned, hints, owned);
+
+    if (kept->info != MPI_INFO_NULL)
+        MPI_Info_free(&kept->info);
+    hpfi_list_remove(&owned->link);
+    free(kept);
+}
+
+static hints *own_hints(const hpf_context *context)
+{
+    for (hpfi_link *link = context->owned.next; link != &context->owned; link = link->next)
+        if (HPFI_MEMBER(link, hpfi_owned, link)->destroy == forget_hints)
+            return HPFI_MEMBER(link, hints, owned.link);
+    return NULL;
+}
+
+MPI_Info hpfi_file_hints_of(const hpf_context *context)
+{
+    for (; context; context = context->parent) {
+        const hints *found = own_hints(context);
+        if (found)
+            return found->info;
+    }
+    return MPI_INFO_NULL;
+}
+
+hpf_status hpf_file_hints(hpf_context *context, MPI_Info info)
+{
+    hints *made = NULL;
+    hpf_index piece = 0;
+
+    HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, NULL);
+    hpf_status status = hpfi_piece_of_hints(info, &piece);
+    if (status == HPF_SUCCESS)
+        status = HPFI_ALLOC(made, 1);
+    status = hpfi_agree_on(&context->runtime.group, status, (uint64_t)piece, "hints");
+    if (status != HPF_SUCCESS || !made) {
+        free(made);
+        return HPFI_FINISH(context, status);
+    }
+    hints *old = own_hints(context);
+    if (old)
+        forget_hints(&old->owned);
+    *made = (hints){.owned.destroy = forget_hints, .info = MPI_INFO_NULL};
+    if (info != MPI_INFO_NULL)
+        MPI_Info_dup(info, &made->info);
+    hpfi_list_push_front(&context->owned, &made->owned.link);
+    return HPF_SUCCESS;
+}
+
+static hpf_status open_handle(hpf_context *context, const char *path, hpfi_file_mode mode,
                               const hpf_file_options *options, hpf_file **file)
 {
+    const hpfi_opening opening = {path, mode, options, hpfi_file_hints_of(context)};
     hpf_file *made = NULL;
     hpfi_file opened;
     hpf_status status = file ? HPFI_ALLOC(made, 1) : HPFI_NOT_NULL(file);
 
-    status = hpfi_file_open(&context->runtime.group, status, path, options, &opened);
+    status = hpfi_file_open(&context->runtime.group, status, &opening, &opened);
     if (status != HPF_SUCCESS || !made) {
         free(made);
         return status;
@@ -86,8 +145,16 @@ hpf_status hpf_file_create(hpf_context *context, const char *path, const hpf_fil
     HPFI_CLEAR(file);
     HPFI_NEED_HANDLE(context);
     HPFI_NAME(context, path);
-    return HPFI_FINISH(
-        context, open_handle(context, path, options ? options : &(hpf_file_options){0}, file));
+    return HPFI_FINISH(context, open_handle(context, path, HPFI_CREATE, options, file));
+}
+
+hpf_status hpf_file_update(hpf_context *context, const char *path, const hpf_file_options *options,
+                           hpf_file **file)
+{
+    HPFI_CLEAR(file);
+    HPFI_NEED_HANDLE(context);
+    HPFI_NAME(context, path);
+    return HPFI_FINISH(context, open_handle(context, path, HPFI_UPDATE, options, file));
 }
 
 hpf_status hpf_file_open(hpf_context *context, const char *path, hpf_file **file)
@@ -95,7 +162,7 @@ hpf_status hpf_file_open(hpf_context *context, const char *path, hpf_file **file
     HPFI_CLEAR(file);
     HPFI_NEED_HANDLE(context);
     HPFI_NAME(context, path);
-    return HPFI_FINISH(context, open_handle(context, path, NULL, file));
+    return HPFI_FINISH(context, open_handle(context, path, HPFI_READ, NULL, file));
 }
 
 hpf_status hpf_file_close(hpf_file **file)
@@ -122,12 +189,17 @@ hpf_status hpf_file_discard(hpf_file **file)
     return HPF_SUCCESS;
 }
 
-/* A failure that aborts the job first takes away the partial file. */
+hpf_status hpfi_file_finish(const hpf_context *context, hpfi_file *file, const char *call,
+                            hpf_status status)
+{
+    if (status != HPF_SUCCESS && context->errors == HPF_ERRORS_ABORT)
+        hpfi_replace_abandon(&file->replacement);
+    return hpfi_finish(context, call, status);
+}
+
 static hpf_status finish(hpf_file *file, const char *call, hpf_status status)
 {
-    if (status != HPF_SUCCESS && file->context->errors == HPF_ERRORS_ABORT)
-        hpfi_replace_abandon(&file->file.replacement);
-    return hpfi_finish(file->context, call, status);
+    return hpfi_file_finish(file->context, &file->file, call, status);
 }
 
 static hpf_status finish_write(hpf_file *file, const char *call, hpf_status status)
@@ -144,6 +216,44 @@ hpf_status hpf_file_write(hpf_file *file, const char *name, const hpf_array *src
     HPFI_RECORD(file->context, src, HPFI_TIME_COPYING);
     const hpf_status status = hpfi_check_array(file->context, src, "src");
     return finish_write(file, __func__, hpfi_file_write(&file->file, status, name, src, from));
+}
+
+hpf_status hpf_file_define(hpf_file *file, const char *name, const hpf_stored_array *stored)
+{
+    HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, name);
+    return finish_write(file, __func__,
+                        hpfi_file_define(&file->file, HPFI_NOT_NULL(stored), name, stored));
+}
+
+hpf_status hpf_file_write_section(hpf_file *file, const char *name, const hpf_range to[],
+                                  const hpf_array *src, const hpf_range from[],
+                                  const hpf_order *stored_order)
+{
+    const hpf_read_options options = {.stored_order = stored_order, .from = to};
+
+    HPFI_NEED_HANDLE(file);
+    HPFI_RECORD(file->context, src, HPFI_TIME_COPYING);
+    const hpf_status status = hpfi_check_array(file->context, src, "src");
+    return finish_write(file, __func__,
+                        hpfi_file_write_section(&file->file, status, name, src, from, &options));
+}
+
+hpf_status hpf_file_list(hpf_file *file, hpf_index *count)
+{
+    HPFI_NEED_HANDLE(file);
+    HPFI_NAME(file->context, NULL);
+    const hpf_status status = hpfi_file_list(&file->file, HPFI_NOT_NULL(count));
+    if (count)
+        *count = status == HPF_SUCCESS ? (hpf_index)file->file.names.count : 0;
+    return finish(file, __func__, status);
+}
+
+const char *hpf_file_listed(const hpf_file *file, hpf_index number)
+{
+    if (!file || number < 0 || number >= (hpf_index)file->file.names.count)
+        return NULL;
+    return ((char **)file->file.names.items)[number];
 }
 
 hpf_status hpf_file_read(hpf_array *dst, const hpf_range to[], hpf_file *file, const char *name,
@@ -214,10 +324,11 @@ static hpf_status save(const char *path, const hpf_array *src, const hpf_range f
         suffix && (strcasecmp(suffix, ".h5") == 0 || strcasecmp(suffix, ".hdf5") == 0)
             ? HPFI_FAIL(HPF_ERR_ARG, "'%s' would be a NumPy file; hpf_file_create makes HDF5", path)
             : HPF_SUCCESS;
+    const hpf_file_options options = {.format = HPF_FILE_NPY};
+    const hpfi_opening opening = {path, HPFI_CREATE, &options, hpfi_file_hints_of(src->context)};
     hpfi_file file;
 
-    HPFI_PASS(hpfi_file_open(src->group, named, path, &(hpf_file_options){.format = HPF_FILE_NPY},
-                             &file));
+    HPFI_PASS(hpfi_file_open(src->group, named, &opening, &file));
     const hpf_status status = hpfi_file_write(&file, HPF_SUCCESS, NULL, src, from);
     const hpf_status closed = hpfi_file_close(&file, status == HPF_SUCCESS);
     return status == HPF_SUCCESS ? closed : status;
@@ -233,9 +344,10 @@ hpf_status hpf_save(const char *path, const hpf_array *src, const hpf_range from
 static hpf_status load(hpf_array *dst, const hpf_range to[], const char *path,
                        const hpf_read_options *options)
 {
+    const hpfi_opening opening = {path, HPFI_READ, NULL, hpfi_file_hints_of(dst->context)};
     hpfi_file file;
 
-    HPFI_PASS(hpfi_file_open(dst->group, HPF_SUCCESS, path, NULL, &file));
+    HPFI_PASS(hpfi_file_open(dst->group, HPF_SUCCESS, &opening, &file));
     const hpf_status status = hpfi_file_read(&file, HPF_SUCCESS, NULL, dst, to, options);
     hpfi_file_close(&file, false);
     return status;

@@ -11,9 +11,16 @@ void hpfi_run_cleanups(hpf_context *context);
 
 /* file.c */
 
+struct hpfi_file;
+
 /* Close the files of a context and its tasks that are being written, unless a write failed or none
  * was made. Collective; the status is that of the first which could not be put on the disk. */
 hpf_status hpfi_files_complete(hpf_context *context);
+/* Those of the context or its nearest parent, or MPI_INFO_NULL. */
+MPI_Info hpfi_file_hints_of(const hpf_context *context);
+/* hpfi_finish(), but a failure that aborts the job first takes away the partial file. */
+hpf_status hpfi_file_finish(const hpf_context *context, struct hpfi_file *file, const char *call,
+                            hpf_status status);
 
 /* loop.c */
 

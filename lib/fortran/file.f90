@@ -1,32 +1,80 @@
 ! Arrays in files: see hpfrt/file.h. Without `owner`, an attribute belongs to the file.
+! A section of a stored array counts from 1.
 module hpfrt_files
   use hpfrt_support
+  use mpi_f08, only: MPI_Info
   implicit none
   private
   public :: hpf_file, hpf_file_create, hpf_file_open, hpf_file_close, hpf_file_discard, &
       hpf_file_write, hpf_file_read, hpf_file_inquire, hpf_file_write_attribute, &
-      hpf_file_read_attribute, hpf_file_write_text, hpf_file_read_text, hpf_save, hpf_load
+      hpf_file_read_attribute, hpf_file_write_text, hpf_file_read_text, hpf_save, hpf_load, &
+      hpf_file_hints, hpf_file_update, hpf_file_define, hpf_file_write_section, hpf_file_list
 
   type :: hpf_file
     type(c_ptr) :: handle = c_null_ptr
   end type
 
+  interface hpf_file_hints
+    module procedure hints_mpi, hints_mpi_f08
+  end interface
+
 contains
 
-  subroutine hpf_file_create(context, path, file, format, no_xdmf, origin, spacing, stat, errmsg)
+  subroutine hints_mpi(context, info, stat, errmsg)
+    type(hpf_context), intent(in) :: context
+    integer, intent(in) :: info
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(c_file_hints_fint(context%handle, info), stat, errmsg)
+  end subroutine
+
+  subroutine hints_mpi_f08(context, info, stat, errmsg)
+    type(hpf_context), intent(in) :: context
+    type(MPI_Info), intent(in) :: info
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call hints_mpi(context, info%MPI_VAL, stat, errmsg)
+  end subroutine
+
+  function file_options(format, no_xdmf, origin, spacing, compression) result(options)
+    integer, intent(in), optional :: format, compression
+    logical, intent(in), optional :: no_xdmf
+    real(c_double), intent(in), optional :: origin(3), spacing(3)
+    type(c_file_options) :: options
+    options = hpf_file_options_zero
+    options%format = given_or(format, HPF_FILE_BY_NAME)
+    options%no_xdmf = flag(no_xdmf)
+    options%compression = given_or(compression, 0)
+    if (present(origin)) options%origin = origin
+    if (present(spacing)) options%spacing = spacing
+  end function
+
+  subroutine hpf_file_create(context, path, file, format, no_xdmf, origin, spacing, stat, errmsg, &
+      compression)
     type(hpf_context), intent(in) :: context
     character(*), intent(in) :: path
     type(hpf_file), intent(out) :: file
-    integer, intent(in), optional :: format
+    integer, intent(in), optional :: format, compression
     logical, intent(in), optional :: no_xdmf
     real(c_double), intent(in), optional :: origin(3), spacing(3)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    type(c_file_options) :: options
-    options = c_file_options(given_or(format, HPF_FILE_BY_NAME), flag(no_xdmf), 0, 0, 0)
-    if (present(origin)) options%origin = origin
-    if (present(spacing)) options%spacing = spacing
-    call finish(c_file_create(context%handle, c_text(path), options, file%handle), stat, errmsg)
+    call finish(c_file_create(context%handle, c_text(path), &
+        file_options(format, no_xdmf, origin, spacing, compression), file%handle), stat, errmsg)
+  end subroutine
+
+  subroutine hpf_file_update(context, path, file, format, no_xdmf, origin, spacing, stat, errmsg, &
+      compression)
+    type(hpf_context), intent(in) :: context
+    character(*), intent(in) :: path
+    type(hpf_file), intent(out) :: file
+    integer, intent(in), optional :: format, compression
+    logical, intent(in), optional :: no_xdmf
+    real(c_double), intent(in), optional :: origin(3), spacing(3)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(c_file_update(context%handle, c_text(path), &
+        file_options(format, no_xdmf, origin, spacing, compression), file%handle), stat, errmsg)
   end subroutine
 
   subroutine hpf_file_open(context, path, file, stat, errmsg)
@@ -68,11 +116,89 @@ contains
     call finish(o%status, stat, errmsg)
   end subroutine
 
-  subroutine hpf_file_read(dst, file, name, to, convert, stat, errmsg, stored_order)
+  subroutine hpf_file_define(file, extent, type, name, order, element_size, stat, errmsg)
+    type(hpf_file), intent(in) :: file
+    integer, intent(in) :: extent(:), type
+    character(*), intent(in), optional :: name
+    integer, intent(in), optional :: order, element_size
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(hpf_stored_array) :: stored
+    character(:), allocatable :: kept_name
+    stored = hpf_stored_array_zero
+    stored%ndims = size(extent)
+    if (size(extent) <= HPF_MAX_DIMS) stored%extent(:size(extent)) = extent
+    stored%type = type
+    stored%order = given_or(order, HPF_FIRST_FASTEST)
+    stored%element_size = given_or(element_size, 0)
+    call keep_text(name, kept_name)
+    call finish(c_file_define(file%handle, kept_name, stored), stat, errmsg)
+  end subroutine
+
+  ! Check its length, which C cannot, and count its indices from 0.
+  subroutine take_stored_section(o, what, section, file, name, kept)
+    type(outcome), intent(inout) :: o
+    character(*), intent(in) :: what
+    type(hpf_range), intent(in) :: section(:)
+    type(hpf_file), intent(in) :: file
+    character(*), intent(in), optional :: name
+    type(hpf_range), intent(out) :: kept(HPF_MAX_DIMS)
+    type(hpf_stored_array) :: stored
+    kept = HPF_ALL
+    if (ok(o)) o%status = c_file_inquire(file%handle, name, stored)
+    if (ok(o)) call check_count(o, what, size(section, kind=hpf_index), int(stored%ndims, hpf_index))
+    if (.not. ok(o)) return
+    kept(:size(section)) = section
+    where (kept%lo /= HPF_ALL%lo .and. kept%lo /= HPF_ALL%hi) kept%lo = kept%lo - 1
+    where (kept%hi /= HPF_ALL%lo .and. kept%hi /= HPF_ALL%hi) kept%hi = kept%hi - 1
+  end subroutine
+
+  subroutine hpf_file_write_section(file, src, to, name, from, stored_order, stat, errmsg)
+    type(hpf_file), intent(in) :: file
+    type(hpf_array), intent(in) :: src
+    type(hpf_range), intent(in) :: to(:)
+    character(*), intent(in), optional :: name
+    type(hpf_range), intent(in), optional :: from(:)
+    integer, intent(in), optional :: stored_order
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    type(hpf_range) :: kept_to(HPF_MAX_DIMS)
+    character(:), allocatable :: kept_name
+    o = outcome('hpf_file_write_section')
+    call keep_text(name, kept_name)
+    call check_section(o, 'from', from, ndims_of(src))
+    call take_stored_section(o, 'to', to, file, kept_name, kept_to)
+    if (ok(o)) o%status = c_file_write_section(file%handle, kept_name, kept_to, src%handle, from, &
+        stored_order)
+    call finish(o%status, stat, errmsg)
+  end subroutine
+
+  ! The names have the length of the longest. That of a .npy file's array is blank.
+  subroutine hpf_file_list(file, names, stat, errmsg)
+    type(hpf_file), intent(in) :: file
+    character(:), allocatable, intent(out) :: names(:)
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer(hpf_index) :: count, n
+    integer :: longest
+    count = 0
+    call finish(c_file_list(file%handle, count), stat, errmsg)
+    longest = 0
+    do n = 1, count
+      longest = max(longest, len(text_at(c_file_listed(file%handle, n - 1))))
+    end do
+    allocate (character(longest) :: names(count))
+    do n = 1, count
+      names(n) = text_at(c_file_listed(file%handle, n - 1))
+    end do
+  end subroutine
+
+  subroutine hpf_file_read(dst, file, name, to, convert, stat, errmsg, stored_order, from)
     type(hpf_array), intent(in) :: dst
     type(hpf_file), intent(in) :: file
     character(*), intent(in), optional :: name
-    type(hpf_range), intent(in), optional :: to(:)
+    type(hpf_range), intent(in), optional :: to(:), from(:)
     logical, intent(in), optional :: convert
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
@@ -80,15 +206,21 @@ contains
     type(outcome) :: o
     type(c_read_options) :: options
     integer(c_int), target :: order
+    type(hpf_range), target :: kept_from(HPF_MAX_DIMS)
     character(:), allocatable :: kept_name
     o = outcome('hpf_file_read')
-    options = c_read_options(flag(convert), c_null_ptr, 0)
+    options = hpf_read_options_zero
+    options%convert = flag(convert)
     if (present(stored_order)) then
       order = stored_order
       options%stored_order = c_loc(order)
     end if
     call keep_text(name, kept_name)
     call check_section(o, 'to', to, ndims_of(dst))
+    if (present(from)) then
+      call take_stored_section(o, 'from', from, file, kept_name, kept_from)
+      options%from = c_loc(kept_from)
+    end if
     if (ok(o)) o%status = c_file_read(dst%handle, to, file%handle, kept_name, options)
     call finish(o%status, stat, errmsg)
   end subroutine
@@ -187,7 +319,7 @@ contains
     o = outcome('hpf_load')
     call check_section(o, 'to', to, ndims_of(dst))
     if (ok(o)) o%status = c_load(dst%handle, to, c_text(path), &
-        c_read_options(flag(convert), c_null_ptr, 0))
+        c_read_options(flag(convert), c_null_ptr, c_null_ptr, 0))
     call finish(o%status, stat, errmsg)
   end subroutine
 end module

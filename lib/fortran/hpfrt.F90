@@ -14,6 +14,7 @@
 #include "irregular.f90"
 #include "scalapack.f90"
 #include "file.f90"
+#include "series.f90"
 #include "loop.f90"
 
 module hpfrt_int8
@@ -102,6 +103,7 @@ module hpfrt
   use hpfrt_irregular
   use hpfrt_scalapack
   use hpfrt_files
+  use hpfrt_series
   use hpfrt_loops
   use hpfrt_int8
   use hpfrt_int16

@@ -262,18 +262,20 @@ module hpfrt_c
     logical(c_bool) :: no_xdmf
     real(c_double) :: origin(3)
     real(c_double) :: spacing(3)
-    integer(c_int64_t) :: reserved(8)
+    integer(c_int) :: compression
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_file_options), parameter :: hpf_file_options_zero = hpf_file_options(0, &
-      .false., 0, 0, 0)
+      .false., 0, 0, 0, 0)
 
   type, bind(C) :: hpf_read_options
     logical(c_bool) :: convert
     type(c_ptr) :: stored_order
-    integer(c_int64_t) :: reserved(7)
+    type(c_ptr) :: from
+    integer(c_int64_t) :: reserved(6)
   end type
   type(hpf_read_options), parameter :: hpf_read_options_zero = hpf_read_options(.false., &
-      c_null_ptr, 0)
+      c_null_ptr, c_null_ptr, 0)
 
   type, bind(C) :: hpf_stored_array
     integer(c_int) :: ndims
@@ -281,10 +283,11 @@ module hpfrt_c
     integer(c_int) :: type
     integer(c_size_t) :: element_size
     integer(c_int) :: order
-    integer(c_int64_t) :: reserved(8)
+    integer(c_int64_t) :: needs_convert
+    integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_stored_array), parameter :: hpf_stored_array_zero = hpf_stored_array(0, 0, 0, &
-      0, 0, 0)
+      0, 0, 0, 0)
 
   type, bind(C) :: hpf_halo
     type(c_ptr) :: width
@@ -560,6 +563,27 @@ module hpfrt_c
   end type
   type(hpf_sequence_info), parameter :: hpf_sequence_info_zero = &
       hpf_sequence_info(.false., 0, 0, hpf_width_zero, c_null_ptr, 0)
+
+  type, bind(C) :: hpf_axis_options
+    real(c_double) :: origin
+    real(c_double) :: spacing
+    type(c_ptr) :: faces
+    type(c_ptr) :: points
+    type(c_ptr) :: units
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_axis_options), parameter :: hpf_axis_options_zero = hpf_axis_options(0, 0, &
+      c_null_ptr, c_null_ptr, c_null_ptr, 0)
+
+  type, bind(C) :: hpf_field_options
+    type(c_ptr) :: units
+    type(c_ptr) :: long_name
+    integer(c_int) :: type
+    type(c_ptr) :: from
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_field_options), parameter :: hpf_field_options_zero = &
+      hpf_field_options(c_null_ptr, c_null_ptr, 0, c_null_ptr, 0)
 
   type(hpf_range), parameter :: HPF_ALL = &
       hpf_range(not(huge(0_hpf_index)), huge(0_hpf_index), 1)
@@ -1052,6 +1076,16 @@ module hpfrt_c
       integer(c_int) :: hpf_file_create
     end function
 
+    function hpf_file_update(context, path, options, file) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(hpf_file_options), intent(in), optional :: options
+      type(c_ptr), intent(inout), optional :: file
+      integer(c_int) :: hpf_file_update
+    end function
+
     function hpf_file_open(context, path, file) bind(C)
       import
       implicit none
@@ -1103,6 +1137,43 @@ module hpfrt_c
       character(kind=c_char), intent(in), optional :: name(*)
       type(hpf_stored_array), intent(inout), optional :: stored
       integer(c_int) :: hpf_file_inquire
+    end function
+
+    function hpf_file_list(file, count) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: file
+      integer(hpf_index), intent(inout), optional :: count
+      integer(c_int) :: hpf_file_list
+    end function
+
+    function hpf_file_listed(file, number) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: file
+      integer(hpf_index), value :: number
+      type(c_ptr) :: hpf_file_listed
+    end function
+
+    function hpf_file_define(file, name, stored) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: file
+      character(kind=c_char), intent(in), optional :: name(*)
+      type(hpf_stored_array), intent(in), optional :: stored
+      integer(c_int) :: hpf_file_define
+    end function
+
+    function hpf_file_write_section(file, name, to, src, from, stored_order) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: file
+      character(kind=c_char), intent(in), optional :: name(*)
+      type(hpf_range), intent(in), optional :: to(*)
+      type(c_ptr), value :: src
+      type(hpf_range), intent(in), optional :: from(*)
+      integer(c_int), intent(in), optional :: stored_order
+      integer(c_int) :: hpf_file_write_section
     end function
 
     function hpf_file_write_attribute(file, owner, name, type, count, values) bind(C)
@@ -1892,6 +1963,90 @@ module hpfrt_c
       integer(c_int) :: hpf_sequence_destroy
     end function
 
+    function hpf_series_create(context, path, series) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      character(kind=c_char), intent(in), optional :: path(*)
+      type(c_ptr), intent(inout), optional :: series
+      integer(c_int) :: hpf_series_create
+    end function
+
+    function hpf_series_append(context, path, time, series) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      character(kind=c_char), intent(in), optional :: path(*)
+      real(c_double), value :: time
+      type(c_ptr), intent(inout), optional :: series
+      integer(c_int) :: hpf_series_append
+    end function
+
+    function hpf_series_axis(series, name, count, options) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      character(kind=c_char), intent(in), optional :: name(*)
+      integer(hpf_index), value :: count
+      type(hpf_axis_options), intent(in), optional :: options
+      integer(c_int) :: hpf_series_axis
+    end function
+
+    function hpf_series_field(series, name, dimensions, options) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      character(kind=c_char), intent(in), optional :: name(*)
+      character(kind=c_char), intent(in), optional :: dimensions(*)
+      type(hpf_field_options), intent(in), optional :: options
+      integer(c_int) :: hpf_series_field
+    end function
+
+    function hpf_series_vector(series, name, components) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      character(kind=c_char), intent(in), optional :: name(*)
+      character(kind=c_char), intent(in), optional :: components(*)
+      integer(c_int) :: hpf_series_vector
+    end function
+
+    function hpf_series_text(series, owner, name, text) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      character(kind=c_char), intent(in), optional :: owner(*)
+      character(kind=c_char), intent(in), optional :: name(*)
+      character(kind=c_char), intent(in), optional :: text(*)
+      integer(c_int) :: hpf_series_text
+    end function
+
+    function hpf_series_scalar(series, name, value) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      character(kind=c_char), intent(in), optional :: name(*)
+      real(c_double), value :: value
+      integer(c_int) :: hpf_series_scalar
+    end function
+
+    function hpf_series_write(series, time, count, arrays) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: series
+      real(c_double), value :: time
+      integer(c_int), value :: count
+      type(c_ptr), intent(in), optional :: arrays(*)
+      integer(c_int) :: hpf_series_write
+    end function
+
+    function hpf_series_close(series) bind(C)
+      import
+      implicit none
+      type(c_ptr), intent(inout), optional :: series
+      integer(c_int) :: hpf_series_close
+    end function
+
     function hpf_task_create(home, task) bind(C)
       import
       implicit none
@@ -1925,6 +2080,14 @@ module hpfrt_c
       logical(c_bool), intent(in), optional :: along(*)
       integer(c_int), intent(inout), optional :: comm
       integer(c_int) :: hpf_map_comm_fint
+    end function
+
+    function hpf_file_hints_fint(context, info) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      integer(c_int), value :: info
+      integer(c_int) :: hpf_file_hints_fint
     end function
 
     function hpf_agree(context, status, message) bind(C)

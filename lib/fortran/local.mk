@@ -5,6 +5,7 @@ FORTRAN_PARTS = lib/fortran/typed.inc lib/fortran/ranked.inc lib/fortran/names.f
 	lib/fortran/assign.f90 lib/fortran/reduce.f90 lib/fortran/operations.f90 \
 	lib/fortran/irregular.f90 lib/fortran/scalapack.f90 lib/fortran/file.f90 \
 	lib/fortran/loop.f90
+FORTRAN_PARTS += lib/fortran/series.f90
 EXTRA_DIST += $(FORTRAN_PARTS)
 
 FORTRAN_WARNINGS = -std=f2018 -Wall -Wextra

@@ -133,9 +133,12 @@ module hpfrt_raw
       c_stats_get => hpf_stats_get, c_device_open => hpf_device_open, &
       c_device_set_stream => hpf_device_set_stream, c_device_stream => hpf_device_stream, &
       c_device_wait => hpf_device_wait, c_file_create => hpf_file_create, &
-      c_file_open => hpf_file_open, c_file_close => hpf_file_close, &
-      c_file_discard => hpf_file_discard, c_file_write => hpf_file_write, &
-      c_file_read => hpf_file_read, c_file_inquire => hpf_file_inquire, &
+      c_file_update => hpf_file_update, c_file_open => hpf_file_open, &
+      c_file_close => hpf_file_close, c_file_discard => hpf_file_discard, &
+      c_file_write => hpf_file_write, c_file_read => hpf_file_read, &
+      c_file_inquire => hpf_file_inquire, c_file_list => hpf_file_list, &
+      c_file_listed => hpf_file_listed, c_file_define => hpf_file_define, &
+      c_file_write_section => hpf_file_write_section, &
       c_file_write_attribute => hpf_file_write_attribute, &
       c_file_read_attribute => hpf_file_read_attribute, &
       c_file_write_text => hpf_file_write_text, c_file_read_text => hpf_file_read_text, &
@@ -178,9 +181,14 @@ module hpfrt_raw
       c_scalapack_describe => hpf_scalapack_describe, &
       c_sequence_create => hpf_sequence_create, c_sequence_run => hpf_sequence_run, &
       c_sequence_inquire => hpf_sequence_inquire, c_sequence_destroy => hpf_sequence_destroy, &
-      c_task_create => hpf_task_create, c_task_borrow => hpf_task_borrow, &
-      c_init_fint => hpf_init_fint, c_map_comm_fint => hpf_map_comm_fint, c_agree => hpf_agree, &
-      c_abort => hpf_abort, c_array_options => hpf_array_options, &
+      c_series_create => hpf_series_create, c_series_append => hpf_series_append, &
+      c_series_axis => hpf_series_axis, c_series_field => hpf_series_field, &
+      c_series_vector => hpf_series_vector, c_series_text => hpf_series_text, &
+      c_series_scalar => hpf_series_scalar, c_series_write => hpf_series_write, &
+      c_series_close => hpf_series_close, c_task_create => hpf_task_create, &
+      c_task_borrow => hpf_task_borrow, c_init_fint => hpf_init_fint, &
+      c_map_comm_fint => hpf_map_comm_fint, c_file_hints_fint => hpf_file_hints_fint, &
+      c_agree => hpf_agree, c_abort => hpf_abort, c_array_options => hpf_array_options, &
       c_section_options => hpf_section_options, c_buffer_options => hpf_buffer_options, &
       c_shift => hpf_shift, c_shift_boundary => hpf_shift_boundary, c_field => hpf_field, &
       c_boundary => hpf_boundary, c_context_options => hpf_context_options, &
@@ -192,6 +200,7 @@ module hpfrt_raw
       c_loop => hpf_loop, c_scan_options => hpf_scan_options, &
       c_sort_options => hpf_sort_options, c_reshape_options => hpf_reshape_options, &
       c_remap_options => hpf_remap_options, c_sequence_options => hpf_sequence_options, &
-      c_sequence_info => hpf_sequence_info
+      c_sequence_info => hpf_sequence_info, c_axis_options => hpf_axis_options, &
+      c_field_options => hpf_field_options
   implicit none
 end module

@@ -2,6 +2,7 @@
  */
 #include "base/key.h"
 #include "comm/collective.h"
+#include "io/conform.h"
 #include "io/file.h"
 #include "io/npy_header.h"
 #include "io/transfer.h"
@@ -12,11 +13,6 @@
 
 /* HDF5 keeps an attribute in a record of at most 64 KiB, and a name costs it a few blocks. */
 enum { LARGEST_ATTRIBUTE = 60000, LONGEST_NAME = 1000, HDF5_RECORD = 8 << 10 };
-
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    return hpfi_hash_bytes(hash, text, text ? strlen(text) : 0);
-}
 
 static hpf_status check_use(const hpfi_file *file, bool writing, const char *name)
 {
@@ -32,13 +28,12 @@ static hpf_status check_use(const hpfi_file *file, bool writing, const char *nam
 static hpf_status agree_on_section(hpfi_file *file, hpf_status local, const char *name,
                                    const hpfi_file_section *section)
 {
-    const uint64_t serial = section->array ? (uint64_t)section->array->serial : 0;
-    const uint64_t seed = 2 * serial + (file->stored.order == HPF_FIRST_FASTEST);
+    uint64_t hash = hpfi_hash_text(section->array ? (uint64_t)section->array->serial : 0, name);
 
-    return hpfi_agree_on(
-        file->group, local,
-        hpfi_hash_bytes(hash_text(seed, name), section->span, sizeof section->span),
-        "names, arrays or sections, or their orders");
+    hash = hpfi_hash_bytes(hash, section->span, sizeof section->span);
+    hash = hpfi_hash_bytes(hash, section->box.span, sizeof section->box.span);
+    hash = hpfi_hash_bytes(hash, section->dim, sizeof section->dim);
+    return hpfi_agree_on(file->group, local, hash, "names, arrays or sections, or their orders");
 }
 
 /* Collective. */
@@ -54,26 +49,56 @@ static hpf_status reserve(hpfi_file *file, hpf_index bytes)
                           : HPF_SUCCESS);
 }
 
+static hpf_status describe_new(hpfi_file *file, const char *name, const hpf_stored_array *given,
+                               hpf_index *bytes)
+{
+    hpf_stored_array stored = {.ndims = given->ndims, .order = given->order};
+    hpfi_element element;
+
+    HPFI_PASS(check_use(file, true, name));
+    HPFI_PASS(file->format->check_name(file, name));
+    HPFI_PASS(HPFI_CHECK_RESERVED(given, "the stored array"));
+    HPFI_PASS(hpfi_element_make(given->type, given->element_size, &element));
+    HPFI_PASS(hpfi_check_stored_order(&given->order));
+    if (given->ndims < 1 || given->ndims > HPF_MAX_DIMS)
+        return HPFI_FAIL(HPF_ERR_ARG, "an array has 1 to %d dimensions, not %d", HPF_MAX_DIMS,
+                         given->ndims);
+    for (int d = 0; d < given->ndims; d++)
+        if ((stored.extent[d] = given->extent[d]) < 0)
+            return HPFI_FAIL(HPF_ERR_ARG, "the %s extent is negative", hpfi_ordinal(d));
+    /* NumPy and h5py know one boolean. */
+    element = hpfi_type_is_logical(element.type) ? HPFI_BOOLEAN : element;
+    stored.type = element.type;
+    stored.element_size = element.size;
+    hpfi_file_select(file, &stored);
+    if (!hpfi_stored_bytes(&stored, bytes))
+        return HPFI_FAIL(HPF_ERR_LIMIT, "the array exceeds the limit of 2^60 bytes");
+    return HPF_SUCCESS;
+}
+
+/* Collective. */
+static hpf_status add(hpfi_file *file, const char *name, hpf_index bytes, bool zeroed)
+{
+    /* Chunks may not shrink, overhang the edges, and take the place of compressed zeros. */
+    HPFI_PASS(reserve(file, bytes + (file->options.compression ? bytes / 16 : 0)));
+    const hpf_status status = file->format->add(file, name, zeroed);
+    return hpfi_agree(file->group, status == HPF_SUCCESS ? hpfi_xdmf_note(file, name) : status);
+}
+
 static hpf_status describe(hpfi_file *file, const char *name, const hpf_range from[],
                            hpfi_file_section *section, hpf_index *bytes)
 {
     const hpf_array *src = section->array;
+    hpf_stored_array stored = {.ndims = src->map->ndims,
+                               .type = src->element.type,
+                               .element_size = src->element.size,
+                               .order = src->options.order};
 
-    HPFI_PASS(check_use(file, true, name));
-    HPFI_PASS(file->format->check_name(file, name));
     HPFI_PASS(hpfi_map_section(src->map, from, src->label, section->span));
-    /* NumPy and h5py know one boolean. */
-    const hpfi_element element =
-        hpfi_type_is_logical(src->element.type) ? HPFI_BOOLEAN : src->element;
-    file->stored = (hpf_stored_array){.ndims = src->map->ndims,
-                                      .type = element.type,
-                                      .element_size = element.size,
-                                      .order = src->options.order};
-    for (int d = 0; d < src->map->ndims; d++)
-        file->stored.extent[d] = section->span[d].count;
-    if (!hpfi_stored_bytes(&file->stored, bytes))
-        return HPFI_FAIL(HPF_ERR_LIMIT, "%s exceeds the limit of 2^60 bytes", src->label);
-    return hpfi_file_conform(&file->stored, section);
+    for (int d = 0; d < stored.ndims; d++)
+        stored.extent[d] = section->span[d].count;
+    HPFI_PASS(describe_new(file, name, &stored, bytes));
+    return hpfi_file_conform(file, name, &(hpf_read_options){0}, section);
 }
 
 hpf_status hpfi_file_write(hpfi_file *file, hpf_status local, const char *name,
@@ -85,94 +110,84 @@ hpf_status hpfi_file_write(hpfi_file *file, hpf_status local, const char *name,
 
     HPFI_TRY(agree_on_section(file, status, name, &section));
     file->write_failed = true;
-    HPFI_TRY(reserve(file, bytes));
-    status = file->format->select(file, name);
-    HPFI_TRY(hpfi_agree(file->group, status == HPF_SUCCESS ? hpfi_xdmf_note(file, name) : status));
+    HPFI_TRY(add(file, name, bytes, false));
     HPFI_TRY(hpfi_file_transfer(file, &section));
     file->write_failed = false;
 done:
     return hpfi_file_blame(file, status);
 }
 
-static hpf_status find(hpfi_file *file, const char *name)
+hpf_status hpfi_file_define(hpfi_file *file, hpf_status local, const char *name,
+                            const hpf_stored_array *stored)
 {
-    HPFI_PASS(check_use(file, false, name));
-    return file->format->select(file, name);
+    const hpf_stored_array *made = &file->stored;
+    hpf_index bytes = 0;
+    hpf_status status = local == HPF_SUCCESS ? describe_new(file, name, stored, &bytes) : local;
+    const uint64_t kind = hpfi_hash_word(2 * made->type + made->order, made->element_size);
+
+    HPFI_TRY(hpfi_agree_on(
+        file->group, status,
+        hpfi_hash_bytes(hpfi_hash_text(kind, name), made->extent, sizeof made->extent),
+        "names, types or shapes"));
+    status = add(file, name, bytes, true);
+    file->write_failed = status != HPF_SUCCESS;
+done:
+    return hpfi_file_blame(file, status);
 }
 
-/* The same elements, with the dimensions numbered from the other end. */
-static hpf_stored_array as_first_fastest(const hpf_stored_array *listed)
+static hpf_status find(hpfi_file *file, bool writing, const char *name)
 {
-    hpf_stored_array reversed = *listed;
-
-    reversed.order = HPF_FIRST_FASTEST;
-    for (int d = 0; d < listed->ndims; d++)
-        reversed.extent[d] = listed->extent[listed->ndims - 1 - d];
-    return reversed;
+    HPFI_PASS(check_use(file, writing, name));
+    return file->format->find(file, name);
 }
 
-static bool order_matters(const hpf_stored_array *stored)
-{
-    int long_dims = 0;
-
-    for (int d = 0; d < stored->ndims; d++) {
-        if (stored->extent[d] == 0)
-            return false;
-        long_dims += stored->extent[d] > 1;
-    }
-    return long_dims > 1;
-}
-
-/* HDF5's Fortran interface lists the dimensions in reverse, and leaves no sign of that. */
-static hpf_status settle_order(hpfi_file *file, const char *name, const hpf_order *given,
-                               hpfi_file_section *section)
-{
-    const hpf_stored_array reversed = as_first_fastest(&file->stored);
-
-    if (given) {
-        if (*given == HPF_FIRST_FASTEST)
-            file->stored = reversed;
-        return HPF_SUCCESS;
-    }
-    if (section->array->options.order != HPF_FIRST_FASTEST ||
-        hpfi_file_conform(&reversed, section) != HPF_SUCCESS)
-        return HPF_SUCCESS;
-    if (order_matters(&reversed) && hpfi_file_conform(&file->stored, section) == HPF_SUCCESS)
-        return HPFI_FAIL(HPF_ERR_ARG,
-                         "'%s' fits %s both as it is and transposed, and does not record which is "
-                         "meant; set the option `stored_order` to HPF_FIRST_FASTEST if Fortran "
-                         "wrote it, or to HPF_LAST_FASTEST if C or h5py did",
-                         name, section->array->label);
-    file->stored = reversed;
-    return HPF_SUCCESS;
-}
-
-static hpf_status match(hpfi_file *file, const char *name, const hpf_range to[],
+static hpf_status match(hpfi_file *file, bool writing, const char *name, const hpf_range ranges[],
                         const hpf_read_options *options, hpfi_file_section *section)
 {
-    const hpf_stored_array *stored = &file->stored;
-    const hpf_array *dst = section->array;
+    const hpf_array *array = section->array;
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the read's options"));
-    const hpf_order *order = options->stored_order;
-    if (order && *order != HPF_FIRST_FASTEST && *order != HPF_LAST_FASTEST)
-        return HPFI_FAIL(HPF_ERR_ARG, "%d is not a storage order", (int)*order);
-    HPFI_PASS(hpfi_array_check_at_rest(dst));
-    HPFI_PASS(hpfi_map_section(dst->map, to, dst->label, section->span));
-    HPFI_PASS(find(file, name));
-    const bool numbers =
-        hpfi_type_is_numeric(stored->type) && hpfi_type_is_numeric(dst->element.type);
-    const bool truths =
-        hpfi_type_is_logical(stored->type) && hpfi_type_is_logical(dst->element.type);
-    if ((stored->type != dst->element.type || stored->element_size != dst->element.size) &&
-        !(numbers && options->convert) && !truths)
-        return HPFI_FAIL(HPF_ERR_ARG, "it holds %s of %zu bytes, but %s holds %s of %zu%s",
-                         hpfi_type_name(stored->type), stored->element_size, dst->label,
-                         hpfi_type_name(dst->element.type), dst->element.size,
-                         numbers ? "; the option `convert` allows that" : "");
-    if (file->order_is_unknown)
-        HPFI_PASS(settle_order(file, name, order, section));
-    return hpfi_file_conform(stored, section);
+    HPFI_PASS(hpfi_check_stored_order(options->stored_order));
+    if (!writing)
+        HPFI_PASS(hpfi_array_check_at_rest(array));
+    HPFI_PASS(hpfi_map_section(array->map, ranges, array->label, section->span));
+    HPFI_PASS(find(file, writing, name));
+    HPFI_PASS(hpfi_file_match_type(file, array->element, array->label, options->convert));
+    return hpfi_file_conform(file, name, options, section);
+}
+
+/* HDF5 writes a compressed chunk anew, in another place if it has grown. */
+static hpf_index bytes_of_chunks(const hpfi_file *file, const hpfi_file_box *box)
+{
+    hpf_index bytes = (hpf_index)file->stored.element_size;
+
+    if (!file->chunk[0] || hpfi_file_box_count(box) == 0)
+        return 0;
+    for (int p = 0; p < box->ndims; p++) {
+        const hpf_index chunk = file->chunk[p];
+        const hpf_index chunks =
+            hpfi_span_last(box->span[p]) / chunk - box->span[p].first / chunk + 1;
+        if (!hpfi_mul_fits(bytes, hpfi_min(chunks, box->span[p].count) * chunk, &bytes))
+            return HPFI_INDEX_LIMIT;
+    }
+    return bytes + bytes / 16;
+}
+
+hpf_status hpfi_file_write_section(hpfi_file *file, hpf_status local, const char *name,
+                                   const hpf_array *src, const hpf_range from[],
+                                   const hpf_read_options *options)
+{
+    hpfi_file_section section = {.array = (hpf_array *)src};
+    hpf_status status =
+        local == HPF_SUCCESS ? match(file, true, name, from, options, &section) : local;
+
+    HPFI_TRY(agree_on_section(file, status, name, &section));
+    file->write_failed = true;
+    HPFI_TRY(reserve(file, bytes_of_chunks(file, &section.box)));
+    HPFI_TRY(hpfi_file_transfer(file, &section));
+    file->write_failed = false;
+done:
+    return hpfi_file_blame(file, status);
 }
 
 hpf_status hpfi_file_read(hpfi_file *file, hpf_status local, const char *name, hpf_array *dst,
@@ -182,17 +197,31 @@ hpf_status hpfi_file_read(hpfi_file *file, hpf_status local, const char *name, h
     hpf_status status = local;
 
     if (status == HPF_SUCCESS)
-        status = match(file, name, to, options ? options : &(hpf_read_options){0}, &section);
+        status = match(file, false, name, to, options ? options : &(hpf_read_options){0}, &section);
     status = agree_on_section(file, status, name, &section);
     return hpfi_file_blame(file,
                            status == HPF_SUCCESS ? hpfi_file_transfer(file, &section) : status);
 }
 
+hpf_status hpfi_file_list(hpfi_file *file, hpf_status local)
+{
+    const bool listed = file->names.count > 0;
+    hpf_status status = local == HPF_SUCCESS ? check_use(file, false, NULL) : local;
+
+    if (status == HPF_SUCCESS && !listed)
+        status = file->format->list(file);
+    status = hpfi_agree(file->group, status);
+    if (status != HPF_SUCCESS && !listed)
+        hpfi_file_forget_names(file);
+    return hpfi_file_blame(file, status);
+}
+
 hpf_status hpfi_file_inquire(hpfi_file *file, hpf_status local, const char *name)
 {
-    return hpfi_file_blame(file, hpfi_agree_on(file->group,
-                                               local == HPF_SUCCESS ? find(file, name) : local,
-                                               hash_text(0, name), "names"));
+    return hpfi_file_blame(
+        file,
+        hpfi_agree_on(file->group, local == HPF_SUCCESS ? find(file, file->writing, name) : local,
+                      hpfi_hash_text(0, name), "names"));
 }
 
 static hpf_status check_attribute(const hpfi_file *file, bool writing,
@@ -208,7 +237,8 @@ static hpf_status check_attribute(const hpfi_file *file, bool writing,
         return HPFI_FAIL(HPF_ERR_ARG, "an attribute needs a name, and room for at least one value");
     if (!attribute->is_text)
         HPFI_PASS(hpfi_element_make(attribute->type, 0, &element));
-    *fingerprint = hash_text(hash_text(attribute->type, attribute->owner), attribute->name);
+    *fingerprint =
+        hpfi_hash_text(hpfi_hash_text(attribute->type, attribute->owner), attribute->name);
     if (!writing)
         return HPF_SUCCESS;
     if (attribute->count > LARGEST_ATTRIBUTE / (hpf_index)element.size)

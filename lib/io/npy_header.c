@@ -86,6 +86,15 @@ static hpf_status take_type(cursor *text, hpfi_npy_header *header)
     const char *kind = word + (word[0] && strchr("<>|=", word[0]));
     cursor digits = {word, kind + (*kind != '\0'), kind + strlen(kind)};
     const bool sized = take_number(&digits, &size) && digits.at == digits.end && size > 0;
+    const bool swapped = word[0] == ('<' ^ '>' ^ native_order);
+    if (sized && (*kind == 'u' || *kind == 'f')) {
+        const hpfi_encoding encoding = {*kind == 'u' ? HPFI_UNSIGNED : HPFI_HALF, (size_t)size,
+                                        swapped};
+        if (hpfi_encoding_describe(encoding, &header->stored)) {
+            header->encoding = encoding;
+            return HPF_SUCCESS;
+        }
+    }
     HPFI_FOR_TYPES(type) {
         hpfi_element element;
         /* Strings of bytes are as opaque as NumPy's void. */
@@ -93,7 +102,7 @@ static hpf_status take_type(cursor *text, hpfi_npy_header *header)
             hpfi_element_make(type, (size_t)size, &element) == HPF_SUCCESS) {
             header->stored.type = type;
             header->stored.element_size = element.size;
-            header->swapped = hpfi_type_is_numeric(type) && word[0] == ('<' ^ '>' ^ native_order);
+            header->encoding.swapped = hpfi_type_is_numeric(type) && swapped;
             return HPF_SUCCESS;
         }
     }

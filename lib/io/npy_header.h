@@ -2,8 +2,7 @@
 #ifndef HPFI_IO_NPY_HEADER_H
 #define HPFI_IO_NPY_HEADER_H
 
-#include "base/status.h"
-#include "hpfrt/file.h"
+#include "io/encoding.h"
 
 #define HPFI_NPY_MAGIC "\x93NUMPY"
 
@@ -12,7 +11,7 @@ enum { HPFI_NPY_LONGEST_HEADER = 1 << 17, HPFI_NPY_WRITTEN_HEADER = 320 };
 
 typedef struct {
     hpf_stored_array stored;
-    bool swapped;        /* its byte order is not this machine's */
+    hpfi_encoding encoding;
     int64_t data_offset; /* the length of the header */
 } hpfi_npy_header;
 

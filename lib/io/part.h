@@ -9,22 +9,21 @@
 typedef struct {
     hpf_array *array;
     hpfi_span span[HPF_MAX_DIMS];
-    /* By stored dimension: the array's dimension along it, or -1 for an extent of 1; and the
-     * position at which the section starts. */
-    int dim[HPF_MAX_DIMS];
-    hpf_index start[HPF_MAX_DIMS];
+    hpfi_file_box box;
+    int dim[HPF_MAX_DIMS]; /* by position: the array's dimension along it, or -1 for a count of 1 */
 } hpfi_file_section;
 
-/* Local. The map's dimensions must be contiguous. It takes no more memory than about `chunk`. */
-hpf_status hpfi_move_part(hpfi_file *file, const hpfi_file_section *section, hpf_index chunk);
+/* Room for a tile, which grows as needed. Empty when zeroed; free the data. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} hpfi_tile_buffer;
 
-/* The position, by speed, of the dimension along which to cut a box of these counts into chunks,
- * and how many of its indices one holds. Slower dimensions go one index at a time. */
-int hpfi_chunk_position(const hpf_stored_array *stored, const hpf_index count[], hpf_index chunk,
-                        hpf_index *length);
+hpf_status hpfi_tile_buffer_grow(hpfi_tile_buffer *buffer, size_t bytes);
 
-/* Step `at` to the next chunk within `count`; false after the last. */
-bool hpfi_next_chunk(const hpf_stored_array *stored, const hpf_index count[], int position,
-                     hpf_index length, hpf_index at[]);
+/* Collective; the ranks fail together. The map's dimensions must be contiguous. It moves tiles of
+ * about `bytes`. */
+hpf_status hpfi_move_part(hpfi_file *file, const hpfi_file_section *section, hpf_index bytes,
+                          hpfi_tile_buffer *buffer);
 
 #endif

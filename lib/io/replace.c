@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,17 +37,52 @@ static void release(hpfi_replacement *replacement)
 }
 
 /* The lock is on a byte that no data reaches, so it never meets those of MPI-IO. */
-static hpf_status claim(const hpfi_replacement *replacement)
+static const struct flock writers_lock = {.l_type = F_WRLCK, .l_start = INT64_MAX - 1, .l_len = 1};
+
+static hpf_status refuse_second_writer(void)
 {
-    struct flock lock = {.l_type = F_WRLCK, .l_start = INT64_MAX - 1, .l_len = 1};
+    return HPFI_FAIL(HPF_ERR_IO, "it is being written already, by this job or another");
+}
+
+hpf_status hpfi_lock_for_writing(int descriptor, const char *path)
+{
+    struct flock lock = writers_lock;
     struct stat opened, named;
-    const bool held = fcntl(replacement->descriptor, F_OFD_SETLK, &lock) != 0 &&
-                      (errno == EAGAIN || errno == EACCES);
+    const bool held =
+        fcntl(descriptor, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES);
 
     /* The holder may have renamed the file between the open and the lock. */
-    if (held || fstat(replacement->descriptor, &opened) != 0 ||
-        stat(replacement->partial, &named) != 0 || opened.st_ino != named.st_ino)
-        return HPFI_FAIL(HPF_ERR_IO, "it is being written already, by this job or another");
+    if (held || fstat(descriptor, &opened) != 0 || stat(path, &named) != 0 ||
+        opened.st_ino != named.st_ino)
+        return refuse_second_writer();
+    return HPF_SUCCESS;
+}
+
+/* A series is written in place, and would lose its later records if it were replaced. */
+static bool is_being_written(const char *path)
+{
+    struct flock lock = writers_lock;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0)
+        return false;
+    const bool held = fcntl(descriptor, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK &&
+                      lock.l_start == writers_lock.l_start;
+    close(descriptor);
+    return held;
+}
+
+static hpf_status claim(hpfi_replacement *replacement)
+{
+    struct stat old;
+
+    replacement->descriptor =
+        open(replacement->partial, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (replacement->descriptor < 0)
+        return hpfi_system_failure("create it");
+    HPFI_PASS(hpfi_lock_for_writing(replacement->descriptor, replacement->partial));
+    if (stat(replacement->target, &old) == 0)
+        fchmod(replacement->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
     return ftruncate(replacement->descriptor, 0) == 0 ? HPF_SUCCESS : hpfi_system_failure("write");
 }
 
@@ -62,33 +98,70 @@ hpf_status hpfi_replace_begin(const char *path, hpfi_replacement *replacement)
                          S_ISDIR(old.st_mode) ? "a folder" : "a device or a pipe");
     if (exists && access(path, W_OK) != 0)
         return hpfi_system_failure("write");
+    if (exists && is_being_written(path))
+        return refuse_second_writer();
     /* A link keeps pointing where it did. */
     replacement->target = exists ? realpath(path, NULL) : NULL;
     if (!replacement->target)
         HPFI_TRY(hpfi_concatenate(path, "", &replacement->target));
     HPFI_TRY(hpfi_concatenate(replacement->target, ".partial", &replacement->partial));
-    replacement->descriptor =
-        open(replacement->partial, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    HPFI_TRY(replacement->descriptor < 0 ? hpfi_system_failure("create it") : claim(replacement));
-    if (exists)
-        fchmod(replacement->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
+    status = claim(replacement);
 done:
     if (status != HPF_SUCCESS)
         release(replacement);
     return status;
 }
 
-hpf_status hpfi_replace_reserve(const hpfi_replacement *replacement, int64_t bytes)
+hpf_status hpfi_replace_remake(hpfi_replacement *replacement,
+                               void (*make)(const char *path, const void *argument),
+                               const void *argument)
+{
+    unlink(replacement->partial);
+    close(replacement->descriptor);
+    make(replacement->partial, argument);
+    /* If another writer came in between, the partial file is that one's. */
+    const hpf_status status = claim(replacement);
+    if (status != HPF_SUCCESS)
+        release(replacement);
+    return status;
+}
+
+hpf_status hpfi_reserve_room(int descriptor, int64_t start, int64_t end)
 {
     struct rlimit limit;
 
     /* Writing past the limit would raise SIGXFSZ. */
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)bytes > limit.rlim_cur)
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)end > limit.rlim_cur)
         errno = EFBIG;
-    else if (fallocate(replacement->descriptor, FALLOC_FL_KEEP_SIZE, 0, bytes) == 0 ||
+    else if (fallocate(descriptor, FALLOC_FL_KEEP_SIZE, start, end - start) == 0 ||
              (errno != ENOSPC && errno != EDQUOT && errno != EFBIG))
         return HPF_SUCCESS;
     return hpfi_system_failure("write");
+}
+
+hpf_status hpfi_replace_reserve(const hpfi_replacement *replacement, int64_t bytes)
+{
+    return hpfi_reserve_room(replacement->descriptor, 0, bytes);
+}
+
+hpf_status hpfi_replace_copy_old(const hpfi_replacement *replacement, int64_t *bytes)
+{
+    const int old = open(replacement->target, O_RDONLY | O_CLOEXEC);
+    hpf_status status;
+
+    if (old < 0)
+        return hpfi_system_failure("open it");
+    *bytes = lseek(old, 0, SEEK_END);
+    status = hpfi_replace_reserve(replacement, *bytes);
+    for (off_t at = 0; status == HPF_SUCCESS && at < *bytes;) {
+        const size_t rest = (size_t)(*bytes - at);
+        /* The first shares the blocks where the file system can, but some refuse it. */
+        if (copy_file_range(old, &at, replacement->descriptor, NULL, rest, 0) <= 0 &&
+            sendfile(replacement->descriptor, old, &at, rest) <= 0)
+            status = hpfi_system_failure("copy it");
+    }
+    close(old);
+    return status;
 }
 
 /* The rename lasts once the folder is on the disk. Not every file system can sync one. */
@@ -129,18 +202,37 @@ void hpfi_replace_abandon(hpfi_replacement *replacement)
     release(replacement);
 }
 
+hpf_status hpfi_write_at(int descriptor, int64_t at, const void *data, size_t bytes)
+{
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t wrote =
+            pwrite(descriptor, (const char *)data + done, bytes - done, at + (int64_t)done);
+        if (wrote < 0 && errno != EINTR)
+            return hpfi_system_failure("write");
+        done += wrote > 0 ? (size_t)wrote : 0;
+    }
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_read_at(int descriptor, int64_t at, void *data, size_t bytes)
+{
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t got =
+            pread(descriptor, (char *)data + done, bytes - done, at + (int64_t)done);
+        if (got == 0)
+            return HPFI_FAIL(HPF_ERR_IO, "it is truncated");
+        if (got < 0 && errno != EINTR)
+            return hpfi_system_failure("read");
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_replace_write(const hpfi_replacement *replacement, const void *contents,
                               size_t bytes)
 {
     HPFI_PASS(hpfi_replace_reserve(replacement, (int64_t)bytes));
-    for (size_t at = 0; at < bytes;) {
-        const ssize_t wrote =
-            write(replacement->descriptor, (const char *)contents + at, bytes - at);
-        if (wrote < 0 && errno != EINTR)
-            return hpfi_system_failure("write");
-        at += wrote > 0 ? (size_t)wrote : 0;
-    }
-    return HPF_SUCCESS;
+    return hpfi_write_at(replacement->descriptor, 0, contents, bytes);
 }
 
 hpf_status hpfi_replace_with(const char *path, const void *contents, size_t bytes)

@@ -1,184 +1,145 @@
-/* Where each rank's part lies in long runs of the file, it moves them itself. Any other map goes in
- * rounds through a small staging array, whose parts do. */
+/* Where each rank's part lies in long runs or whole chunks of the file, it moves them itself. Any
+ * other map goes in rounds. */
 #include "io/transfer.h"
 
 #include "base/fatal.h"
 #include "comm/collective.h"
-#include "ops/move/assign.h"
-#include "plan/runtime.h"
+#include "io/encoding.h"
+#include "io/rounds.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+/* For reads. A write's are the file's `piece`. */
+enum { LONG_RUN = 32 << 10, SMALLEST_TILE = 32 << 10, LARGEST_TILE = 2 << 20 };
 
-enum { LONG_RUN = 32 << 10, SMALLEST_CHUNK = 32 << 10, LARGEST_CHUNK = 2 << 20 };
-
-static const char *shape_text(int ndims, const hpf_index extent[], char text[], size_t size)
+static bool is_one_run(const hpfi_file *file, const hpfi_file_box *box)
 {
-    size_t used = 0;
+    bool whole = true;
 
-    text[0] = '\0';
-    for (int d = 0; d < ndims; d++)
-        used += (size_t)snprintf(text + used, size - used, "%s%" PRId64, d ? ", " : "", extent[d]);
-    return text;
-}
-
-hpf_status hpfi_file_conform(const hpf_stored_array *stored, hpfi_file_section *section)
-{
-    const int ndims = section->array->map->ndims;
-    hpf_index extent[HPF_MAX_DIMS] = {0};
-    char theirs[HPF_MAX_DIMS * 24], ours[HPF_MAX_DIMS * 24];
-    bool conforms = true;
-    int d = 0;
-
-    section->dim[0] = -1; /* for a scalar */
-    for (int e = 0; e < ndims; e++)
-        extent[e] = section->span[e].count;
-    for (int s = 0; s < stored->ndims && conforms; s++) {
-        while (d < ndims && extent[d] == 1)
-            d++;
-        conforms = stored->extent[s] == 1 || (d < ndims && extent[d] == stored->extent[s]);
-        section->dim[s] = stored->extent[s] == 1 ? -1 : d++;
-    }
-    for (; d < ndims; d++)
-        conforms &= extent[d] == 1;
-    if (!conforms)
-        return HPFI_FAIL(HPF_ERR_SHAPE, "its shape is (%s), but that of %s is (%s)",
-                         shape_text(stored->ndims, stored->extent, theirs, sizeof theirs),
-                         section->array->label, shape_text(ndims, extent, ours, sizeof ours));
-    return HPF_SUCCESS;
-}
-
-static bool has_long_runs(const hpf_stored_array *stored, const hpfi_file_section *section)
-{
-    const hpfi_map *map = section->array->map;
-    hpf_index run = (hpf_index)stored->element_size, all = 0;
-
-    hpfi_stored_bytes(stored, &all);
-    for (int d = 0; d < map->ndims; d++)
-        if (!map->dim[d].contiguous)
+    for (int p = 0; p < box->ndims; p++) {
+        if (box->span[p].count > 1 && (!whole || box->span[p].step != 1))
             return false;
-    for (int position = 0; position < stored->ndims; position++) {
-        const int s = hpfi_stored_dim_by_speed(stored, position), d = section->dim[s];
-        run *= stored->extent[s];
-        if (d >= 0 && map->dim[d].parts > 1)
-            return run == all || run / map->dim[d].parts >= LONG_RUN;
+        whole &= box->span[p].count == hpfi_stored_extent(&file->stored, p);
     }
     return true;
 }
 
-/* In a round, the ranks take consecutive chunks of `length` along the dimension at `cut`. */
-typedef struct {
-    hpf_array *array;
-    int cut;
-    hpf_index length;
-} stage;
-
-static hpf_status make_stage(const hpfi_file *file, const hpf_array *array, stage *made)
+static bool has_long_runs(const hpfi_file *file, const hpfi_file_section *section)
 {
-    const hpf_stored_array *stored = &file->stored;
-    const hpf_array_options options = {
-        .order = stored->order, .element_size = array->element.size, .dense = true};
-    hpf_distribution distribution = {0};
-    hpf_bounds bounds[HPF_MAX_DIMS];
-    hpfi_map *map = NULL;
+    const hpfi_map *map = section->array->map;
+    hpf_index run = (hpf_index)file->stored.element_size;
+    const hpf_index all = run * hpfi_file_box_count(&section->box);
 
-    for (int position = 0; position < stored->ndims; position++) {
-        const int s = hpfi_stored_dim_by_speed(stored, position);
-        bounds[s] = (hpf_bounds){0, position > made->cut ? 0 : stored->extent[s] - 1};
-        if (position == made->cut) {
-            bounds[s].hi = hpfi_min(bounds[s].hi, made->length * file->group->size - 1);
-            distribution.dim[s].format = HPF_BLOCK;
-        }
+    for (int p = 0; p < section->box.ndims; p++) {
+        const int d = section->dim[p];
+        run *= section->box.span[p].count;
+        if (d >= 0 && map->dim[d].parts > 1)
+            return run == all ||
+                   run / map->dim[d].parts >= (file->writing ? file->piece : LONG_RUN);
     }
-    hpf_status status =
-        hpfi_map_create_struct(file->group->size, stored->ndims, bounds, &distribution, &map);
-    status = hpfi_array_create(file->group, status, map, array->element.type, &options, NULL,
-                               &made->array);
-    hpfi_map_release(&map);
-    return status;
+    return true;
 }
 
-static hpf_range range_of(hpfi_span span, hpf_index first, hpf_index count)
+/* The elements that a rank inflates for a box of these counts, if it starts at `spans`. */
+static double inflated(const hpfi_file *file, const hpfi_span spans[], int ndims)
 {
-    return (hpf_range){span.first + first * span.step, span.first + (first + count - 1) * span.step,
-                       span.step};
-}
+    double elements = 1;
 
-static hpf_status run_round(hpfi_file *file, const hpfi_file_section *section, hpf_array *staging,
-                            const hpf_index at[], hpf_index chunk)
-{
-    hpfi_file_section staged = {.array = staging};
-    hpf_range of_array[HPF_MAX_DIMS], of_stage[HPF_MAX_DIMS];
-    const hpfi_assignment out = {
-        staging, section->array, HPF_COPY, {.section = {of_stage, of_array}}};
-    const hpfi_assignment in = {
-        section->array, staging, HPF_COPY, {.section = {of_array, of_stage}}};
-    hpf_status status = HPF_SUCCESS;
-
-    for (int d = 0; d < section->array->map->ndims; d++)
-        of_array[d] = range_of(section->span[d], 0, 1);
-    for (int s = 0; s < file->stored.ndims; s++) {
-        const hpf_index count =
-            hpfi_min(staging->map->dim[s].extent, file->stored.extent[s] - at[s]);
-        staged.span[s] = (hpfi_span){0, count, 1};
-        staged.dim[s] = s;
-        staged.start[s] = at[s];
-        of_stage[s] = range_of(staged.span[s], 0, count);
-        if (section->dim[s] >= 0)
-            of_array[section->dim[s]] = range_of(section->span[section->dim[s]], at[s], count);
+    for (int p = 0; p < ndims; p++) {
+        const hpf_index chunk = file->chunk[p];
+        const hpf_index chunks = hpfi_span_last(spans[p]) / chunk - spans[p].first / chunk + 1;
+        elements *= (double)(hpfi_min(chunks, spans[p].count) * chunk);
     }
-    if (file->writing)
-        HPFI_TRY(hpfi_assign(1, &out));
-    HPFI_TRY(hpfi_agree(file->group, hpfi_move_part(file, &staged, chunk)));
-    if (!file->writing)
-        status = hpfi_assign(1, &in);
-done:
-    /* No round's plan is used again, and they would push the caller's out of the cache. */
-    hpfi_array_drop_dependents(staging);
-    return status;
+    return elements;
 }
 
-/* A read that has begun may have stored some elements. */
-static hpf_status after_moving(const hpfi_file *file, hpf_status status)
+/* Ranks that read their own parts each inflate the chunks that they share, but send nothing. */
+static hpf_status own_chunks_are_faster(const hpfi_file *file, const hpfi_file_section *section,
+                                        const hpfi_rounds *rounds, bool *faster)
 {
-    return file->writing ? status : hpfi_fatal_if_no_memory(status);
+    const hpf_view *view = &section->array->view;
+    const hpfi_file_box *box = &section->box;
+    hpfi_span mine[HPF_MAX_DIMS];
+    bool owns = true;
+
+    for (int p = 0; p < box->ndims; p++) {
+        const int d = section->dim[p];
+        const hpfi_span at = d < 0 ? (hpfi_span){0, 1, 1}
+                                   : hpfi_span_positions(section->span[d], view->first[d],
+                                                         view->first[d] + view->count[d] - 1);
+        mine[p] = hpfi_span_slice(box->span[p], at.first, at.count);
+        owns &= at.count > 0;
+    }
+    const double in_rounds =
+        inflated(file, box->span, box->ndims) / (double)rounds->tiles.tiles * (double)rounds->count;
+    int64_t slower = owns && inflated(file, mine, box->ndims) > 1.25 * in_rounds;
+    HPFI_PASS(hpfi_allreduce_max(file->group, &slower));
+    *faster = !slower;
+    return HPF_SUCCESS;
 }
 
-static hpf_status move_in_rounds(hpfi_file *file, const hpfi_file_section *section, hpf_index chunk)
+static hpf_status moves_own_parts(const hpfi_file *file, const hpfi_file_section *section,
+                                  const hpfi_rounds *rounds, bool *own)
 {
-    const hpf_stored_array *stored = &file->stored;
-    hpf_index at[HPF_MAX_DIMS] = {0};
-    stage staging = {0};
-    hpf_status status;
+    const hpfi_map *map = section->array->map;
 
-    staging.cut = hpfi_chunk_position(stored, stored->extent, chunk, &staging.length);
-    HPFI_PASS(make_stage(file, section->array, &staging));
-    do
-        status = run_round(file, section, staging.array, at, chunk);
-    while (status == HPF_SUCCESS && hpfi_next_chunk(stored, stored->extent, staging.cut,
-                                                    staging.length * file->group->size, at));
-    hpfi_array_destroy(&staging.array);
-    return after_moving(file, status);
+    *own = !hpfi_array_on_device(section->array);
+    for (int d = 0; d < map->ndims; d++)
+        *own &= map->dim[d].contiguous;
+    if (!*own || file->group->size == 1)
+        return HPF_SUCCESS;
+    if (file->chunk[0] && !file->writing)
+        return own_chunks_are_faster(file, section, rounds, own);
+    /* A chunk that is written has one writer. */
+    *own = !file->chunk[0] && has_long_runs(file, section);
+    return HPF_SUCCESS;
+}
+
+/* A first reading, so that a value which does not fit leaves the array as it was. */
+static hpf_status check_values(hpfi_file *file, const hpfi_file_section *section,
+                               const hpfi_file_tiles *tiles, hpfi_tile_buffer *buffer)
+{
+    const hpfi_group *group = file->group;
+    const hpf_index end = hpfi_share_start(tiles->tiles, group->rank + 1, group->size);
+
+    for (hpf_index t = hpfi_share_start(tiles->tiles, group->rank, group->size); t < end; t++) {
+        hpf_index offset[HPF_MAX_DIMS];
+        const hpfi_file_box tile = hpfi_file_tile(tiles, &section->box, t, offset);
+        HPFI_PASS(
+            hpfi_tile_buffer_grow(buffer, (size_t)tiles->elements * file->stored.element_size));
+        HPFI_PASS(file->format->move(file, &tile, buffer->data));
+        hpfi_decode(file, buffer->data, hpfi_file_box_count(&tile));
+        HPFI_PASS(hpfi_check_fit(file, &tile, buffer->data, section->array->element.type,
+                                 section->array->label));
+    }
+    return HPF_SUCCESS;
 }
 
 hpf_status hpfi_file_transfer(hpfi_file *file, const hpfi_file_section *section)
 {
-    hpf_index bytes = 0;
+    const hpf_index all = hpfi_file_box_count(&section->box) * (hpf_index)file->stored.element_size;
+    /* A round holds a tile in the stage, in two mailbox slots and in a buffer. */
+    const hpf_index bytes =
+        file->writing
+            ? file->piece
+            : hpfi_max(SMALLEST_TILE, hpfi_min(LARGEST_TILE, all / file->group->size / 8));
+    hpfi_tile_buffer buffer = {0};
+    bool own = false, begun = false;
+    hpf_status status;
 
-    hpfi_stored_bytes(&file->stored, &bytes);
-    if (bytes == 0)
+    if (all == 0)
         return HPF_SUCCESS;
-    if (file->stored.ndims == 0) {
-        file->stored.ndims = 1; /* as the formats can move it, and a map can hold it */
-        file->stored.extent[0] = 1;
-    }
-    /* A round holds a chunk in the stage, in two mailbox slots and in a buffer. */
-    const hpf_index chunk =
-        hpfi_max(SMALLEST_CHUNK, hpfi_min(LARGEST_CHUNK, bytes / file->group->size / 8));
+    file->together = file->writing && (file->chunk[0] || is_one_run(file, &section->box));
+    const hpfi_rounds rounds = hpfi_rounds_of(file, &section->box, bytes);
+    if (!file->writing && hpfi_may_not_fit(file, section->array->element.type))
+        HPFI_TRY(hpfi_agree(file->group, check_values(file, section, &rounds.tiles, &buffer)));
+    HPFI_TRY(moves_own_parts(file, section, &rounds, &own));
     if (!file->writing)
         hpfi_array_written(section->array);
-    if (!hpfi_array_on_device(section->array) && has_long_runs(&file->stored, section))
-        return after_moving(file, hpfi_agree(file->group, hpfi_move_part(file, section, chunk)));
     file->group->stats.arrays_staged += hpfi_array_on_device(section->array);
-    return move_in_rounds(file, section, chunk);
+    begun = own;
+    status = own ? hpfi_move_part(file, section, bytes, &buffer)
+                 : hpfi_move_in_rounds(file, section, &rounds, &buffer, &begun);
+done:
+    free(buffer.data);
+    /* A read that has begun may have stored some elements. */
+    return begun && !file->writing ? hpfi_fatal_if_no_memory(status) : status;
 }

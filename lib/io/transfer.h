@@ -4,9 +4,6 @@
 
 #include "io/part.h"
 
-/* Pair the section's dimensions with the stored ones, or refuse the shapes. Local. */
-hpf_status hpfi_file_conform(const hpf_stored_array *stored, hpfi_file_section *section);
-
 /* Collective; the ranks fail together. */
 hpf_status hpfi_file_transfer(hpfi_file *file, const hpfi_file_section *section);
 

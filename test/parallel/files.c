@@ -333,7 +333,7 @@ START_TEST(names_and_attributes)
     if (job.size > 1)
         ASSERT_FAILS(hpf_file_write_attribute(file, NULL, "rank", HPF_INT32, 1, &job.rank),
                      HPF_ERR_MISMATCH, "attributes");
-    ASSERT_FAILS(hpf_file_inquire(file, "step/grid", &stored), HPF_ERR_STATE, "for writing");
+    ASSERT_FAILS(hpf_file_read(grid, NULL, file, "step/grid", NULL), HPF_ERR_STATE, "for writing");
     ASSERT_OK(hpf_file_close(&file));
 
     ASSERT_OK(hpf_file_open(job.context, in_folder("a.h5"), &file));

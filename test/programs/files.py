@@ -46,7 +46,7 @@ if kind == "npy":
     assert outcome.returncode == 0, outcome.stderr
     for name, array in arrays.items():
         assert_same(name, np.load(f"{folder}/{name}.out.npy"), array)
-    for words, array in [("'<u4' matches no", np.zeros(3, "u4")), ("records", np.zeros(3, "i4,f8"))]:
+    for words, array in [("'<U1' matches no", np.zeros(3, "U1")), ("records", np.zeros(3, "i4,f8"))]:
         np.save(f"{folder}/bad.npy", array)
         assert_refused(words, folder + "/{}.npy", folder + "/{}.out.npy", "bad")
 else:
@@ -73,5 +73,5 @@ else:
         for name, item in shown.items():
             extents = [int(word) for word in item.get("Dimensions").split()]
             assert tuple(extents[-file[name].ndim :]) == file[name].shape, name
-    assert_refused("unsigned type", f"{folder}/in.h5", f"{folder}/out.h5", "unsigned")
+    assert_refused("unsigned integers", f"{folder}/in.h5", f"{folder}/out.h5", "unsigned")
 print(len(arrays), "arrays came back whole")

@@ -25,7 +25,7 @@ START_TEST(other_writers_spellings_are_read)
     ck_assert_int_eq(header.stored.extent[1], 8589934592);
     ck_assert_int_eq(header.stored.type, HPF_FLOAT_COMPLEX);
     ck_assert_int_eq(header.stored.order, HPF_FIRST_FASTEST);
-    ck_assert(!header.swapped);
+    ck_assert(!header.encoding.swapped);
 }
 END_TEST
 

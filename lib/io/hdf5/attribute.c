@@ -18,9 +18,10 @@ static hid_t memory_type(const hpfi_attribute *attribute)
     return text;
 }
 
-static hpf_status put(hid_t owner, const hpfi_attribute *attribute)
+static hpf_status put(hid_t owner, const hpfi_attribute *attribute, bool replace)
 {
-    if (H5Aexists(owner, attribute->name) > 0)
+    if (H5Aexists(owner, attribute->name) > 0 &&
+        (!replace || H5Adelete(owner, attribute->name) < 0))
         return HPFI_FAIL(HPF_ERR_ARG, "it has an attribute called '%s' already", attribute->name);
     hid_t type = memory_type(attribute);
     hid_t space = attribute->is_text || attribute->count == 1
@@ -69,7 +70,7 @@ static hpf_status get_numbers(hid_t handle, const hpfi_attribute *attribute)
                             hpfi_type_name(attribute->type));
 }
 
-static hpf_status get(hid_t owner, const hpfi_attribute *attribute)
+hpf_status hpfi_hdf5_get_attribute(hid_t owner, const hpfi_attribute *attribute)
 {
     hid_t handle = H5Aopen(owner, attribute->name, H5P_DEFAULT);
     hpf_status status;
@@ -103,7 +104,8 @@ static hpf_status move(const hpfi_file *file, const hpfi_attribute *attribute)
     if (owner < 0)
         return HPFI_FAIL(file->writing ? HPF_ERR_ARG : HPF_ERR_IO, "it has no array called '%s'",
                          name);
-    const hpf_status status = file->writing ? put(owner, attribute) : get(owner, attribute);
+    const hpf_status status = file->writing ? put(owner, attribute, file->is_copy)
+                                            : hpfi_hdf5_get_attribute(owner, attribute);
     hpfi_hdf5_release(&owner);
     return status;
 }

@@ -64,28 +64,3 @@ hid_t hpfi_hdf5_type(hpf_type type, size_t size)
         return truth_in(H5T_NATIVE_INT32, &(int32_t){1});
     return H5Tcreate(H5T_OPAQUE, size);
 }
-
-hpf_status hpfi_hdf5_match_type(hid_t type, hpf_stored_array *stored)
-{
-    hid_t native = H5Tget_native_type(type, H5T_DIR_ASCEND);
-    const size_t size = H5Tget_size(type);
-
-    stored->type = 0;
-    stored->element_size = size;
-    HPFI_FOR_TYPES(ours) {
-        hpfi_element element;
-        if (stored->type || ours == HPF_OPAQUE ||
-            hpfi_element_make(ours, size, &element) != HPF_SUCCESS)
-            continue;
-        hid_t candidate = hpfi_hdf5_type(ours, size);
-        stored->type = H5Tequal(native, candidate) > 0 ? ours : 0;
-        hpfi_hdf5_release(&candidate);
-    }
-    hpfi_hdf5_release(&native);
-    if (H5Tget_class(type) == H5T_OPAQUE)
-        stored->type = HPF_OPAQUE;
-    if (!stored->type)
-        return HPFI_FAIL(HPF_ERR_IO, "its %stype of %zu bytes matches no element type",
-                         H5Tget_class(type) == H5T_INTEGER ? "unsigned " : "", size);
-    return HPF_SUCCESS;
-}

@@ -31,9 +31,18 @@ void hpfi_hdf5_release(hid_t *handle);
 
 /* A new handle of the type in memory. Complex numbers and booleans are as h5py has them. */
 hid_t hpfi_hdf5_type(hpf_type type, size_t size);
-/* The element type that a stored type is read as. */
-hpf_status hpfi_hdf5_match_type(hid_t type, hpf_stored_array *stored);
+/* Find how to read the selected dataset, which has this type: `stored`, `encoding` and the state's
+ * `memory_type`. */
+hpf_status hpfi_hdf5_match_type(hpfi_file *file, hid_t type);
+
+/* The format's calls on arrays, within HPFI_HDF5_QUIETLY. */
+hpf_status hpfi_hdf5_add(hpfi_file *file, const char *name, bool zeroed);
+hpf_status hpfi_hdf5_find(hpfi_file *file, const char *name);
+hpf_status hpfi_hdf5_move(hpfi_file *file, const hpfi_file_box *box, void *buffer);
+void hpfi_hdf5_deselect(hpfi_hdf5_file *hdf5);
 
 hpf_status hpfi_hdf5_attribute(hpfi_file *file, const hpfi_attribute *attribute);
+/* Read one of an open object, also while the file is being written. */
+hpf_status hpfi_hdf5_get_attribute(hid_t owner, const hpfi_attribute *attribute);
 
 #endif

@@ -1,123 +1,48 @@
-/* An HDF5 file and its arrays. It is written through MPI-IO. It is read by each rank on its own,
- * which a damaged file cannot turn into a collective call that only some ranks make. */
+/* The arrays of an HDF5 file. HDF5 lists the slowest dimension first. */
 #include "comm/collective.h"
 #include "io/hdf5/common.h"
+#include "io/tiles.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
+/* It fits the cache that HDF5 gives a reader. */
+enum { CHUNK_BYTES = 1 << 20 };
 
-static hpf_status create_file(const hpfi_file *file, const char *name, hid_t *handle)
+void hpfi_hdf5_deselect(hpfi_hdf5_file *hdf5)
 {
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-
-    /* Without the MPI-IO driver, each rank would write a file of its own over the others'. */
-    hpf_status status = hpfi_agree(
-        file->group,
-        hpfi_hdf5_checked(H5Pset_fapl_mpio(access, file->group->comm, MPI_INFO_NULL), "create it"));
-    if (status == HPF_SUCCESS) {
-        *handle = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
-        status = hpfi_hdf5_checked(*handle, "create it");
-    }
-    hpfi_hdf5_release(&access);
-    return status;
+    hpfi_hdf5_release(&hdf5->dataset);
+    hpfi_hdf5_release(&hdf5->memory_type);
 }
 
-/* Many clusters mount Lustre or NFS without flock. A lock that someone holds is no such case. */
-static bool file_system_lacks_locks(const char *path)
+static void compress(hpfi_file *file, hid_t layout)
 {
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const hpfi_file_box all = hpfi_whole_box(&file->stored);
+    hsize_t listed[HPF_MAX_DIMS];
 
-    if (descriptor < 0)
-        return false;
-    const bool lacks = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno != EWOULDBLOCK;
-    close(descriptor);
-    return lacks;
+    if (hpfi_file_box_count(&all) == 0)
+        return;
+    const hpfi_file_tiles tiles = hpfi_file_tiles_of(file, &all, CHUNK_BYTES);
+    for (int p = 0; p < all.ndims; p++)
+        listed[all.ndims - 1 - p] = (hsize_t)(file->chunk[p] = tiles.length[p]);
+    H5Pset_chunk(layout, all.ndims, listed);
+    H5Pset_shuffle(layout);
+    H5Pset_deflate(layout, (unsigned)file->options.compression);
 }
 
-/* HDF5's lock keeps readers from a file that another program is changing in place. */
-static hpf_status open_for_reading(const char *path, hid_t *handle)
-{
-    hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-
-    if (file_system_lacks_locks(path))
-        H5Pset_file_locking(access, false, true);
-    *handle = H5Fopen(path, H5F_ACC_RDONLY, access);
-    const hpf_status status = hpfi_hdf5_checked(*handle, "open it");
-    hpfi_hdf5_release(&access);
-    return status;
-}
-
-static hpf_status open_hdf5(hpfi_file *file, const char *path)
-{
-    hpfi_hdf5_file *hdf5 = NULL;
-    char *name = NULL;
-    hpf_status status = HPFI_ALLOC(hdf5, 1);
-
-    file->state = hdf5;
-    HPFI_TRY(hpfi_agree(file->group, hdf5 ? hpfi_mpi_file_name(path, &name) : status));
-    if (file->writing)
-        HPFI_HDF5_QUIETLY(status, create_file(file, name, &hdf5->file));
-    else
-        HPFI_HDF5_QUIETLY(status, open_for_reading(path, &hdf5->file));
-done:
-    free(name);
-    return status;
-}
-
-/* Each group on the way must be one or be missing, and the name itself must be missing. */
-static hpf_status check_free(const hpfi_hdf5_file *hdf5, const char *name)
-{
-    char *path = NULL;
-    hpf_status status;
-
-    HPFI_TRY(hpfi_concatenate(name, "/", &path));
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        hid_t found = H5Oopen(hdf5->file, path, H5P_DEFAULT);
-        if (found >= 0 && (!slash[1] || H5Iget_type(found) != H5I_GROUP))
-            status = HPFI_FAIL(HPF_ERR_ARG, "it has something called '%s' already", path);
-        hpfi_hdf5_release(&found);
-        *slash = '/';
-    }
-done:
-    free(path);
-    return status;
-}
-
-static hpf_status check_name(hpfi_file *file, const char *name)
-{
-    hpf_status status = HPF_SUCCESS;
-
-    if (!name || !*name || name[strlen(name) - 1] == '/')
-        return HPFI_FAIL(HPF_ERR_ARG, "an array in an HDF5 file needs a name");
-    if (file->writing)
-        HPFI_HDF5_QUIETLY(status, check_free(file->state, name));
-    return status;
-}
-
-/* HDF5 lists the slowest dimension first. */
-static void slowest_first(const hpf_stored_array *stored, const hpf_index values[], hsize_t list[])
-{
-    for (int position = 0; position < stored->ndims; position++)
-        list[stored->ndims - 1 - position] =
-            (hsize_t)values[hpfi_stored_dim_by_speed(stored, position)];
-}
-
-static hpf_status add_dataset(hpfi_file *file, const char *name)
+hpf_status hpfi_hdf5_add(hpfi_file *file, const char *name, bool zeroed)
 {
     hpfi_hdf5_file *hdf5 = file->state;
     const hpf_stored_array *stored = &file->stored;
     hsize_t extents[HPF_MAX_DIMS];
 
-    slowest_first(stored, stored->extent, extents);
+    hpfi_hdf5_deselect(hdf5);
+    for (int p = 0; p < stored->ndims; p++)
+        extents[stored->ndims - 1 - p] = (hsize_t)hpfi_stored_extent(stored, p);
     hid_t space = H5Screate_simple(stored->ndims, extents, NULL);
     hid_t links = H5Pcreate(H5P_LINK_CREATE), layout = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_create_intermediate_group(links, 1);
     H5Pset_char_encoding(links, H5T_CSET_UTF8);
-    H5Pset_fill_time(layout, H5D_FILL_TIME_NEVER);
+    H5Pset_fill_time(layout, zeroed ? H5D_FILL_TIME_ALLOC : H5D_FILL_TIME_NEVER);
+    if (file->options.compression)
+        compress(file, layout);
     hdf5->memory_type = hpfi_hdf5_type(stored->type, stored->element_size);
     hdf5->dataset =
         H5Dcreate2(hdf5->file, name, hdf5->memory_type, space, links, layout, H5P_DEFAULT);
@@ -133,127 +58,130 @@ static hpf_status add_dataset(hpfi_file *file, const char *name)
     return status;
 }
 
-static hpf_status describe_dataset(hpfi_file *file, const char *name, hid_t space, hid_t type)
+static hpf_status describe_shape(hpfi_file *file, const char *name, hid_t space)
 {
-    hpfi_hdf5_file *hdf5 = file->state;
+    const hpfi_hdf5_file *hdf5 = file->state;
     hpf_stored_array *stored = &file->stored;
     hsize_t extents[HPF_MAX_DIMS];
-    hpf_index bytes = 0;
     int8_t reversed = 0;
 
-    *stored = (hpf_stored_array){.ndims = H5Sget_simple_extent_ndims(space)};
+    hpfi_file_select(file, &(hpf_stored_array){.ndims = H5Sget_simple_extent_ndims(space)});
     HPFI_PASS(hpfi_hdf5_checked(stored->ndims, "read"));
     if (H5Sget_simple_extent_type(space) == H5S_NULL)
         return HPFI_FAIL(HPF_ERR_IO, "'%s' has no shape and no data", name);
     if (stored->ndims > HPF_MAX_DIMS)
         return HPFI_FAIL(HPF_ERR_LIMIT, "'%s' has more than the limit of %d dimensions", name,
                          HPF_MAX_DIMS);
-    HPFI_PASS(hpfi_hdf5_match_type(type, stored));
     file->order_is_unknown = H5Aexists(hdf5->dataset, HPFI_ORDER_ATTRIBUTE) <= 0;
     if (!file->order_is_unknown)
-        HPFI_PASS(hpfi_hdf5_attribute(
-            file, &(hpfi_attribute){name, HPFI_ORDER_ATTRIBUTE, false, HPF_INT8, 1, &reversed}));
+        HPFI_PASS(hpfi_hdf5_get_attribute(
+            hdf5->dataset,
+            &(hpfi_attribute){name, HPFI_ORDER_ATTRIBUTE, false, HPF_INT8, 1, &reversed}));
     stored->order = reversed ? HPF_FIRST_FASTEST : HPF_LAST_FASTEST;
     H5Sget_simple_extent_dims(space, extents, NULL);
-    for (int position = 0; position < stored->ndims; position++)
-        stored->extent[hpfi_stored_dim_by_speed(stored, position)] =
-            (hpf_index)(extents[stored->ndims - 1 - position] & INT64_MAX);
-    if (!hpfi_stored_bytes(stored, &bytes))
-        return HPFI_FAIL(HPF_ERR_LIMIT, "'%s' exceeds the limit of 2^60 bytes", name);
-    /* Opaque types convert only if their tags agree. */
-    hdf5->memory_type = stored->type == HPF_OPAQUE
-                            ? H5Tcopy(type)
-                            : hpfi_hdf5_type(stored->type, stored->element_size);
+    for (int p = 0; p < stored->ndims; p++)
+        stored->extent[hpfi_stored_dim_by_speed(stored, p)] =
+            (hpf_index)(extents[stored->ndims - 1 - p] & INT64_MAX);
     return HPF_SUCCESS;
 }
 
-static hpf_status find_dataset(hpfi_file *file, const char *name)
+static hpf_status check_filters(const char *name, hid_t layout)
+{
+    for (int f = 0; f < H5Pget_nfilters(layout); f++) {
+        char title[64] = "";
+        const H5Z_filter_t filter = H5Pget_filter2(layout, (unsigned)f, NULL, &(size_t){0}, NULL,
+                                                   sizeof title, title, NULL);
+        if (H5Zfilter_avail(filter) <= 0)
+            return HPFI_FAIL(HPF_ERR_IO,
+                             "'%s' needs the filter %d ('%s'), which this HDF5 lacks; put its "
+                             "plugin on HDF5_PLUGIN_PATH, or save the array with gzip",
+                             name, (int)filter, title);
+    }
+    return HPF_SUCCESS;
+}
+
+/* Writing to such an array would change the other file in place. */
+static bool is_in_another_file(const hpfi_hdf5_file *hdf5, hid_t layout)
+{
+    hid_t holder = H5Iget_file_id(hdf5->dataset);
+    const bool is_linked = holder != hdf5->file;
+
+    hpfi_hdf5_release(&holder);
+    return is_linked || H5Pget_layout(layout) == H5D_VIRTUAL || H5Pget_external_count(layout) > 0;
+}
+
+static hpf_status describe_layout(hpfi_file *file, const char *name, hid_t layout)
+{
+    const int ndims = file->stored.ndims;
+    hsize_t listed[HPF_MAX_DIMS];
+    hpf_index bytes = 0;
+
+    if (!hpfi_stored_bytes(&file->stored, &bytes))
+        return HPFI_FAIL(HPF_ERR_LIMIT, "'%s' exceeds the limit of 2^60 bytes", name);
+    if (file->writing && is_in_another_file(file->state, layout))
+        return HPFI_FAIL(HPF_ERR_UNSUPPORTED, "'%s' lies in another file", name);
+    if (H5Pget_layout(layout) == H5D_CHUNKED && H5Pget_chunk(layout, HPF_MAX_DIMS, listed) == ndims)
+        for (int p = 0; p < ndims; p++)
+            file->chunk[p] = hpfi_max((hpf_index)(listed[ndims - 1 - p] & UINT32_MAX), 1);
+    return check_filters(name, layout);
+}
+
+hpf_status hpfi_hdf5_find(hpfi_file *file, const char *name)
 {
     hpfi_hdf5_file *hdf5 = file->state;
+    hpf_status status;
 
+    hpfi_hdf5_deselect(hdf5);
     if (!name)
-        return HPFI_FAIL(HPF_ERR_ARG, "it is an HDF5 file, whose arrays are read by name");
+        return HPFI_FAIL(HPF_ERR_ARG, "it is an HDF5 file, whose arrays go by name");
     hdf5->dataset = H5Dopen2(hdf5->file, name, H5P_DEFAULT);
     if (hdf5->dataset < 0 && H5Lexists(hdf5->file, name, H5P_DEFAULT) <= 0)
         return HPFI_FAIL(HPF_ERR_IO, "it has no array called '%s'", name);
     if (hdf5->dataset < 0)
         return HPFI_FAIL(HPF_ERR_IO, "'%s' in it is not an array, or is damaged", name);
     hid_t space = H5Dget_space(hdf5->dataset), type = H5Dget_type(hdf5->dataset);
-    const hpf_status status = describe_dataset(file, name, space, type);
+    hid_t layout = H5Dget_create_plist(hdf5->dataset);
+    HPFI_TRY(describe_shape(file, name, space));
+    HPFI_TRY(hpfi_hdf5_match_type(file, type));
+    HPFI_TRY(describe_layout(file, name, layout));
+done:
     hpfi_hdf5_release(&space);
     hpfi_hdf5_release(&type);
+    hpfi_hdf5_release(&layout);
     return status;
 }
 
-static hpf_status select_dataset(hpfi_file *file, const char *name)
-{
-    hpfi_hdf5_file *hdf5 = file->state;
-    hpf_status status;
-
-    hpfi_hdf5_release(&hdf5->dataset);
-    hpfi_hdf5_release(&hdf5->memory_type);
-    HPFI_HDF5_QUIETLY(status, file->writing ? add_dataset(file, name) : find_dataset(file, name));
-    return status;
-}
-
-static hpf_status move_hyperslab(hpfi_file *file, const hpfi_file_box *box, void *buffer)
+hpf_status hpfi_hdf5_move(hpfi_file *file, const hpfi_file_box *box, void *buffer)
 {
     const hpfi_hdf5_file *hdf5 = file->state;
-    hsize_t start[HPF_MAX_DIMS], count[HPF_MAX_DIMS];
+    const int ndims = box ? box->ndims : 1;
+    hsize_t start[HPF_MAX_DIMS], step[HPF_MAX_DIMS], count[HPF_MAX_DIMS] = {1};
+    char nothing = 0;
 
-    slowest_first(&file->stored, box->start, start);
-    slowest_first(&file->stored, box->count, count);
-    hid_t in_file = H5Dget_space(hdf5->dataset);
-    hid_t in_memory = H5Screate_simple(file->stored.ndims, count, NULL);
-    if (H5Sget_simple_extent_ndims(in_file) > 0)
-        H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL);
+    for (int p = 0; box && p < ndims; p++) {
+        start[ndims - 1 - p] = (hsize_t)box->span[p].first;
+        step[ndims - 1 - p] = (hsize_t)box->span[p].step;
+        count[ndims - 1 - p] = (hsize_t)box->span[p].count;
+    }
+    hid_t in_file = H5Dget_space(hdf5->dataset), in_memory = H5Screate_simple(ndims, count, NULL);
+    hid_t manner = H5Pcreate(H5P_DATASET_XFER);
+    if (!box) {
+        H5Sselect_none(in_file);
+        H5Sselect_none(in_memory);
+    } else if (file->stored.ndims > 0) {
+        H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, step, count, NULL);
+    }
+    if (file->together)
+        H5Pset_dxpl_mpio(manner, H5FD_MPIO_COLLECTIVE);
     const hpf_status status =
         file->writing ? hpfi_hdf5_checked(H5Dwrite(hdf5->dataset, hdf5->memory_type, in_memory,
-                                                   in_file, H5P_DEFAULT, buffer),
+                                                   in_file, manner, box ? buffer : &nothing),
                                           "write")
                       : hpfi_hdf5_checked(H5Dread(hdf5->dataset, hdf5->memory_type, in_memory,
-                                                  in_file, H5P_DEFAULT, buffer),
+                                                  in_file, manner, buffer),
                                           "read");
+    hpfi_hdf5_release(&manner);
     hpfi_hdf5_release(&in_file);
     hpfi_hdf5_release(&in_memory);
     return status;
 }
-
-static hpf_status move_box(hpfi_file *file, const hpfi_file_box *box, void *buffer)
-{
-    hpf_status status;
-
-    HPFI_HDF5_QUIETLY(status, move_hyperslab(file, box, buffer));
-    return status;
-}
-
-static hpf_status finish(hpfi_hdf5_file *hdf5, bool keep)
-{
-    hpf_status status = HPF_SUCCESS;
-
-    hpfi_hdf5_release(&hdf5->dataset);
-    hpfi_hdf5_release(&hdf5->memory_type);
-    if (hdf5->file <= 0)
-        return HPF_SUCCESS;
-    if (keep)
-        status = hpfi_hdf5_checked(H5Fflush(hdf5->file, H5F_SCOPE_GLOBAL), "write");
-    const herr_t closed = H5Fclose(hdf5->file);
-    return keep && status == HPF_SUCCESS ? hpfi_hdf5_checked(closed, "write") : status;
-}
-
-static hpf_status close_hdf5(hpfi_file *file, bool keep)
-{
-    hpf_status status = HPF_SUCCESS;
-
-    if (file->state)
-        HPFI_HDF5_QUIETLY(status, finish(file->state, keep));
-    free(file->state);
-    return status;
-}
-
-const hpfi_file_format hpfi_hdf5_format = {.open = open_hdf5,
-                                           .check_name = check_name,
-                                           .select = select_dataset,
-                                           .move = move_box,
-                                           .attribute = hpfi_hdf5_attribute,
-                                           .close = close_hdf5};
