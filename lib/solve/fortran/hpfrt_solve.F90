@@ -10,3 +10,10 @@ module hpfrt_solve
   use hpfrt_solve_direct
   implicit none
 end module
+
+! gfortran 12 looks each C name up in the last module that uses it, and warns if a wrapper is there.
+module hpfrt_solve_last
+  use hpfrt_solve_raw
+  implicit none
+  private
+end module
