@@ -30,3 +30,10 @@ noinst_PROGRAMS += bench/scale
 BENCHMARKS += bench/scale
 bench_scale_CFLAGS = $(BENCH_CFLAGS) -I$(srcdir)/lib
 bench_scale_LDADD = bench/common/libharness.la examples/common/libcommon.la lib/libcore.la -lm
+
+if HAVE_FFTW
+noinst_PROGRAMS += bench/multigrid
+BENCHMARKS += bench/multigrid
+endif
+bench_multigrid_CFLAGS = $(BENCH_CFLAGS)
+bench_multigrid_LDADD = examples/common/libdevice.la libhpfrt_solve.la $(BENCH_LDADD)

@@ -6,6 +6,7 @@ SOLVE_SOURCES = lib/solve/base/call.c lib/solve/base/call.h lib/solve/base/grid.
 SOLVE_CUDA_SOURCES =
 # The parts that hpfrt_solve.F90 includes.
 SOLVE_FORTRAN_PARTS = lib/solve/fortran/names.f90 lib/solve/fortran/grid.f90
+include lib/solve/iterative/local.mk
 
 include lib/solve/direct.mk
 

@@ -14,6 +14,7 @@ hpf_status hpfs_axis_check(const hpf_grid_axis *axis, int dim, hpf_index extent)
  * the conditions folded in, and the length of axis that the element stands for. */
 typedef struct {
     double below, centre, above, width;
+    double down, up; /* the distances to the points, or the ends, on either side */
 } hpfs_axis_row;
 hpfs_axis_row hpfs_axis_row_at(const hpf_grid_axis *axis, hpf_index extent, hpf_index i);
 

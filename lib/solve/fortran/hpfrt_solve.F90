@@ -3,11 +3,13 @@
 #include "names.f90"
 #include "grid.f90"
 #include "direct.f90"
+#include "iterative.f90"
 
 module hpfrt_solve
   use hpfrt_solve_shared
   use hpfrt_solve_grids, only: hpf_grid_axis
   use hpfrt_solve_direct
+  use hpfrt_solve_iterative
   implicit none
 end module
 

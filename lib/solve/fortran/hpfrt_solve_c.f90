@@ -8,13 +8,20 @@ module hpfrt_solve_c
   public :: HPF_GRID_DIMS, HPF_MAX_BANDS, HPF_FOURIER, HPF_NO_TRANSFORM, HPF_COSINE_1, &
       HPF_COSINE_2, HPF_COSINE_3, HPF_COSINE_4, HPF_SINE_1, HPF_SINE_2, HPF_SINE_3, &
       HPF_SINE_4, HPF_HARTLEY, HPF_WRAPPED, HPF_DIRICHLET, HPF_NEUMANN, HPF_CELL_CENTRED, &
-      HPF_NODE_CENTRED, hpf_fft_options_zero, hpf_fft_filter_zero, hpf_grid_axis_zero, &
-      hpf_band_zero, hpf_line_system_zero, hpf_poisson_options_zero, &
-      hpf_poisson_result_zero, hpf_fft_create, hpf_fft_create_spectrum, hpf_fft_forward, &
-      hpf_fft_backward, hpf_fft_gain, hpf_fft_modes, hpf_fft_wavenumbers, hpf_fft_destroy, &
-      hpf_lines_create, hpf_lines_solve, hpf_lines_destroy, hpf_poisson_create, &
+      HPF_NODE_CENTRED, HPF_CG, HPF_BICGSTAB, hpf_linear_operator, hpf_fft_options_zero, &
+      hpf_fft_filter_zero, hpf_grid_axis_zero, hpf_band_zero, hpf_line_system_zero, &
+      hpf_iteration_options_zero, hpf_iteration_result_zero, hpf_coefficients_zero, &
+      hpf_multigrid_options_zero, hpf_multigrid_info_zero, hpf_krylov_options_zero, &
+      hpf_poisson_options_zero, hpf_poisson_result_zero, hpf_fft_create, &
+      hpf_fft_create_spectrum, hpf_fft_forward, hpf_fft_backward, hpf_fft_gain, &
+      hpf_fft_modes, hpf_fft_wavenumbers, hpf_fft_destroy, hpf_lines_create, &
+      hpf_lines_solve, hpf_lines_destroy, hpf_multigrid_create, hpf_multigrid_update, &
+      hpf_multigrid_solve, hpf_multigrid_inquire, hpf_multigrid_destroy, &
+      hpf_krylov_create, hpf_krylov_solve, hpf_krylov_destroy, hpf_poisson_create, &
       hpf_poisson_solve, hpf_poisson_destroy, hpf_fft_options, hpf_fft_filter, &
-      hpf_grid_axis, hpf_band, hpf_line_system, hpf_poisson_options, hpf_poisson_result
+      hpf_grid_axis, hpf_band, hpf_line_system, hpf_iteration_options, &
+      hpf_iteration_result, hpf_coefficients, hpf_multigrid_options, hpf_multigrid_info, &
+      hpf_krylov_options, hpf_poisson_options, hpf_poisson_result
 
   integer(c_int), parameter :: HPF_GRID_DIMS = 3
   integer(c_int), parameter :: HPF_MAX_BANDS = 5
@@ -34,6 +41,8 @@ module hpfrt_solve_c
   integer(c_int), parameter :: HPF_NEUMANN = 2
   integer(c_int), parameter :: HPF_CELL_CENTRED = 0
   integer(c_int), parameter :: HPF_NODE_CENTRED = 1
+  integer(c_int), parameter :: HPF_CG = 0
+  integer(c_int), parameter :: HPF_BICGSTAB = 1
 
   type, bind(C) :: hpf_fft_options
     integer(c_int) :: kind(HPF_MAX_DIMS)
@@ -82,6 +91,65 @@ module hpfrt_solve_c
   type(hpf_line_system), parameter :: hpf_line_system_zero = hpf_line_system(0, 0, &
       hpf_band_zero, .false., 0)
 
+  type, bind(C) :: hpf_iteration_options
+    real(c_double) :: tolerance
+    real(c_double) :: absolute_tolerance
+    integer(c_int) :: most_iterations
+    logical(c_bool) :: from_zero
+    integer(c_int64_t) :: reserved(6)
+  end type
+  type(hpf_iteration_options), parameter :: hpf_iteration_options_zero = &
+      hpf_iteration_options(0, 0, 0, .false., 0)
+
+  type, bind(C) :: hpf_iteration_result
+    integer(c_int) :: iterations
+    real(c_double) :: residual
+    logical(c_bool) :: singular
+    real(c_double) :: mean
+    integer(c_int64_t) :: reserved(4)
+  end type
+  type(hpf_iteration_result), parameter :: hpf_iteration_result_zero = &
+      hpf_iteration_result(0, 0, .false., 0, 0)
+
+  type, bind(C) :: hpf_coefficients
+    type(c_ptr) :: beta
+    type(c_ptr) :: beta_on_faces(HPF_GRID_DIMS)
+    real(c_double) :: shift
+    type(c_ptr) :: shifts
+    integer(c_int64_t) :: reserved(4)
+  end type
+  type(hpf_coefficients), parameter :: hpf_coefficients_zero = &
+      hpf_coefficients(c_null_ptr, c_null_ptr, 0, c_null_ptr, 0)
+
+  type, bind(C) :: hpf_multigrid_options
+    type(hpf_grid_axis) :: axis(HPF_GRID_DIMS)
+    type(hpf_coefficients) :: coefficients
+    integer(hpf_index) :: least_points
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_multigrid_options), parameter :: hpf_multigrid_options_zero = &
+      hpf_multigrid_options(hpf_grid_axis_zero, hpf_coefficients_zero, 0, 0)
+
+  type, bind(C) :: hpf_multigrid_info
+    integer(c_int) :: levels
+    integer(c_int) :: ranks
+    integer(hpf_index) :: extent(HPF_GRID_DIMS)
+    integer(c_int64_t) :: reserved(4)
+  end type
+  type(hpf_multigrid_info), parameter :: hpf_multigrid_info_zero = hpf_multigrid_info(0, &
+      0, 0, 0)
+
+  type, bind(C) :: hpf_krylov_options
+    integer(c_int) :: method
+    type(c_funptr) :: apply
+    type(c_funptr) :: precondition
+    type(c_ptr) :: argument
+    type(c_ptr) :: multigrid
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_krylov_options), parameter :: hpf_krylov_options_zero = hpf_krylov_options(0, &
+      c_null_funptr, c_null_funptr, c_null_ptr, c_null_ptr, 0)
+
   type, bind(C) :: hpf_poisson_options
     type(hpf_grid_axis) :: axis(HPF_GRID_DIMS)
     real(c_double) :: shift
@@ -100,6 +168,15 @@ module hpfrt_solve_c
       hpf_poisson_result(.false., 0, 0)
 
   abstract interface
+    function hpf_linear_operator(out, in, argument) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: out
+      type(c_ptr), value :: in
+      type(c_ptr), value :: argument
+      integer(c_int) :: hpf_linear_operator
+    end function
+
   end interface
 
   interface
@@ -195,6 +272,76 @@ module hpfrt_solve_c
       implicit none
       type(c_ptr), intent(inout), optional :: lines
       integer(c_int) :: hpf_lines_destroy
+    end function
+
+    function hpf_multigrid_create(like, options, multigrid) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: like
+      type(hpf_multigrid_options), intent(in), optional :: options
+      type(c_ptr), intent(inout), optional :: multigrid
+      integer(c_int) :: hpf_multigrid_create
+    end function
+
+    function hpf_multigrid_update(multigrid, coefficients) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: multigrid
+      type(hpf_coefficients), intent(in), optional :: coefficients
+      integer(c_int) :: hpf_multigrid_update
+    end function
+
+    function hpf_multigrid_solve(multigrid, u, f, options, result) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: multigrid
+      type(c_ptr), value :: u
+      type(c_ptr), value :: f
+      type(hpf_iteration_options), intent(in), optional :: options
+      type(hpf_iteration_result), intent(inout), optional :: result
+      integer(c_int) :: hpf_multigrid_solve
+    end function
+
+    function hpf_multigrid_inquire(multigrid, level) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: multigrid
+      integer(c_int), value :: level
+      type(hpf_multigrid_info) :: hpf_multigrid_inquire
+    end function
+
+    function hpf_multigrid_destroy(multigrid) bind(C)
+      import
+      implicit none
+      type(c_ptr), intent(inout), optional :: multigrid
+      integer(c_int) :: hpf_multigrid_destroy
+    end function
+
+    function hpf_krylov_create(like, options, krylov) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: like
+      type(hpf_krylov_options), intent(in), optional :: options
+      type(c_ptr), intent(inout), optional :: krylov
+      integer(c_int) :: hpf_krylov_create
+    end function
+
+    function hpf_krylov_solve(krylov, x, b, options, result) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: krylov
+      type(c_ptr), value :: x
+      type(c_ptr), value :: b
+      type(hpf_iteration_options), intent(in), optional :: options
+      type(hpf_iteration_result), intent(inout), optional :: result
+      integer(c_int) :: hpf_krylov_solve
+    end function
+
+    function hpf_krylov_destroy(krylov) bind(C)
+      import
+      implicit none
+      type(c_ptr), intent(inout), optional :: krylov
+      integer(c_int) :: hpf_krylov_destroy
     end function
 
     function hpf_poisson_create(like, options, poisson) bind(C)

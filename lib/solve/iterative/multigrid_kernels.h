@@ -1,0 +1,71 @@
+/* The loops of multigrid.
+ *
+ * All arrays have three dimensions and count from 0; a problem in two lacks the middle one. An
+ * equation is a point's balance of fluxes: the sum over its faces of `conductance * (u - beyond)`,
+ * plus `mass * u`. Face `i` lies above point `i`. Beyond an end that is not periodic, u is zero. */
+#ifndef HPFS_ITERATIVE_MULTIGRID_KERNELS_H
+#define HPFS_ITERATIVE_MULTIGRID_KERNELS_H
+
+#include "solve/iterative/kernel.h"
+
+/* The first uses of a loop that applies the operator: the three conductances and the mass. An
+ * absent one has the first in its place. */
+enum { HPFS_MASS = 3, HPFS_OPERATOR_USES };
+
+/* A table has one column for each dimension, and some a second three. Its rows count from -1. */
+enum { HPFS_WIDTH = 0, HPFS_INVERSE_GAP = 3 }; /* of the finest level's geometry */
+enum { HPFS_LAST_CHILD = 0, HPFS_PARENT = 3 }; /* of the links between two levels */
+
+typedef struct {
+    bool has_middle, has_mass;
+    double weight;
+} hpfs_stencil_argument;
+
+typedef struct {
+    double old_share, step;
+} hpfs_advance_argument;
+
+/* `factor * (value - offset)`, and times the point's volume if that is asked for. */
+typedef struct {
+    double offset, factor;
+    bool by_volume;
+    double weight; /* of the results, in the sum of their squares */
+} hpfs_scaling;
+
+typedef enum { HPFS_BETA_ONE, HPFS_BETA_AT_POINTS, HPFS_BETA_ON_FACES } hpfs_beta_source;
+
+typedef struct {
+    int dim;
+    hpfs_beta_source source;
+    hpf_index first, last; /* the points that hold a beta */
+    bool cell_centred;
+    double factor;
+} hpfs_face_argument;
+
+/* Each with its uses, where A stands for the operator's; its argument; and its reductions. */
+typedef struct {
+    /* In single precision, with an hpfs_stencil_argument. */
+    hpf_kernel relax_from_zero; /* A, next, f */
+    hpf_kernel relax;           /* A, next, f, u */
+    hpf_kernel residual;        /* A, r, f, u */
+    hpf_kernel measure;         /* A, p, r, z; z.r, p.r, z.Az, p.Az */
+    /* Between levels. */
+    hpf_kernel add_children;  /* coarse, fine, links */
+    hpf_kernel add_parent;    /* fine, coarse, links */
+    hpf_kernel coarsen_faces; /* coarse, fine, links, ratios; the dimension */
+    /* On the finest level, where the solution has double precision. */
+    hpf_kernel advance;       /* x, p, z; hpfs_advance_argument */
+    hpf_kernel true_residual; /* A, weight * r, b, x; the squares of r and of diagonal * x */
+    hpf_kernel survey;        /* x, geometry; the largest magnitude, the sum by volume */
+    hpf_kernel rescale;       /* x, geometry; hpfs_scaling; the squares */
+    hpf_kernel narrow;        /* single, x, geometry; hpfs_scaling */
+    hpf_kernel widen;         /* x, single; a factor */
+    hpf_kernel set_faces;     /* double, single, beta, geometry; hpfs_face_argument; any bad */
+    hpf_kernel set_mass;      /* double, single, geometry; hpfs_scaling; any bad, the largest */
+} hpfs_multigrid_kernels;
+
+#ifndef __CUDACC__
+extern const hpfs_multigrid_kernels hpfs_multigrid_table, hpfs_multigrid_table_device;
+#endif
+
+#endif
