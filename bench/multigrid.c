@@ -34,7 +34,8 @@ static void fill(const hpf_box *box)
     HPF_FIELDS(box, double, beta, f);
     HPF_FOR(box, (i, j, k), {
         HPF_AT(beta, i, j, k) = beta_at(p, i, j, k);
-        HPF_AT(f, i, j, k) = (double)((i * i * 7919 + j * j * k * 104729 + i * j + k) % 1009) / 1009 - 0.4;
+        HPF_AT(f, i, j, k) =
+            (double)((i * i * 7919 + j * j * k * 104729 + i * j + k) % 1009) / 1009 - 0.4;
     });
 }
 
@@ -46,7 +47,8 @@ static void wait_for(const problem *p)
 static void set_up(void *state)
 {
     problem *p = state;
-    const hpf_grid_axis axis = {.lower = HPF_DIRICHLET, .upper = HPF_DIRICHLET, .spacing = 1.0 / p->size};
+    const hpf_grid_axis axis = {
+        .lower = HPF_DIRICHLET, .upper = HPF_DIRICHLET, .spacing = 1.0 / p->size};
 
     hpf_multigrid_create(
         p->u, &(hpf_multigrid_options){.axis = {axis, axis, axis}, .coefficients.beta = p->beta},
@@ -82,12 +84,18 @@ int main(int argc, char **argv)
     hpf_map *map = NULL;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    cli_parse(argc, argv, "Time multigrid on a variable coefficient.", (struct poptOption[]){
-        {"size", 0, POPT_ARG_INT | shown, &p.size, 0, "cells along each edge", "N"},
-        {"beta", 0, POPT_ARG_STRING | shown, &kind, 0, "constant, smooth or jump", "NAME"},
-        {"tolerance", 0, POPT_ARG_DOUBLE | shown, &p.until.tolerance, 0, "of the relative residual", "X"},
-        {"distribute", 0, POPT_ARG_STRING | shown, &distribution, 0, "who has which cells", "TEXT"},
-        BENCH_SECONDS_OPTION(&seconds), DEVICE_OPTION(&memory), POPT_TABLEEND});
+    cli_parse(
+        argc, argv, "Time multigrid on a variable coefficient.",
+        (struct poptOption[]){
+            {"size", 0, POPT_ARG_INT | shown, &p.size, 0, "cells along each edge", "N"},
+            {"beta", 0, POPT_ARG_STRING | shown, &kind, 0, "constant, smooth or jump", "NAME"},
+            {"tolerance", 0, POPT_ARG_DOUBLE | shown, &p.until.tolerance, 0,
+             "of the relative residual", "X"},
+            {"distribute", 0, POPT_ARG_STRING | shown, &distribution, 0, "who has which cells",
+             "TEXT"},
+            BENCH_SECONDS_OPTION(&seconds),
+            DEVICE_OPTION(&memory),
+            POPT_TABLEEND});
     p.kind = cli_choice("--beta", kind, kinds);
     cli_require(p.size >= 1 && p.size <= 8192, "--size is from 1 to 8192");
 

@@ -19,6 +19,7 @@ include examples/cloverleaf/local.mk
 include examples/fft3d/local.mk
 include examples/pic/local.mk
 include examples/lbm/local.mk
+include examples/flow/local.mk
 
 noinst_LTLIBRARIES += examples/common/libpicture.la
 examples_common_libpicture_la_SOURCES = examples/common/picture.h

@@ -14,9 +14,9 @@
 #include "hpfrt.h"
 #include "hpfrt_solve/fft.h"
 #include "hpfrt_solve/grid.h"
-#include "hpfrt_solve/lines.h"
 #include "hpfrt_solve/iteration.h"
 #include "hpfrt_solve/krylov.h"
+#include "hpfrt_solve/lines.h"
 #include "hpfrt_solve/multigrid.h"
 #include "hpfrt_solve/poisson.h"
 

@@ -17,12 +17,15 @@ static hpf_multigrid *multigrid;
     hpf_loop_run(&(hpf_loop){.kernel = KERNEL_FOR(memory, body), .argument = &f, __VA_ARGS__})
 #define EACH(use, a) use((a)[0]), use((a)[1]), use((a)[2])
 #define READS_AROUND(a) HPF_READS_AT(a, "box(1)")
-#define READS_FACES HPF_READS_AT(u[0], "(-1:0, 0, 0)"), HPF_READS_AT(u[1], "(0, -1:0, 0)"), HPF_READS_AT(u[2], "(0, 0, -1:0)")
+#define READS_FACES                                                                                \
+    HPF_READS_AT(u[0], "(-1:0, 0, 0)"), HPF_READS_AT(u[1], "(0, -1:0, 0)"),                        \
+        HPF_READS_AT(u[2], "(0, 0, -1:0)")
 
 /* Periodic, but for the walls of a channel. */
 static hpf_array *field(const hpf_map *map, const char *name, hpf_boundary wall)
 {
-    const hpf_array_options options = {.name = name, .shadow = {{1, 1}, {1, 1}, {1, 1}}, .memory = memory};
+    const hpf_array_options options = {
+        .name = name, .shadow = {{1, 1}, {1, 1}, {1, 1}}, .memory = memory};
     hpf_array *array = NULL;
 
     hpf_array_create(map, HPF_DOUBLE, &options, &array);
@@ -35,7 +38,8 @@ static hpf_array *field(const hpf_map *map, const char *name, hpf_boundary wall)
 static void set_up(hpf_context *context, const char *distribution, bool by_multigrid)
 {
     const double length[] = {2 * M_PI, f.wall ? M_PI : 2 * M_PI, f.wall ? 2 : 2 * M_PI};
-    const hpf_boundary no_slip = {.kind = HPF_MIRROR_FACE, .negate = true}, zero = {.kind = HPF_CONSTANT};
+    const hpf_boundary no_slip = {.kind = HPF_MIRROR_FACE, .negate = true},
+                       zero = {.kind = HPF_CONSTANT};
     hpf_grid_axis axis[3];
     hpf_map *map = NULL;
 
@@ -53,9 +57,11 @@ static void set_up(hpf_context *context, const char *distribution, bool by_multi
     p = field(map, "p", (hpf_boundary){.kind = HPF_MIRROR_FACE});
     source = by_multigrid ? field(map, "source", zero) : p; /* multigrid starts from the last p */
     if (by_multigrid)
-        hpf_multigrid_create(p, &(hpf_multigrid_options){.axis = {axis[0], axis[1], axis[2]}}, &multigrid);
+        hpf_multigrid_create(p, &(hpf_multigrid_options){.axis = {axis[0], axis[1], axis[2]}},
+                             &multigrid);
     else
-        hpf_poisson_create(p, &(hpf_poisson_options){.axis = {axis[0], axis[1], axis[2]}}, &poisson);
+        hpf_poisson_create(p, &(hpf_poisson_options){.axis = {axis[0], axis[1], axis[2]}},
+                           &poisson);
 }
 
 /* Take the divergence out of u, and return the longest stable step. */
@@ -65,11 +71,14 @@ static double project(void)
 
     RUN(find_source, .use = {HPF_WRITES(source), READS_FACES}, .name = "divergence");
     if (multigrid)
-        hpf_multigrid_solve(multigrid, p, source, &(hpf_iteration_options){.absolute_tolerance = 1e-13}, NULL);
+        hpf_multigrid_solve(multigrid, p, source,
+                            &(hpf_iteration_options){.absolute_tolerance = 1e-13}, NULL);
     else
         hpf_poisson_solve(poisson, p, source, NULL);
-    RUN(correct, .use = {EACH(HPF_UPDATES, u), HPF_READS_AT(p, "(0:1, 0, 0), (0, 1, 0), (0, 0, 1)")},
-        .reduction = {{.data = &crossings, .type = HPF_DOUBLE, .op = HPF_MAX}}, .name = "correction");
+    RUN(correct,
+        .use = {EACH(HPF_UPDATES, u), HPF_READS_AT(p, "(0:1, 0, 0), (0, 1, 0), (0, 0, 1)")},
+        .reduction = {{.data = &crossings, .type = HPF_DOUBLE, .op = HPF_MAX}},
+        .name = "correction");
     for (int d = 0; d < 3; d++)
         diffusion += 4 * f.viscosity * f.per_h[d] * f.per_h[d];
     return 1 / (crossings / 1.5 + diffusion / 2);
@@ -83,7 +92,8 @@ static double take_step(double dt)
     for (int stage = 0; stage < 3; stage++) {
         f.fresh = fresh[stage] * dt;
         f.old = old[stage] * dt;
-        RUN(predict, .use = {EACH(HPF_WRITES, next), EACH(HPF_UPDATES, last), EACH(READS_AROUND, u)},
+        RUN(predict,
+            .use = {EACH(HPF_WRITES, next), EACH(HPF_UPDATES, last), EACH(READS_AROUND, u)},
             .name = "momentum");
         for (int d = 0; d < 3; d++) {
             hpf_array *predicted = next[d];
@@ -101,7 +111,8 @@ static hpf_series *open_series(hpf_context *context, const char *path)
 
     hpf_series_create(context, path, &series);
     for (int d = 0; d < 3; d++)
-        hpf_series_axis(series, (char[]){"xyz"[d], 0}, size, &(hpf_axis_options){.spacing = f.h[d]});
+        hpf_series_axis(series, (char[]){"xyz"[d], 0}, size,
+                        &(hpf_axis_options){.spacing = f.h[d]});
     hpf_series_field(series, "u", "x_upper, y, z", NULL);
     hpf_series_field(series, "v", "x, y_upper, z", NULL);
     hpf_series_field(series, "w", "x, y, z_upper", NULL);
@@ -169,17 +180,25 @@ int main(int argc, char **argv)
     int provided = 0;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    cli_parse(argc, argv, "Incompressible flow in a box, by projection.", (struct poptOption[]){
-        {"problem", 0, POPT_ARG_STRING | shown, &problem, 0, "decay, channel or taylor-green", "NAME"},
-        {"size", 0, POPT_ARG_INT | shown, &size, 0, "cells along each edge", "N"},
-        {"end-time", 0, POPT_ARG_DOUBLE | shown, &end_time, 0, "when to stop", "T"},
-        {"steps", 0, POPT_ARG_INT, &most_steps, 0, "stop after this many steps at most", "N"},
-        {"viscosity", 0, POPT_ARG_DOUBLE, &f.viscosity, 0, "instead of the problem's own", "NU"},
-        {"distribute", 0, POPT_ARG_STRING | shown, &distribution, 0, "who has which cells", "TEXT"},
-        {"solver", 0, POPT_ARG_STRING | shown, &solver, 0, "for the pressure: fft or multigrid", "NAME"},
-        {"series", 0, POPT_ARG_STRING, &path, 0, "write the fields to this NetCDF file", "FILE"},
-        {"records", 0, POPT_ARG_INT | shown, &records, 0, "in that file, after the first", "N"},
-        DEVICE_OPTION(&memory), POPT_TABLEEND});
+    cli_parse(
+        argc, argv, "Incompressible flow in a box, by projection.",
+        (struct poptOption[]){
+            {"problem", 0, POPT_ARG_STRING | shown, &problem, 0, "decay, channel or taylor-green",
+             "NAME"},
+            {"size", 0, POPT_ARG_INT | shown, &size, 0, "cells along each edge", "N"},
+            {"end-time", 0, POPT_ARG_DOUBLE | shown, &end_time, 0, "when to stop", "T"},
+            {"steps", 0, POPT_ARG_INT, &most_steps, 0, "stop after this many steps at most", "N"},
+            {"viscosity", 0, POPT_ARG_DOUBLE, &f.viscosity, 0, "instead of the problem's own",
+             "NU"},
+            {"distribute", 0, POPT_ARG_STRING | shown, &distribution, 0, "who has which cells",
+             "TEXT"},
+            {"solver", 0, POPT_ARG_STRING | shown, &solver, 0, "for the pressure: fft or multigrid",
+             "NAME"},
+            {"series", 0, POPT_ARG_STRING, &path, 0, "write the fields to this NetCDF file",
+             "FILE"},
+            {"records", 0, POPT_ARG_INT | shown, &records, 0, "in that file, after the first", "N"},
+            DEVICE_OPTION(&memory),
+            POPT_TABLEEND});
     f.problem = cli_choice("--problem", problem, problems);
     const bool by_multigrid = cli_choice("--solver", solver, solvers) == 1;
     f.viscosity = isnan(f.viscosity) ? viscosities[f.problem] : f.viscosity;

@@ -5,14 +5,16 @@
 /* Component c of the first velocity at a point; for DECAY, of the velocity at any time. */
 HPF_FUNCTION double formula(flow f, int c, hpf_index i, hpf_index j, hpf_index k)
 {
-    const double x = ((double)i - (c != 0) / 2.0) * f.h[0], y = ((double)j - (c != 1) / 2.0) * f.h[1],
+    const double x = ((double)i - (c != 0) / 2.0) * f.h[0],
+                 y = ((double)j - (c != 1) / 2.0) * f.h[1],
                  z = ((double)k - (c != 2) / 2.0) * f.h[2], t = f.time, bump = z * (2 - z);
 
     if (f.problem == TAYLOR_GREEN)
         return c == 2 ? 0 : (c == 0 ? sin(x) * cos(y) : -cos(x) * sin(y)) * cos(z);
     if (f.problem == CHANNEL) /* Poiseuille's profile, and wavy rolls along it */
         return c == 0 ? 1.5 * bump
-                      : 0.2 * (1 + sin(x)) * bump * (c == 1 ? 2 * (1 - z) * sin(2 * y) : -bump * cos(2 * y));
+                      : 0.2 * (1 + sin(x)) * bump *
+                            (c == 1 ? 2 * (1 - z) * sin(2 * y) : -bump * cos(2 * y));
     /* A Beltrami vortex keeps its shape. This one drifts with the velocity (1, 1/2, 1/4). */
     const double a = x - t, b = y - t / 2, d = z - t / 4;
     const double vortex = c == 0 ? sin(d) + cos(b) : c == 1 ? sin(a) + cos(d) : sin(b) + cos(a);
@@ -46,12 +48,14 @@ HPF_FUNCTION double inflow(flow f, hpf_field_double a, int c, hpf_field_double b
 }
 
 #define ACCELERATION(a, c)                                                                         \
-    (inflow(f, a, c, u, 0, i, j, k) + inflow(f, a, c, v, 1, i, j, k) + inflow(f, a, c, w, 2, i, j, k))
+    (inflow(f, a, c, u, 0, i, j, k) + inflow(f, a, c, v, 1, i, j, k) +                             \
+     inflow(f, a, c, w, 2, i, j, k))
 
 HPF_FUNCTION void step(flow f, hpf_field_double next, hpf_field_double last, hpf_field_double a,
                        double acceleration, hpf_index i, hpf_index j, hpf_index k)
 {
-    HPF_AT(next, i, j, k) = HPF_AT(a, i, j, k) + (f.fresh * acceleration + f.old * HPF_AT(last, i, j, k));
+    HPF_AT(next, i, j, k) =
+        HPF_AT(a, i, j, k) + (f.fresh * acceleration + f.old * HPF_AT(last, i, j, k));
     HPF_AT(last, i, j, k) = acceleration;
 }
 
@@ -100,13 +104,14 @@ HPF_KERNEL(survey)
 {
     const flow f = *(const flow *)box->argument;
     HPF_FIELDS(box, double, u, v, w);
-    HPF_FOR_REDUCE(box, (i, j, k),
-                   ((SUM, double, energy), (SUM, double, bulk), (MAX, double, leak), (MAX, double, error)), {
-        const double x = HPF_AT(u, i, j, k), y = HPF_AT(v, i, j, k), z = HPF_AT(w, i, j, k);
-        energy += (x * x + y * y + z * z) / 2;
-        bulk += x;
-        leak = fmax(leak, fabs(DIVERGENCE));
-        for (int c = 0; c < 3 && f.problem == DECAY; c++)
-            error = fmax(error, fabs((c == 0 ? x : c == 1 ? y : z) - formula(f, c, i, j, k)));
-    });
+    HPF_FOR_REDUCE(
+        box, (i, j, k),
+        ((SUM, double, energy), (SUM, double, bulk), (MAX, double, leak), (MAX, double, error)), {
+            const double x = HPF_AT(u, i, j, k), y = HPF_AT(v, i, j, k), z = HPF_AT(w, i, j, k);
+            energy += (x * x + y * y + z * z) / 2;
+            bulk += x;
+            leak = fmax(leak, fabs(DIVERGENCE));
+            for (int c = 0; c < 3 && f.problem == DECAY; c++)
+                error = fmax(error, fabs((c == 0 ? x : c == 1 ? y : z) - formula(f, c, i, j, k)));
+        });
 }

@@ -33,7 +33,8 @@ typedef struct {
     /** For both. */
     void *argument;
     /** Instead of `precondition`: one cycle of this solver, whose operator resembles a multiple of
-     * `A`. With HPF_CG the rows of `A` are times their points' volumes, which makes it symmetric. */
+     * `A`. With HPF_CG the rows of `A` are times their points' volumes, which makes it symmetric.
+     */
     hpf_multigrid *multigrid;
     int64_t reserved[8];
 } hpf_krylov_options;

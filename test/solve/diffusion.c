@@ -55,7 +55,9 @@ static double coordinate(const diffusion *model, int d, hpf_index i)
 
     if (i != inside && axis->lower != HPF_WRAPPED)
         return i < 0 ? 0 : length;
-    return (i < 0 ? -length : i == count ? length : 0) +
+    return (i < 0        ? -length
+            : i == count ? length
+                         : 0) +
            (axis->centring == HPF_CELL_CENTRED ? (nodes[inside] + nodes[inside + 1]) / 2
                                                : nodes[inside + (axis->lower == HPF_DIRICHLET)]);
 }
@@ -164,14 +166,14 @@ double diffusion_residual(const diffusion *model, const double u[], const double
 
 void put_values(hpf_array *array, const double values[])
 {
-    ASSERT_OK(hpf_split(array, NULL, values, HPF_EVERY_RANK,
-                        &(hpf_buffer_options){.type = HPF_DOUBLE}));
+    ASSERT_OK(
+        hpf_split(array, NULL, values, HPF_EVERY_RANK, &(hpf_buffer_options){.type = HPF_DOUBLE}));
 }
 
 void get_values(double values[], const hpf_array *array)
 {
-    ASSERT_OK(hpf_join(values, HPF_EVERY_RANK, array, NULL,
-                       &(hpf_buffer_options){.type = HPF_DOUBLE}));
+    ASSERT_OK(
+        hpf_join(values, HPF_EVERY_RANK, array, NULL, &(hpf_buffer_options){.type = HPF_DOUBLE}));
 }
 
 hpf_array *filled_array(const hpf_map *map, hpf_type type, hpf_array_options options,

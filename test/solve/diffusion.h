@@ -1,5 +1,6 @@
 /* A serial model of `div(beta * grad(u)) - shift * u`, worked out from the coordinates of points
- * and faces. It shares no code with the library. Lists are in element order, whole on every rank. */
+ * and faces. It shares no code with the library. Lists are in element order, whole on every rank.
+ */
 #ifndef TEST_SOLVE_DIFFUSION_H
 #define TEST_SOLVE_DIFFUSION_H
 

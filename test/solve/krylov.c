@@ -84,23 +84,39 @@ START_TEST(random_maps_and_types_solve)
         hpf_map *map = NULL;
         hpf_krylov *krylov = NULL;
         hpf_iteration_result result;
-        random_map_draw(&random, job.size, &(map_wishes){.ndims = (int)draw(&random, 1, 5), .most_extent = 5, .not_empty = true}, &drawn);
+        random_map_draw(
+            &random, job.size,
+            &(map_wishes){.ndims = (int)draw(&random, 1, 5), .most_extent = 5, .not_empty = true},
+            &drawn);
         ASSERT_OK(random_map_create(job.context, &drawn, &map));
-        ring a = {.count = hpf_map_inquire(map).elements, .below = -sign * (1 + method),
-                  .centre = 6 * sign, .above = -sign, .tilt = method};
+        ring a = {.count = hpf_map_inquire(map).elements,
+                  .below = -sign * (1 + method),
+                  .centre = 6 * sign,
+                  .above = -sign,
+                  .tilt = method};
         draw_values(&random, a.count, b, -1, 2);
         draw_values(&random, a.count, x, -1, 2);
         hpf_array *source = filled_array(map, type, (hpf_array_options){0}, b);
-        hpf_array *target = draw(&random, 0, 3) ? filled_array(map, type, (hpf_array_options){.order = (hpf_order)draw(&random, 0, 1)}, x) : source;
-        ASSERT_OK(hpf_krylov_create(target, &(hpf_krylov_options){.method = method, .apply = apply_ring,
-                                    .precondition = draw(&random, 0, 1) ? divide : NULL, .argument = &a}, &krylov));
+        hpf_array *target =
+            draw(&random, 0, 3)
+                ? filled_array(map, type,
+                               (hpf_array_options){.order = (hpf_order)draw(&random, 0, 1)}, x)
+                : source;
+        ASSERT_OK(hpf_krylov_create(
+            target,
+            &(hpf_krylov_options){.method = method,
+                                  .apply = apply_ring,
+                                  .precondition = draw(&random, 0, 1) ? divide : NULL,
+                                  .argument = &a},
+            &krylov));
         ASSERT_OK(hpf_krylov_solve(krylov, target, source, NULL, &result));
         ASSERT_OK(hpf_krylov_destroy(&krylov));
         const double residual = ring_residual(&a, target, 0);
-        ASSERT_ALL(residual < (type == HPF_FLOAT ? 1.1e-5 : 1.01e-10) && !result.singular && result.iterations <= 25 &&
+        ASSERT_ALL(residual < (type == HPF_FLOAT ? 1.1e-5 : 1.01e-10) && !result.singular &&
+                       result.iterations <= 25 &&
                        fabs(result.residual - residual) < (type == HPF_FLOAT ? 2e-7 : 1e-14),
-                   "case %d, %s: %g, not %g, after %d iterations", n, random_map_describe(&drawn), residual,
-                   result.residual, result.iterations);
+                   "case %d, %s: %g, not %g, after %d iterations", n, random_map_describe(&drawn),
+                   residual, result.residual, result.iterations);
     }
 }
 
@@ -118,7 +134,8 @@ static solver plan_ring(ring *a, hpf_krylov_method method, hpf_type type)
     solver s = {.x = filled_array(map, type, (hpf_array_options){0}, NULL),
                 .b = filled_array(map, type, (hpf_array_options){0}, b)};
     ASSERT_OK(hpf_krylov_create(
-        s.x, &(hpf_krylov_options){.method = method, .apply = apply_ring, .argument = a}, &s.krylov));
+        s.x, &(hpf_krylov_options){.method = method, .apply = apply_ring, .argument = a},
+        &s.krylov));
     return s;
 }
 
@@ -134,22 +151,25 @@ START_TEST(singular_operators_are_recognised)
         solver s = plan_ring(&a, method, HPF_DOUBLE);
         ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
         const double residual = ring_residual(&a, s.x, mean_of(12, b));
-        ASSERT_ALL(s.result.singular && fabs(s.result.mean - mean_of(12, b)) < 1e-15 && residual < 1e-10 &&
-                       fabs(mean_of(12, x)) < 1e-14, "method %d left %g", method, residual);
+        ASSERT_ALL(s.result.singular && fabs(s.result.mean - mean_of(12, b)) < 1e-15 &&
+                       residual < 1e-10 && fabs(mean_of(12, x)) < 1e-14,
+                   "method %d left %g", method, residual);
         /* The operator may change between solves. */
         a.centre += 0.001;
         ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
         ASSERT_ALL(!s.result.singular && ring_residual(&a, s.x, 0) < 1.1e-10, "with a shift");
     }
 
-    /* Here the columns do not sum to zero, so a source in the range has a mean, and must keep it. */
+    /* Here the columns do not sum to zero, so a source in the range has a mean, and must keep it.
+     */
     ring a = {.count = 12, .below = -1, .centre = 2, .above = -1, .tilt = 1};
     solver s = plan_ring(&a, HPF_BICGSTAB, HPF_DOUBLE);
     ring_image(&a, b);
     put_values(s.b, image);
     get_values(b, s.b);
     ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
-    ASSERT_ALL(s.result.singular && s.result.mean == 0 && ring_residual(&a, s.x, 0) < 1e-10, "tilted");
+    ASSERT_ALL(s.result.singular && s.result.mean == 0 && ring_residual(&a, s.x, 0) < 1e-10,
+               "tilted");
     ASSERT_OK(hpf_fill(s.b, NULL, &(double){1}));
     ASSERT_FAILS(solve(&s, (hpf_iteration_options){.most_iterations = 30}), HPF_ERR_NUMERIC, "");
 }
@@ -177,8 +197,10 @@ START_TEST(only_the_default_tolerance_yields_to_rounding)
     solver s = plan_ring(&a, HPF_CG, HPF_FLOAT);
 
     ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
-    ASSERT_ALL(s.result.residual > 1e-5 && ring_residual(&a, s.x, 0) < 2e-3, "%g", s.result.residual);
-    ASSERT_FAILS(solve(&s, (hpf_iteration_options){.tolerance = 1e-5}), HPF_ERR_NUMERIC, "stopped falling");
+    ASSERT_ALL(s.result.residual > 1e-5 && ring_residual(&a, s.x, 0) < 2e-3, "%g",
+               s.result.residual);
+    ASSERT_FAILS(solve(&s, (hpf_iteration_options){.tolerance = 1e-5}), HPF_ERR_NUMERIC,
+                 "stopped falling");
     ASSERT_OK(solve(&s, (hpf_iteration_options){.absolute_tolerance = 100, .from_zero = true}));
     ASSERT_ALL(s.result.iterations == 0 && s.result.residual == 1, "%g", s.result.residual);
 }
@@ -208,18 +230,24 @@ START_TEST(bad_arguments_are_refused)
 {
     ring a = {.count = 6, .centre = 1};
     solver s = plan_ring(&a, HPF_CG, HPF_DOUBLE), single = plan_ring(&a, HPF_CG, HPF_FLOAT);
-    hpf_array *longer = filled_array(map_of_extents(1, (hpf_index[]){7}, NULL), HPF_DOUBLE, (hpf_array_options){0}, NULL);
+    hpf_array *longer = filled_array(map_of_extents(1, (hpf_index[]){7}, NULL), HPF_DOUBLE,
+                                     (hpf_array_options){0}, NULL);
     hpf_multigrid *multigrid = NULL;
     hpf_krylov *none = NULL;
 
     ASSERT_FAILS(hpf_krylov_create(s.x, NULL, &none), HPF_ERR_ARG, "no operator");
-    ASSERT_FAILS(hpf_krylov_create(s.x, &(hpf_krylov_options){.method = 2}, &none), HPF_ERR_ARG, "unknown");
+    ASSERT_FAILS(hpf_krylov_create(s.x, &(hpf_krylov_options){.method = 2}, &none), HPF_ERR_ARG,
+                 "unknown");
     ASSERT_OK(hpf_multigrid_create(longer, NULL, &multigrid));
-    ASSERT_FAILS(hpf_krylov_create(s.x, &(hpf_krylov_options){.apply = apply_ring, .multigrid = multigrid}, &none),
-                 HPF_ERR_SHAPE, "6 indices");
-    ASSERT_FAILS(hpf_krylov_solve(s.krylov, longer, s.b, NULL, NULL), HPF_ERR_SHAPE, "not on the map");
+    ASSERT_FAILS(
+        hpf_krylov_create(s.x, &(hpf_krylov_options){.apply = apply_ring, .multigrid = multigrid},
+                          &none),
+        HPF_ERR_SHAPE, "6 indices");
+    ASSERT_FAILS(hpf_krylov_solve(s.krylov, longer, s.b, NULL, NULL), HPF_ERR_SHAPE,
+                 "not on the map");
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, s.x, longer, NULL, NULL), HPF_ERR_SHAPE, "");
-    ASSERT_FAILS(hpf_krylov_solve(s.krylov, single.x, s.b, NULL, NULL), HPF_ERR_ARG, "another type");
+    ASSERT_FAILS(hpf_krylov_solve(s.krylov, single.x, s.b, NULL, NULL), HPF_ERR_ARG,
+                 "another type");
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, s.x, NULL, NULL, NULL), HPF_ERR_ARG, "b is NULL");
 }
 
@@ -245,19 +273,28 @@ START_TEST(multigrid_preconditions_both_methods)
     hpf_multigrid *multigrid = NULL;
 
     diffusion_start(&model, 2, (hpf_index[]){24, 30},
-                    (hpf_grid_axis[]){{0}, {.lower = HPF_DIRICHLET, .upper = HPF_NEUMANN}}, (double[]){1, 20});
+                    (hpf_grid_axis[]){{0}, {.lower = HPF_DIRICHLET, .upper = HPF_NEUMANN}},
+                    (double[]){1, 20});
     draw_values(&(generator){4}, model.points, b, -1, 2);
     const hpf_map *map = map_of_extents(2, model.extent, NULL);
     hpf_array *source = filled_array(map, HPF_DOUBLE, (hpf_array_options){0}, b);
     hpf_array *target = filled_array(map, HPF_DOUBLE, (hpf_array_options){0}, NULL);
-    ASSERT_OK(hpf_multigrid_create(target, &(hpf_multigrid_options){.axis = {model.axis[0], model.axis[1]}, .least_points = 50}, &multigrid));
+    ASSERT_OK(hpf_multigrid_create(
+        target,
+        &(hpf_multigrid_options){.axis = {model.axis[0], model.axis[1]}, .least_points = 50},
+        &multigrid));
     for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         hpf_krylov *krylov = NULL;
         hpf_iteration_result result;
         double error = 0;
-        ASSERT_OK(hpf_krylov_create(target, &(hpf_krylov_options){.method = method, .apply = apply_diffusion,
-                                    .argument = &method, .multigrid = multigrid}, &krylov));
-        ASSERT_OK(hpf_krylov_solve(krylov, target, source, &(hpf_iteration_options){.from_zero = true}, &result));
+        ASSERT_OK(hpf_krylov_create(target,
+                                    &(hpf_krylov_options){.method = method,
+                                                          .apply = apply_diffusion,
+                                                          .argument = &method,
+                                                          .multigrid = multigrid},
+                                    &krylov));
+        ASSERT_OK(hpf_krylov_solve(krylov, target, source,
+                                   &(hpf_iteration_options){.from_zero = true}, &result));
         ASSERT_OK(apply_diffusion(target, target, &method));
         for (hpf_index p = 0; p < model.points; p++)
             error = hypot(error, image[p] - b[p]);

@@ -3,7 +3,7 @@ SOLVE_TESTS = test/solve/extension.c
 SOLVE_TESTS += test/solve/fft.c test/solve/field.c test/solve/field.h test/solve/lines.c
 SOLVE_TESTS += test/solve/poisson.c test/solve/refusals.c test/support/random_map.c
 SOLVE_TESTS += test/solve/diffusion.c test/solve/diffusion.h test/solve/krylov.c
-SOLVE_TESTS += test/solve/multigrid.c test/support/random_map.c
+SOLVE_TESTS += test/solve/multigrid.c
 
 if HAVE_CHECK
 if HAVE_FFTW

@@ -49,12 +49,12 @@ static solver plan(hpf_coefficients coefficients)
 
 static void solves_within(solver *s, int iterations, const char *what)
 {
-    ASSERT_OK(hpf_multigrid_solve(s->multigrid, s->u, s->f, &(hpf_iteration_options){.from_zero = true},
-                                  &s->result));
+    ASSERT_OK(hpf_multigrid_solve(s->multigrid, s->u, s->f,
+                                  &(hpf_iteration_options){.from_zero = true}, &s->result));
     get_values(u, s->u);
     const double residual = diffusion_residual(&model, u, f, s->result.mean);
-    ASSERT_ALL(s->result.iterations <= iterations && residual < 2e-10,
-               "%s: %d iterations left %g", what, s->result.iterations, residual);
+    ASSERT_ALL(s->result.iterations <= iterations && residual < 2e-10, "%s: %d iterations left %g",
+               what, s->result.iterations, residual);
 }
 
 static hpf_array *on_random_map(generator *random, const hpf_index extent[], hpf_type type,
@@ -69,10 +69,13 @@ static hpf_array *on_random_map(generator *random, const hpf_index extent[], hpf
         bounds[d].hi = bounds[d].lo + extent[d] - 1;
     }
     random_map_draw(random, job.size,
-                    &(map_wishes){.ndims = model.ndims, .bounds = bounds, .takes_shadow = draw(random, 0, 2) > 0},
+                    &(map_wishes){.ndims = model.ndims,
+                                  .bounds = bounds,
+                                  .takes_shadow = draw(random, 0, 2) > 0},
                     &drawn);
     ASSERT_OK(random_map_create(job.context, &drawn, &map));
-    return filled_array(map, type, (hpf_array_options){.order = (hpf_order)draw(random, 0, 1)}, values);
+    return filled_array(map, type, (hpf_array_options){.order = (hpf_order)draw(random, 0, 1)},
+                        values);
 }
 
 static bool draw_grid(generator *random)
@@ -86,7 +89,8 @@ static bool draw_grid(generator *random)
     for (int d = 0; d < ndims; d++) {
         const int64_t ends = draw(random, 0, kinds - 1);
         extent[d] = draw(random, 1, ndims == 3 ? 9 : 21);
-        axis[d] = (hpf_grid_axis){.lower = ENDS[ends][0], .upper = ENDS[ends][1],
+        axis[d] = (hpf_grid_axis){.lower = ENDS[ends][0],
+                                  .upper = ENDS[ends][1],
                                   .centring = extent[d] > 1 ? (hpf_centring)draw(random, 0, 1) : 0,
                                   .spacing = (double)draw(random, 2, 5) / 8};
         stretch[d] = draw(random, 0, 3) ? 1 : 3;
@@ -146,7 +150,8 @@ static void try_random_problem(generator *random, int number)
     const hpf_type type = draw(random, 0, 3) ? HPF_DOUBLE : HPF_FLOAT;
     const hpf_multigrid_options options =
         options_of_model(draw_coefficients(random, type), draw(random, 1, 12));
-    const bool singular = !has_dirichlet && !options.coefficients.shift && !options.coefficients.shifts;
+    const bool singular =
+        !has_dirichlet && !options.coefficients.shift && !options.coefficients.shifts;
     hpf_multigrid *multigrid = NULL;
     hpf_iteration_result result;
 
@@ -161,11 +166,12 @@ static void try_random_problem(generator *random, int number)
 
     const double mean = singular ? diffusion_mean(&model, f) : 0;
     const double residual = model.points > singular ? diffusion_residual(&model, u, f, mean) : 0;
-    ASSERT_ALL(residual < (type == HPF_FLOAT ? 3e-4 : 1.1e-10) && result.iterations <= 16 &&
-                   result.singular == singular && fabs(result.mean - mean) < 1e-12 &&
-                   (!singular || fabs(diffusion_mean(&model, u)) < (type == HPF_FLOAT ? 1e-5 : 1e-12)),
-               "problem %d: residual %g after %d iterations, singular %d, mean %g for %g", number,
-               residual, result.iterations, result.singular, result.mean, mean);
+    ASSERT_ALL(
+        residual < (type == HPF_FLOAT ? 3e-4 : 1.1e-10) && result.iterations <= 16 &&
+            result.singular == singular && fabs(result.mean - mean) < 1e-12 &&
+            (!singular || fabs(diffusion_mean(&model, u)) < (type == HPF_FLOAT ? 1e-5 : 1e-12)),
+        "problem %d: residual %g after %d iterations, singular %d, mean %g for %g", number,
+        residual, result.iterations, result.singular, result.mean, mean);
 }
 
 START_TEST(random_problems_satisfy_the_model)
@@ -183,7 +189,8 @@ static double mode(const hpf_grid_axis *axis, hpf_index extent, hpf_index i, dou
     const bool at_nodes = axis->centring == HPF_NODE_CENTRED, is_odd = axis->lower == HPF_DIRICHLET;
     const bool wraps = axis->lower == HPF_WRAPPED;
     const double length =
-        (double)(at_nodes && !wraps ? extent - 1 + is_odd + (axis->upper == HPF_DIRICHLET) : extent);
+        (double)(at_nodes && !wraps ? extent - 1 + is_odd + (axis->upper == HPF_DIRICHLET)
+                                    : extent);
     const double k = M_PI / length * (axis->lower == axis->upper ? 2 : 1.5);
     const double x = (double)i + (at_nodes ? is_odd : 0.5);
 
@@ -195,7 +202,7 @@ START_TEST(eigenvectors_of_each_pair_of_ends_come_back)
 {
     const hpf_index extent[] = {11, 6};
 
-    for (int n = job.size > 2; n < 2 * COUNT_OF(ENDS); n += job.size > 2 ? 3 : 1) {
+    for (int n = job.size > 2; n<2 * COUNT_OF(ENDS); n += job.size> 2 ? 3 : 1) {
         const hpf_grid_axis axis[] = {
             {.lower = ENDS[n / 2][0], .upper = ENDS[n / 2][1], .centring = n % 2},
             {.lower = ENDS[n % 5][0], .upper = ENDS[n % 5][1], .centring = n / 5}};
@@ -251,7 +258,8 @@ START_TEST(coarse_levels_move_to_fewer_ranks_and_change_nothing)
     ASSERT_ALL(finest.levels == 6 && finest.ranks == job.size && third.extent[0] == 8 &&
                    third.extent[1] == 6 && third.ranks <= 3 && last.ranks == 1 &&
                    hpf_multigrid_inquire(s.multigrid, 6).levels == 0,
-               "%d levels, on %d, %d and %d ranks", finest.levels, finest.ranks, third.ranks, last.ranks);
+               "%d levels, on %d, %d and %d ranks", finest.levels, finest.ranks, third.ranks,
+               last.ranks);
 
     /* Long before convergence, any difference in the hierarchy would show. */
     const hpf_iteration_options roughly = {.tolerance = 0.5, .from_zero = true};
@@ -264,7 +272,8 @@ START_TEST(coarse_levels_move_to_fewer_ranks_and_change_nothing)
     get_values(u, s.u);
     for (hpf_index p = 0; p < model.points; p++)
         difference += fabs(u[p] - alone[p]);
-    ASSERT_ALL(hpf_multigrid_inquire(on_one, 0).ranks == 1 && result.iterations <= 2 && difference < 1e-9,
+    ASSERT_ALL(hpf_multigrid_inquire(on_one, 0).ranks == 1 && result.iterations <= 2 &&
+                   difference < 1e-9,
                "%d iterations differ by %g", result.iterations, difference);
 }
 
@@ -356,19 +365,24 @@ START_TEST(bad_arguments_are_refused)
                                    HPF_DOUBLE, plain, NULL);
     ASSERT_FAILS(hpf_multigrid_create(whole, NULL, &none), HPF_ERR_ARG, "not real");
     ASSERT_FAILS(hpf_multigrid_create(four, NULL, &none), HPF_ERR_SHAPE, "at most 3");
-    ASSERT_FAILS(hpf_multigrid_create(s.u, &(hpf_multigrid_options){.axis[1].lower = HPF_NEUMANN}, &none),
-                 HPF_ERR_ARG, "one end only");
-    ASSERT_FAILS(hpf_multigrid_solve(s.multigrid, line, s.f, NULL, NULL), HPF_ERR_SHAPE, "u has 1 dim");
-    ASSERT_FAILS(hpf_multigrid_solve(s.multigrid, s.u, job.rank ? s.f : NULL, NULL, NULL), HPF_ERR_ARG,
-                 "f is NULL");
-    ASSERT_FAILS(hpf_multigrid_solve(s.multigrid, s.u, s.f, &(hpf_iteration_options){.tolerance = -1}, NULL),
-                 HPF_ERR_ARG, "tolerance is -1");
+    ASSERT_FAILS(
+        hpf_multigrid_create(s.u, &(hpf_multigrid_options){.axis[1].lower = HPF_NEUMANN}, &none),
+        HPF_ERR_ARG, "one end only");
+    ASSERT_FAILS(hpf_multigrid_solve(s.multigrid, line, s.f, NULL, NULL), HPF_ERR_SHAPE,
+                 "u has 1 dim");
+    ASSERT_FAILS(hpf_multigrid_solve(s.multigrid, s.u, job.rank ? s.f : NULL, NULL, NULL),
+                 HPF_ERR_ARG, "f is NULL");
+    ASSERT_FAILS(
+        hpf_multigrid_solve(s.multigrid, s.u, s.f, &(hpf_iteration_options){.tolerance = -1}, NULL),
+        HPF_ERR_ARG, "tolerance is -1");
     ASSERT_FAILS(hpf_multigrid_update(s.multigrid, &(hpf_coefficients){.beta_on_faces = {s.u}}),
                  HPF_ERR_ARG, "for each dimension");
-    ASSERT_FAILS(hpf_multigrid_update(s.multigrid, &(hpf_coefficients){.beta_on_faces = {s.u, s.u}}),
-                 HPF_ERR_SHAPE, "4 indices in its 1st dimension, not 5");
+    ASSERT_FAILS(
+        hpf_multigrid_update(s.multigrid, &(hpf_coefficients){.beta_on_faces = {s.u, s.u}}),
+        HPF_ERR_SHAPE, "4 indices in its 1st dimension, not 5");
     if (job.size > 1)
-        ASSERT_FAILS(hpf_multigrid_create(s.u, &(hpf_multigrid_options){.axis[0].spacing = job.rank + 1}, &none),
+        ASSERT_FAILS(hpf_multigrid_create(
+                         s.u, &(hpf_multigrid_options){.axis[0].spacing = job.rank + 1}, &none),
                      HPF_ERR_MISMATCH, "arguments");
     ASSERT_ALL(!none, "a failure leaves no handle");
     solves_within(&s, 9, "after all that");

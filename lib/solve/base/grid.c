@@ -68,5 +68,6 @@ hpfs_axis_row hpfs_axis_row_at(const hpf_grid_axis *axis, hpf_index extent, hpf_
     }
     const double below = is_first && axis->lower == HPF_NEUMANN ? 0 : 1 / (down * width);
     const double above = is_last && axis->upper == HPF_NEUMANN ? 0 : 1 / (up * width);
-    return (hpfs_axis_row){is_first ? 0 : below, -below - above, is_last ? 0 : above, width, down, up};
+    return (hpfs_axis_row){
+        is_first ? 0 : below, -below - above, is_last ? 0 : above, width, down, up};
 }

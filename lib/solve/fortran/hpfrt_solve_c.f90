@@ -9,19 +9,19 @@ module hpfrt_solve_c
       HPF_COSINE_2, HPF_COSINE_3, HPF_COSINE_4, HPF_SINE_1, HPF_SINE_2, HPF_SINE_3, &
       HPF_SINE_4, HPF_HARTLEY, HPF_WRAPPED, HPF_DIRICHLET, HPF_NEUMANN, HPF_CELL_CENTRED, &
       HPF_NODE_CENTRED, HPF_CG, HPF_BICGSTAB, hpf_linear_operator, hpf_fft_options_zero, &
-      hpf_fft_filter_zero, hpf_grid_axis_zero, hpf_band_zero, hpf_line_system_zero, &
-      hpf_iteration_options_zero, hpf_iteration_result_zero, hpf_coefficients_zero, &
-      hpf_multigrid_options_zero, hpf_multigrid_info_zero, hpf_krylov_options_zero, &
-      hpf_poisson_options_zero, hpf_poisson_result_zero, hpf_fft_create, &
-      hpf_fft_create_spectrum, hpf_fft_forward, hpf_fft_backward, hpf_fft_gain, &
-      hpf_fft_modes, hpf_fft_wavenumbers, hpf_fft_destroy, hpf_lines_create, &
-      hpf_lines_solve, hpf_lines_destroy, hpf_multigrid_create, hpf_multigrid_update, &
-      hpf_multigrid_solve, hpf_multigrid_inquire, hpf_multigrid_destroy, &
-      hpf_krylov_create, hpf_krylov_solve, hpf_krylov_destroy, hpf_poisson_create, &
-      hpf_poisson_solve, hpf_poisson_destroy, hpf_fft_options, hpf_fft_filter, &
-      hpf_grid_axis, hpf_band, hpf_line_system, hpf_iteration_options, &
-      hpf_iteration_result, hpf_coefficients, hpf_multigrid_options, hpf_multigrid_info, &
-      hpf_krylov_options, hpf_poisson_options, hpf_poisson_result
+      hpf_fft_filter_zero, hpf_grid_axis_zero, hpf_iteration_options_zero, &
+      hpf_iteration_result_zero, hpf_coefficients_zero, hpf_multigrid_options_zero, &
+      hpf_multigrid_info_zero, hpf_krylov_options_zero, hpf_band_zero, &
+      hpf_line_system_zero, hpf_poisson_options_zero, hpf_poisson_result_zero, &
+      hpf_fft_create, hpf_fft_create_spectrum, hpf_fft_forward, hpf_fft_backward, &
+      hpf_fft_gain, hpf_fft_modes, hpf_fft_wavenumbers, hpf_fft_destroy, &
+      hpf_multigrid_create, hpf_multigrid_update, hpf_multigrid_solve, &
+      hpf_multigrid_inquire, hpf_multigrid_destroy, hpf_krylov_create, hpf_krylov_solve, &
+      hpf_krylov_destroy, hpf_lines_create, hpf_lines_solve, hpf_lines_destroy, &
+      hpf_poisson_create, hpf_poisson_solve, hpf_poisson_destroy, hpf_fft_options, &
+      hpf_fft_filter, hpf_grid_axis, hpf_iteration_options, hpf_iteration_result, &
+      hpf_coefficients, hpf_multigrid_options, hpf_multigrid_info, hpf_krylov_options, &
+      hpf_band, hpf_line_system, hpf_poisson_options, hpf_poisson_result
 
   integer(c_int), parameter :: HPF_GRID_DIMS = 3
   integer(c_int), parameter :: HPF_MAX_BANDS = 5
@@ -72,24 +72,6 @@ module hpfrt_solve_c
   end type
   type(hpf_grid_axis), parameter :: hpf_grid_axis_zero = hpf_grid_axis(0, 0, 0, 0, &
       c_null_ptr, 0)
-
-  type, bind(C) :: hpf_band
-    real(c_double) :: constant
-    type(c_ptr) :: by_row
-    type(c_ptr) :: by_element
-    integer(c_int64_t) :: reserved(2)
-  end type
-  type(hpf_band), parameter :: hpf_band_zero = hpf_band(0, c_null_ptr, c_null_ptr, 0)
-
-  type, bind(C) :: hpf_line_system
-    integer(c_int) :: dim
-    integer(c_int) :: bands
-    type(hpf_band) :: band(HPF_MAX_BANDS)
-    logical(c_bool) :: cyclic
-    integer(c_int64_t) :: reserved(8)
-  end type
-  type(hpf_line_system), parameter :: hpf_line_system_zero = hpf_line_system(0, 0, &
-      hpf_band_zero, .false., 0)
 
   type, bind(C) :: hpf_iteration_options
     real(c_double) :: tolerance
@@ -149,6 +131,24 @@ module hpfrt_solve_c
   end type
   type(hpf_krylov_options), parameter :: hpf_krylov_options_zero = hpf_krylov_options(0, &
       c_null_funptr, c_null_funptr, c_null_ptr, c_null_ptr, 0)
+
+  type, bind(C) :: hpf_band
+    real(c_double) :: constant
+    type(c_ptr) :: by_row
+    type(c_ptr) :: by_element
+    integer(c_int64_t) :: reserved(2)
+  end type
+  type(hpf_band), parameter :: hpf_band_zero = hpf_band(0, c_null_ptr, c_null_ptr, 0)
+
+  type, bind(C) :: hpf_line_system
+    integer(c_int) :: dim
+    integer(c_int) :: bands
+    type(hpf_band) :: band(HPF_MAX_BANDS)
+    logical(c_bool) :: cyclic
+    integer(c_int64_t) :: reserved(8)
+  end type
+  type(hpf_line_system), parameter :: hpf_line_system_zero = hpf_line_system(0, 0, &
+      hpf_band_zero, .false., 0)
 
   type, bind(C) :: hpf_poisson_options
     type(hpf_grid_axis) :: axis(HPF_GRID_DIMS)
@@ -249,31 +249,6 @@ module hpfrt_solve_c
       integer(c_int) :: hpf_fft_destroy
     end function
 
-    function hpf_lines_create(like, system, lines) bind(C)
-      import
-      implicit none
-      type(c_ptr), value :: like
-      type(hpf_line_system), intent(in), optional :: system
-      type(c_ptr), intent(inout), optional :: lines
-      integer(c_int) :: hpf_lines_create
-    end function
-
-    function hpf_lines_solve(lines, x, b) bind(C)
-      import
-      implicit none
-      type(c_ptr), value :: lines
-      type(c_ptr), value :: x
-      type(c_ptr), value :: b
-      integer(c_int) :: hpf_lines_solve
-    end function
-
-    function hpf_lines_destroy(lines) bind(C)
-      import
-      implicit none
-      type(c_ptr), intent(inout), optional :: lines
-      integer(c_int) :: hpf_lines_destroy
-    end function
-
     function hpf_multigrid_create(like, options, multigrid) bind(C)
       import
       implicit none
@@ -342,6 +317,31 @@ module hpfrt_solve_c
       implicit none
       type(c_ptr), intent(inout), optional :: krylov
       integer(c_int) :: hpf_krylov_destroy
+    end function
+
+    function hpf_lines_create(like, system, lines) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: like
+      type(hpf_line_system), intent(in), optional :: system
+      type(c_ptr), intent(inout), optional :: lines
+      integer(c_int) :: hpf_lines_create
+    end function
+
+    function hpf_lines_solve(lines, x, b) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: lines
+      type(c_ptr), value :: x
+      type(c_ptr), value :: b
+      integer(c_int) :: hpf_lines_solve
+    end function
+
+    function hpf_lines_destroy(lines) bind(C)
+      import
+      implicit none
+      type(c_ptr), intent(inout), optional :: lines
+      integer(c_int) :: hpf_lines_destroy
     end function
 
     function hpf_poisson_create(like, options, poisson) bind(C)

@@ -1,13 +1,13 @@
 ! Multigrid and the Krylov methods: see hpfrt_solve/multigrid.h and krylov.h.
 module hpfrt_solve_iterative
   use hpfrt_support
-  use hpfrt_solve_raw, only_in_c => hpf_linear_operator
+  use hpfrt_solve_raw
   use hpfrt_solve_grids
   use hpfrt_solve_c, only: hpf_iteration_result, hpf_multigrid_info
   implicit none
   private
   public :: hpf_multigrid, hpf_krylov, hpf_iteration_result, hpf_multigrid_info, &
-      hpf_linear_operator, hpf_multigrid_create, hpf_multigrid_update, hpf_multigrid_solve, &
+      hpf_operator, hpf_multigrid_create, hpf_multigrid_update, hpf_multigrid_solve, &
       hpf_multigrid_inquire, hpf_multigrid_destroy, hpf_krylov_create, hpf_krylov_solve, &
       hpf_krylov_destroy
 
@@ -21,7 +21,7 @@ module hpfrt_solve_iterative
   end type
 
   abstract interface
-    subroutine hpf_linear_operator(out, in)
+    subroutine hpf_operator(out, in)
       import
       implicit none
       type(hpf_array), intent(in) :: out, in
@@ -30,7 +30,7 @@ module hpfrt_solve_iterative
 
   ! The argument that C hands back to call_apply and call_precondition.
   type :: operators
-    procedure(hpf_linear_operator), pointer, nopass :: apply => null(), precondition => null()
+    procedure(hpf_operator), pointer, nopass :: apply => null(), precondition => null()
   end type
 
   interface
@@ -169,10 +169,10 @@ contains
 
   subroutine hpf_krylov_create(like, apply, krylov, method, precondition, multigrid, stat, errmsg)
     type(hpf_array), intent(in) :: like
-    procedure(hpf_linear_operator) :: apply
+    procedure(hpf_operator) :: apply
     type(hpf_krylov), intent(out) :: krylov
     integer, intent(in), optional :: method
-    procedure(hpf_linear_operator), optional :: precondition
+    procedure(hpf_operator), optional :: precondition
     type(hpf_multigrid), intent(in), optional :: multigrid
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg

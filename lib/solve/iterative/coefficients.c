@@ -67,7 +67,8 @@ static hpf_status refuse_beta(void)
     return HPFS_FAIL(HPF_ERR_NUMERIC, "some value of beta is not positive and finite");
 }
 
-/* The mean of an array, without its first and last index in dimension `inside` unless that is -1. */
+/* The mean of an array, without its first and last index in dimension `inside` unless that is -1.
+ */
 static hpf_status mean_of(const hpf_array *array, int inside, double *mean)
 {
     const hpf_map_info info = hpf_map_inquire(hpf_array_map(array));
@@ -139,13 +140,13 @@ static hpf_status set_faces(const hpfs_hierarchy *h, hpfs_beta_source source, in
                              .factor = 1 / unit};
     double bad = 0;
 
-    HPFS_PASS(hpf_loop_run(&(hpf_loop){
-        .kernel = h->domain->kernels->set_faces,
-        .argument = &on,
-        .use = {HPF_UPDATES(h->a.term[dim]), HPF_WRITES(h->finest->a.term[dim]),
-                HPF_READS_AT(h->x, sides[dim]), HPF_READS_AT(h->geometry, "*")},
-        .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_MAX}},
-        .name = "multigrid coefficients"}));
+    HPFS_PASS(hpf_loop_run(
+        &(hpf_loop){.kernel = h->domain->kernels->set_faces,
+                    .argument = &on,
+                    .use = {HPF_UPDATES(h->a.term[dim]), HPF_WRITES(h->finest->a.term[dim]),
+                            HPF_READS_AT(h->x, sides[dim]), HPF_READS_AT(h->geometry, "*")},
+                    .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_MAX}},
+                    .name = "multigrid coefficients"}));
     return bad == 0 ? HPF_SUCCESS : refuse_beta();
 }
 

@@ -82,8 +82,8 @@ static hpf_status make_table(const hpfs_hierarchy *h, hpf_type type, hpf_index r
 {
     hpf_map *map = NULL;
 
-    HPFS_PASS(hpf_map_create(h->domain->context, 2, (hpf_bounds[]){{-1, rows - 2}, {0, columns - 1}},
-                             "(*, *)", &map));
+    HPFS_PASS(hpf_map_create(h->domain->context, 2,
+                             (hpf_bounds[]){{-1, rows - 2}, {0, columns - 1}}, "(*, *)", &map));
     const hpf_status status =
         make_array(h, map, type, (hpf_array_options){.name = "multigrid table"}, table);
     hpf_map_destroy(&map);
@@ -123,8 +123,8 @@ static hpf_status make_geometry(hpfs_hierarchy *h)
 }
 
 hpf_loop hpfs_operator_loop(const hpfs_operator *a, hpf_kernel kernel,
-                            const hpfs_stencil_argument *argument, hpf_use first,
-                            hpf_array *second, hpf_array *operand, const char *name)
+                            const hpfs_stencil_argument *argument, hpf_use first, hpf_array *second,
+                            hpf_array *operand, const char *name)
 {
     static const char *const faces[] = {"(-1:0, 0, 0)", "(0, -1:0, 0)", "(0, 0, -1:0)", NULL};
     const char *star = argument->has_middle ? "star(1)" : "(-1:1, 0, 0), (0, 0, -1:1)";
@@ -212,7 +212,8 @@ static hpf_status descend(const hpfs_hierarchy *h, descent *at, hpfs_level *leve
     }
     HPFS_PASS(make_level(h, &at->partition, level));
     HPFS_PASS(make_sequences(h, level));
-    HPFS_PASS(make_table(h, HPF_INT64, rows, 2 * (hpf_index)HPF_GRID_DIMS, at->links, &level->links));
+    HPFS_PASS(
+        make_table(h, HPF_INT64, rows, 2 * (hpf_index)HPF_GRID_DIMS, at->links, &level->links));
     HPFS_PASS(make_table(h, HPF_DOUBLE, rows, HPF_GRID_DIMS, at->ratios, &level->ratios));
     for (int d = 0; d < HPF_GRID_DIMS; d++)
         hpfs_partition_coarsen(&at->partition, d, parent + d * rows);

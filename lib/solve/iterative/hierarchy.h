@@ -69,8 +69,8 @@ hpf_status hpfs_cycle(const hpfs_hierarchy *hierarchy, const hpfs_level *level);
 
 /* A loop with the operator's uses, and then these. `operand` is read at its neighbours. Local. */
 hpf_loop hpfs_operator_loop(const hpfs_operator *a, hpf_kernel kernel,
-                            const hpfs_stencil_argument *argument, hpf_use first,
-                            hpf_array *second, hpf_array *operand, const char *name);
+                            const hpfs_stencil_argument *argument, hpf_use first, hpf_array *second,
+                            hpf_array *operand, const char *name);
 
 /* The mean width of the points along a dimension, which `geometry` is relative to. Local. */
 double hpfs_mean_width(const hpfs_domain *domain, int dim);

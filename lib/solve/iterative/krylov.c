@@ -1,4 +1,5 @@
-/* The calls of hpfrt_solve/krylov.h: checks, scaling, and what trial vectors tell of an operator. */
+/* The calls of hpfrt_solve/krylov.h: checks, scaling, and what trial vectors tell of an operator.
+ */
 #include "solve/iterative/methods.h"
 #include "solve/iterative/multigrid.h"
 
@@ -96,7 +97,8 @@ static hpf_status check_arrays(const hpf_krylov *krylov, const hpf_array *x, con
         return HPFS_FAIL(HPF_ERR_SHAPE, "x is not on the map that the solver was planned for");
     if (hpf_array_type(x) != hpf_array_type(like) ||
         hpf_array_options_of(x).memory != hpf_array_options_of(like).memory)
-        return HPFS_FAIL(HPF_ERR_ARG, "x has another type or memory than the solver was planned for");
+        return HPFS_FAIL(HPF_ERR_ARG,
+                         "x has another type or memory than the solver was planned for");
     return is_real(b) ? HPF_SUCCESS : HPFS_FAIL(HPF_ERR_ARG, "b is not real");
 }
 
@@ -127,8 +129,10 @@ static hpf_status examine_operator(hpf_krylov *krylov, hpfs_system *system, bool
     if (krylov->gain == 0)
         HPFS_PASS(try_constant(system, 0, &of_zeros));
     if (of_zeros.largest > 0)
-        return HPFS_FAIL(HPF_ERR_ARG, "the operator is not linear: it takes zeros to values of up "
-                         "to %g. Move boundary values into b", of_zeros.largest);
+        return HPFS_FAIL(HPF_ERR_ARG,
+                         "the operator is not linear: it takes zeros to values of up "
+                         "to %g. Move boundary values into b",
+                         of_zeros.largest);
     HPFS_PASS(try_constant(system, 1, &of_ones));
     /* The operator may have changed since its gain was measured. */
     if (krylov->gain > 0 && of_ones.largest > 1e4 * rounding * krylov->gain)
@@ -203,9 +207,9 @@ hpf_status hpf_krylov_solve(hpf_krylov *krylov, hpf_array *x, const hpf_array *b
                           .vectors = &krylov->vectors,
                           .operand = x,
                           .epsilon = type == HPF_FLOAT ? FLT_EPSILON : DBL_EPSILON};
-    hpf_status status = hpfs_progress_start(&system.progress, krylov->context, __func__,
-                                            check_arrays(krylov, x, b), options, type,
-                                            MOST_ITERATIONS);
+    hpf_status status =
+        hpfs_progress_start(&system.progress, krylov->context, __func__, check_arrays(krylov, x, b),
+                            options, type, MOST_ITERATIONS);
 
     if (status == HPF_SUCCESS) {
         krylov->is_running = true;

@@ -21,9 +21,9 @@ static hpf_status call_back(hpf_linear_operator function, const char *what, hpf_
                             hpf_array *in, void *argument)
 {
     const hpf_status status = function(out, in, argument);
-    return status == HPF_SUCCESS ? status
-                                 : HPFS_FAIL(status, "the %s failed; the last error was: %s", what,
-                                             hpf_last_error());
+    return status == HPF_SUCCESS
+               ? status
+               : HPFS_FAIL(status, "the %s failed; the last error was: %s", what, hpf_last_error());
 }
 
 hpf_status hpfs_apply(const hpfs_system *system, hpfs_vector out, hpfs_vector in)
@@ -44,8 +44,8 @@ static hpf_status apply_both(const hpfs_system *system, hpfs_vector out, hpfs_ve
     hpf_array *in = system->vectors->array[*vector], *z = system->vectors->array[HPFS_Z];
 
     if (options->multigrid)
-        HPFS_PASS(
-            hpfs_multigrid_precondition(options->multigrid, z, in, size, options->method == HPF_CG));
+        HPFS_PASS(hpfs_multigrid_precondition(options->multigrid, z, in, size,
+                                              options->method == HPF_CG));
     else if (options->precondition)
         HPFS_PASS(call_back(options->precondition, "preconditioner", z, in, options->argument));
     if (is_preconditioned(options))
@@ -75,8 +75,9 @@ static hpf_status check_finite(int count, const double products[])
 {
     for (int n = 0; n < count; n++)
         if (!isfinite(products[n]))
-            return HPFS_FAIL(HPF_ERR_NUMERIC, "the operator or the preconditioner gave a value that "
-                                              "is not finite, or the method diverged");
+            return HPFS_FAIL(HPF_ERR_NUMERIC,
+                             "the operator or the preconditioner gave a value that "
+                             "is not finite, or the method diverged");
     return HPF_SUCCESS;
 }
 
@@ -131,9 +132,8 @@ static hpf_status run_bicgstab(hpfs_system *system, double first, bool *broke_do
         hpfs_vector z = HPFS_P;
         double lead[3], dot[5];
         HPFS_PASS(apply_both(system, HPFS_Q, &z, norm));
-        HPFS_PASS(hpfs_dot(
-            vectors, 3,
-            (hpfs_vector[]){shadow, HPFS_R, shadow, HPFS_Q, HPFS_Q, HPFS_Q}, lead));
+        HPFS_PASS(hpfs_dot(vectors, 3,
+                           (hpfs_vector[]){shadow, HPFS_R, shadow, HPFS_Q, HPFS_Q, HPFS_Q}, lead));
         HPFS_PASS(check_finite(3, lead));
         const double alpha = lead[0] / lead[1];
         /* So long a step would bury the residual in rounding. */
@@ -154,7 +154,8 @@ static hpf_status run_bicgstab(hpfs_system *system, double first, bool *broke_do
         if (sqrt(rr) <= system->progress.target || (*broke_down = ww == 0))
             break;
         /* The step that minimises the residual is too short to keep the coefficients accurate if w
-         * is nearly orthogonal to r, as with strong advection (Sleijpen and van der Vorst, 1995). */
+         * is nearly orthogonal to r, as with strong advection (Sleijpen and van der Vorst, 1995).
+         */
         const double omega = copysign(fmax(fabs(wr) / ww, 0.7 * sqrt(rr / ww)), wr);
         const double beta = (dot[3] - omega * dot[4]) / (lead[1] * omega);
         HPFS_PASS(hpfs_vectors_run(vectors, vectors->kernels->stabilised_step, 6,
@@ -191,7 +192,8 @@ hpf_status hpfs_iterate(hpfs_system *system)
         const bool has_time = progress->result.iterations < progress->options.most_iterations;
         HPFS_PASS(hpfs_progress_judge(progress, norm, has_time && !broke_down && setbacks > 1));
         if (!progress->done && broke_down && setbacks > (is_cg ? 0 : 3))
-            return HPFS_FAIL(HPF_ERR_NUMERIC, "breakdown after %d iterations, at a relative "
+            return HPFS_FAIL(HPF_ERR_NUMERIC,
+                             "breakdown after %d iterations, at a relative "
                              "residual of %.3g: %s",
                              progress->result.iterations, progress->result.residual,
                              is_cg ? "CG needs a symmetric, definite operator; try HPF_BICGSTAB"

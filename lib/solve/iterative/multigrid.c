@@ -74,12 +74,13 @@ static hpf_status describe_domain(const hpf_array *like, const hpf_multigrid_opt
 /* Ranks with different axes would build different hierarchies. */
 static hpf_status agree_on_domain(const hpfs_domain *domain)
 {
-    const hpf_index same[] = {domain->least_points,        domain->has_dirichlet,
-                              domain->cell_centred[0],     domain->cell_centred[1],
-                              domain->cell_centred[2],     domain->points[0].periodic,
-                              domain->points[1].periodic,  domain->points[2].periodic};
+    const hpf_index same[] = {domain->least_points,       domain->has_dirichlet,
+                              domain->cell_centred[0],    domain->cell_centred[1],
+                              domain->cell_centred[2],    domain->points[0].periodic,
+                              domain->points[1].periodic, domain->points[2].periodic};
 
-    HPFS_PASS(hpf_agree_on(domain->context, "hpf_multigrid_create", HPF_SUCCESS, same, sizeof same));
+    HPFS_PASS(
+        hpf_agree_on(domain->context, "hpf_multigrid_create", HPF_SUCCESS, same, sizeof same));
     for (int d = 0; d < HPF_GRID_DIMS; d++)
         HPFS_PASS(hpf_agree_on(domain->context, "hpf_multigrid_create", HPF_SUCCESS,
                                domain->points[d].gap - 1,
@@ -230,9 +231,9 @@ static hpf_status judge_solution(const hpfs_hierarchy *h, double weight, hpfs_pr
     const hpfs_stencil_argument terms = {h->plain.has_middle, h->plain.has_mass, weight};
     const double before = progress->result.residual * progress->source_norm;
     double squares = 0, term_squares = 0;
-    hpf_loop loop =
-        hpfs_operator_loop(&h->a, h->domain->kernels->true_residual, &terms,
-                           (hpf_use)HPF_WRITES(h->finest->f), h->b, h->x, "multigrid true residual");
+    hpf_loop loop = hpfs_operator_loop(&h->a, h->domain->kernels->true_residual, &terms,
+                                       (hpf_use)HPF_WRITES(h->finest->f), h->b, h->x,
+                                       "multigrid true residual");
 
     loop.reduction[0] = (hpf_scalars){.data = &squares, .type = HPF_DOUBLE, .op = HPF_SUM};
     loop.reduction[1] = (hpf_scalars){.data = &term_squares, .type = HPF_DOUBLE, .op = HPF_SUM};
@@ -248,9 +249,9 @@ static hpf_status improve_solution(const hpfs_hierarchy *h, double weight,
     const hpfs_level *finest = h->finest;
     hpfs_products products = {0};
     double *const sums[] = {&products.zr, &products.pr, &products.zaz, &products.paz};
-    hpf_loop loop = hpfs_operator_loop(&finest->a, kernels->measure, &h->plain,
-                                       (hpf_use)HPF_READS(h->p), finest->f, finest->u,
-                                       "multigrid products");
+    hpf_loop loop =
+        hpfs_operator_loop(&finest->a, kernels->measure, &h->plain, (hpf_use)HPF_READS(h->p),
+                           finest->f, finest->u, "multigrid products");
 
     for (size_t n = 0; n < sizeof sums / sizeof *sums; n++)
         loop.reduction[n] = (hpf_scalars){.data = sums[n], .type = HPF_DOUBLE, .op = HPF_SUM};

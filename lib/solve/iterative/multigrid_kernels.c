@@ -280,8 +280,8 @@ HPFS_KERNEL(set_faces)
               y = on.dim == 1 ? HPFS_INVERSE_GAP : HPFS_WIDTH,
               z = on.dim == 2 ? HPFS_INVERSE_GAP : HPFS_WIDTH;
     HPF_FOR_REDUCE(box, (i, j, k), ((MAX, double, bad)), {
-        const double shape =
-            entry_at(geometry, i, x) * (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
+        const double shape = entry_at(geometry, i, x) *
+                             (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
         const double value = on.source == HPFS_BETA_AT_POINTS
                                  ? harmonic_mean(on, beta, geometry, i, j, k)
                              : on.source == HPFS_BETA_ON_FACES && shape > 0 ? DOUBLE(wide)

@@ -97,7 +97,8 @@ void hpfs_partition_gather(hpfs_partition *partition, hpf_index least)
     const hpf_index *extent = partition->extent, points = extent[0] * extent[1] * extent[2];
     int *parts = partition->parts;
 
-    while (hpfs_partition_ranks(partition) > 1 && points / hpfs_partition_ranks(partition) < least) {
+    while (hpfs_partition_ranks(partition) > 1 &&
+           points / hpfs_partition_ranks(partition) < least) {
         int thinnest = -1;
         for (int d = 0; d < HPF_GRID_DIMS; d++)
             if (parts[d] > 1 &&

@@ -37,9 +37,9 @@ static hpf_status make_anchor(hpfs_vectors *vectors, hpf_context *context, hpf_m
     hpf_map *everywhere = NULL;
 
     HPFS_PASS(hpf_map_create(context, 1, &(hpf_bounds){0, 0}, "(*)", &everywhere));
-    const hpf_status status =
-        hpf_array_create(everywhere, HPF_INT32, &(hpf_array_options){.name = "vectors", .memory = memory},
-                         &vectors->anchor);
+    const hpf_status status = hpf_array_create(
+        everywhere, HPF_INT32, &(hpf_array_options){.name = "vectors", .memory = memory},
+        &vectors->anchor);
     hpf_map_destroy(&everywhere);
     return status;
 }
@@ -47,8 +47,8 @@ static hpf_status make_anchor(hpfs_vectors *vectors, hpf_context *context, hpf_m
 hpf_status hpfs_vectors_create(hpfs_vectors *vectors, const hpf_array *like, unsigned wanted)
 {
     static const char *const names[HPFS_VECTORS] = {
-        "Krylov solution", "Krylov right-hand side",  "Krylov residual",
-        "Krylov direction", "Krylov image of direction", "Krylov image",
+        "Krylov solution",       "Krylov right-hand side",    "Krylov residual",
+        "Krylov direction",      "Krylov image of direction", "Krylov image",
         "Krylov preconditioned", "Krylov shadow residual"};
     const hpf_map *map = hpf_array_map(like);
     const hpf_map_info info = hpf_map_inquire(map);
@@ -88,7 +88,8 @@ static hpf_status run(const hpfs_vectors *vectors, hpf_loop *loop, int count,
 
     with->first = vectors->first;
     for (int n = 0; n < 2 * HPFS_MOST_PRODUCTS; n++)
-        with->vector[n] = n < count ? hpf_array_access(vectors->array[list[n]]).data : *with->vector;
+        with->vector[n] =
+            n < count ? hpf_array_access(vectors->array[list[n]]).data : *with->vector;
     loop->home = vectors->rows;
     loop->use[0] = (hpf_use)HPF_READS_AT(vectors->anchor, "*");
     loop->name = stored ? "Krylov update" : "Krylov products";
@@ -118,7 +119,8 @@ hpf_status hpfs_dot(const hpfs_vectors *vectors, int count, const hpfs_vector pa
                     double products[])
 {
     double sums[HPFS_MOST_PRODUCTS] = {0};
-    hpf_loop loop = {.kernel = vectors->kernels->products, .argument = &(hpfs_vector_argument){.first = 0}};
+    hpf_loop loop = {.kernel = vectors->kernels->products,
+                     .argument = &(hpfs_vector_argument){.first = 0}};
 
     for (int n = 0; n < HPFS_MOST_PRODUCTS; n++)
         loop.reduction[n] = (hpf_scalars){.data = &sums[n], .type = HPF_DOUBLE, .op = HPF_SUM};
