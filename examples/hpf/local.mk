@@ -26,3 +26,25 @@ noinst_SCRIPTS = $(HPF_SHORT_EXAMPLES) examples/hpf/implosion/implosion
 CLEANFILES += $(noinst_SCRIPTS) examples/hpf/implosion/*.mod examples/hpf/implosion/*.hpfmod
 TESTS += test/fc/examples.sh
 endif
+
+EXTRA_DIST += examples/hpf/himeno.f90 test/device/translated.sh
+if HAVE_FORTRAN
+HPF_SHORT_EXAMPLES += examples/hpf/himeno
+examples/hpf/himeno: examples/hpf/himeno.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+
+# The same sources for a GPU.
+TESTS += test/device/translated.sh
+if HAVE_OFFLOAD
+HPF_FOR_GPU = test/device/himeno-hpf-openacc test/device/himeno-hpf-target \
+	test/device/implosion-hpf-openacc
+check_SCRIPTS = $(HPF_FOR_GPU)
+CLEANFILES += $(HPF_FOR_GPU) test/device/*.hpfmod
+test/device/himeno-hpf-openacc: examples/hpf/himeno.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) --nest=openacc $(srcdir)/examples/hpf/himeno.f90
+test/device/himeno-hpf-target: examples/hpf/himeno.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) --nest=target $(srcdir)/examples/hpf/himeno.f90
+test/device/implosion-hpf-openacc: $(HPF_IMPLOSION) $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) --nest=openacc $(HPF_IMPLOSION)
+endif
+endif

@@ -53,6 +53,7 @@ typedef enum {
 } hpff_operation;
 
 enum {
+    HPFF_NARROW_DIMS = 3, /* whose strides a nest for a GPU takes as 32-bit integers */
     HPFF_MOST_USES = 32,
     HPFF_MOST_REDUCTIONS = 8,
     HPFF_MOST_TERMS = 64,

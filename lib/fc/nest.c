@@ -16,7 +16,7 @@ void hpff_nest(const char *name, intptr_t body, bool one_thread)
     nest.name = name;
     nest.body = (void (*)(void))body; /* NOLINT(performance-no-int-to-ptr): Fortran's LOC */
     nest.one_thread = one_thread;
-    nest.on_device = false;
+    nest.on_device = nest.is_offloaded = false;
     nest.loops = nest.uses = nest.arguments = nest.integers = nest.reductions = nest.offsets = 0;
     nest.local_bytes = 0;
 }
@@ -39,6 +39,7 @@ hpf_index hpff_offload(intptr_t choose)
 {
     hpf_index on_gpu = 0;
 
+    nest.is_offloaded = true;
     nest.on_device = hpffi_open_device(choose, &on_gpu);
     return on_gpu;
 }

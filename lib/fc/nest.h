@@ -58,6 +58,7 @@ typedef struct {
     const char *name;
     void (*body)(void);
     bool one_thread, on_device;
+    bool is_offloaded; /* its body has directives for a GPU, even if there is none */
     int loops, uses, arguments, integers, reductions, offsets;
     size_t local_bytes;
     hpffi_loop loop[HPF_MAX_DIMS];

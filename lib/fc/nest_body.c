@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STACK_BYTES = 1024 };
+enum { STACK_BYTES = 1024, MOST_OFFLOADED_CELLS = 1 << 30 };
 
 /* A body takes only addresses, and on every system that we run on the caller removes them, so one
  * prototype serves all bodies with no more arguments than it has. */
@@ -74,6 +74,10 @@ static void *shape_field(const hpffi_nest *nest, const hpffi_use *use, const hpf
         if (field->stride[d] % stride != 0 || (previous < 0 && field->stride[d] != 1 && own == 0))
             hpffi_fail("%s: the part of '%s' is not laid out as a Fortran array", nest->name,
                        use->array->name);
+        if (nest->is_offloaded && own < HPFF_NARROW_DIMS && field->stride[d] > INT32_MAX)
+            hpffi_fail("%s: in a nest for a GPU, a plane of the part of '%s' must have under 2^31 "
+                       "elements",
+                       nest->name, use->array->name);
         const int wide = previous < 0 ? 0 : previous;
         if (own > 0)
             bounds[2 * wide + 1] = bounds[2 * (ptrdiff_t)wide] + field->stride[d] / stride - 1;
@@ -83,7 +87,7 @@ static void *shape_field(const hpffi_nest *nest, const hpffi_use *use, const hpf
     return (char *)field->base + at * (ptrdiff_t)field->element_size;
 }
 
-void hpffi_nest_kernel(const hpf_box *box)
+static void run_box(const hpf_box *box)
 {
     const hpffi_nest *nest = box->argument;
     hpf_index integers[HPFFI_MOST_INTEGERS], last[HPF_MAX_DIMS];
@@ -126,4 +130,26 @@ void hpffi_nest_kernel(const hpf_box *box)
         hpffi_results_end_box(nest, box, locals);
     if (locals != on_stack)
         free(locals);
+}
+
+/* gcc counts the iterations of collapsed loops in the type of their indices. */
+void hpffi_nest_kernel(const hpf_box *box)
+{
+    const hpffi_nest *nest = box->argument;
+    double cells = 1;
+    int cut = -1;
+
+    for (int d = 0; d < box->ndims && nest->is_offloaded; d++)
+        cells *= (double)(box->hi[d] - box->lo[d] + 1);
+    for (int l = 0; l < nest->loops && cells > MOST_OFFLOADED_CELLS && cut < 0; l++)
+        cut = box->lo[nest->loop[l].dim] < box->hi[nest->loop[l].dim] ? nest->loop[l].dim : -1;
+    if (cut < 0) {
+        run_box(box);
+        return;
+    }
+    hpf_box halves[] = {*box, *box};
+    halves[0].hi[cut] = box->lo[cut] + (box->hi[cut] - box->lo[cut]) / 2;
+    halves[1].lo[cut] = halves[0].hi[cut] + 1;
+    hpffi_nest_kernel(&halves[0]);
+    hpffi_nest_kernel(&halves[1]);
 }

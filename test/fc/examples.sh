@@ -15,6 +15,12 @@ done
 sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/heat.f90" ||
     fail "the README shows another program"
 
+run 3 "$built/himeno" XS 3
+expect gosa 6.2297964145e-03 1e-9
+run 2 "$built/himeno" XS 3 varied
+expect gosa 8.8466188e+01 1e-7
+expect pressure_sum 2.9183299e+04 1e-7
+
 sources=("$srcdir"/examples/hpf/implosion/{scheme,flow,capsule,checks,implosion}.f90)
 [ "$(cat "${sources[@]}" | grep -ci '^ *!HPF')" -le 12 ] || fail "the implosion has too many directives"
 "$MPIFC" -std=f2018 -Wall -Wextra -Werror "${sources[@]}" -o serial

@@ -9,3 +9,8 @@ if HAVE_FORTRAN
 TESTS += test/fc/command.sh test/fc/errors.sh
 endif
 EXTRA_DIST += test/fc/command.sh test/fc/errors.sh test/fc/project
+
+if HAVE_FORTRAN
+TESTS += test/fc/sets.sh
+endif
+EXTRA_DIST += test/fc/sets.sh test/fc/sets

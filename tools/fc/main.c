@@ -39,8 +39,8 @@ typedef struct {
 
 static word_list command, preprocessing, folders;
 static bool emits, compiles = true, links = true, has_inputs;
-static bool prints_nest;
-static const char *listing, *form, *preprocesses, *nest = "serial";
+static bool prints_nest, asks_for_openacc;
+static const char *listing, *form, *preprocesses, *nest;
 
 static _Noreturn void refuse(const char *what, const char *word)
 {
@@ -76,6 +76,8 @@ static bool take_own_option(const char *word)
         settings.serial = true;
     } else if (starts_with(word, "--nest=") && word[strlen("--nest=")]) {
         nest = word + strlen("--nest=");
+    } else if (same(word, "-xacc")) {
+        asks_for_openacc = true;
     } else if (same(word, "--print-nest")) {
         prints_nest = true;
     } else if (starts_with(word, "--nest") || starts_with(word, "--fallback") ||
@@ -115,6 +117,7 @@ static void note_compiler_option(const char *word, const char *value)
     if (word[1] && strchr("IDU", word[1]))
         add(&preprocessing, format("-%c%s", word[1], value));
     links &= !is_among(word, "-c -S -E -fsyntax-only");
+    asks_for_openacc |= same(word, "-fopenacc");
     settings.quiet |= same(word, "-w");
     settings.integer_kind = same(word, "-fdefault-integer-8") ? 8 : settings.integer_kind;
     settings.real_kind = same(word, "-fdefault-real-8") ? 8 : settings.real_kind;
@@ -248,7 +251,10 @@ int main(int argc, char **argv)
     settings.include_folders = folders.word;
     if (setjmp(on_failure))
         return 1;
-    load_template(settings.serial ? "serial" : nest);
+    load_template(settings.serial    ? "serial"
+                  : nest             ? nest
+                  : asks_for_openacc ? "openacc"
+                                     : "serial");
     if (prints_nest) {
         FOR_EACH(const char, line, directive_set.source->lines)
             puts(line);

@@ -20,3 +20,10 @@ CLEANFILES += bench/src/himeno/by_hand_cuda.o
 bench/src/himeno/by_hand_cuda.o: bench/src/himeno/by_hand_cuda.cu \
 		bench/src/himeno/by_hand_cuda.h examples/himeno/problem.h
 	$(AM_V_GEN)$(COMPILE_CUDA) -I$(srcdir)/bench $(srcdir)/bench/src/himeno/by_hand_cuda.cu
+
+# The baseline of examples/hpf/himeno.f90 under --nest=openacc. It is built on request.
+EXTRA_DIST += bench/src/himeno/by_hand_openacc.F90
+CLEANFILES += bench/himeno-openacc bench/*.mod
+bench/himeno-openacc: bench/src/himeno/by_hand_openacc.F90
+	$(AM_V_GEN)$(MKDIR_P) bench && $(MPIFC) -O3 -fopenacc -fno-stack-protector $(OFFLOAD_FLAGS) \
+		-ffree-line-length-none -Jbench -o $@ $(srcdir)/bench/src/himeno/by_hand_openacc.F90

@@ -16,6 +16,8 @@ typedef struct {
 
 /* Before the nest is changed. */
 surroundings find_surroundings(const nest *n);
+/* The list that a variable goes in; PLACEHOLDERS if it needs none. */
+placeholder clause_of(const surroundings *s, const variable *v);
 /* Add to a nest's note in the listing where it runs. */
 void note_surroundings(const surroundings *s, outcome what, const char *message);
 /* A call that tells the runtime that the nest is for a GPU, and gives 1 if it runs on one. */

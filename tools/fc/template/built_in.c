@@ -4,7 +4,8 @@
 /* gcc's tables of offloaded code are not position-independent, and a GPU lacks the guards that some
  * systems turn on. */
 #define OFFLOAD                                                                                    \
-    "-no-pie -fno-stack-protector -fcf-protection=none -foffload-options=nvptx-none=-misa=sm_75\n" \
+    "-fcray-pointer -no-pie -fno-stack-protector -fcf-protection=none\n"                           \
+    "-foffload-options=nvptx-none=-misa=sm_75 "                                                    \
     "-foffload-options=-lgfortran -foffload-options=-lm -foffload-options=-latomic\n"
 
 static const char serial[] = "[nest]\n"
@@ -24,13 +25,21 @@ static const char openmp[] =
     "!$omp parallel do private({private}) reduction({reductions})\n"
     "{loops}\n";
 
-/* With gcc 12, deviceptr() of an array whose size varies fails in the second run of a region. */
+/* With gcc 12, deviceptr() of an array whose size varies fails in the second run of a region. Its
+ * gangs add up a reduction one at a time, so its own number of them is too large. */
+#define ACC_CLAUSES                                                                                \
+    " num_gangs(1024) num_workers(8) if({on_device}) &\n"                                          \
+    "!$acc firstprivate({addresses}) copyin({read}) copy({changed}) reduction({reductions})"
+
 static const char openacc[] =
     "[options]\n"
-    "-fopenacc -fcray-pointer " OFFLOAD "[nest]\n"
-    "!$acc parallel loop gang worker vector collapse({depth}) if({on_device}) &\n"
-    "!$acc firstprivate({addresses}) copyin({read}) copy({changed}) private({private}) "
-    "reduction({reductions})\n"
+    "-fopenacc " OFFLOAD "[nest]\n"
+    "!$acc parallel loop gang worker collapse({depth-1})" ACC_CLAUSES "\n"
+    "{outer loops}\n"
+    "!$acc loop vector private({private}) reduction({reductions})\n"
+    "{inner loop}\n"
+    "[nest 2]\n"
+    "!$acc parallel loop gang worker vector collapse({depth})" ACC_CLAUSES " private({private})\n"
     "{loops}\n"
     "[routine]\n"
     "!$acc routine seq\n"
@@ -42,16 +51,21 @@ static const char openacc[] =
     "{on_device} = acc_on_device(acc_device_nvidia)\n"
     "!$acc end parallel\n";
 
+#define TARGET_CLAUSES                                                                             \
+    " if(target: {on_device}) firstprivate({addresses}) &\n"                                       \
+    "!$omp private({indices}) private({private}) map(to: {read}) map(tofrom: {changed}) "          \
+    "reduction({reductions})\n"
+
 static const char target[] =
     "[options]\n"
     "-fopenmp " OFFLOAD "[threads]\n"
     "own\n"
     "[nest]\n"
-    "!$omp target teams distribute parallel do simd collapse({depth}) if(target: {on_device}) &\n"
-    "!$omp is_device_ptr({arrays}) map(to: {read}) map(tofrom: {changed}) private({indices}) "
-    "private({private}) "
-    "reduction({reductions})\n"
-    "{loops}\n"
+    "!$omp target teams distribute parallel do collapse({depth-1})" TARGET_CLAUSES "{outer loops}\n"
+    "!$omp simd private({private}) reduction({reductions})\n"
+    "{inner loop}\n"
+    "[nest 1]\n"
+    "!$omp target teams distribute parallel do simd" TARGET_CLAUSES "{loops}\n"
     "[routine]\n"
     "!$omp declare target\n"
     "[device]\n"

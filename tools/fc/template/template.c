@@ -11,10 +11,10 @@ static const char *const placeholders[PLACEHOLDERS] = {
     "{depth}",     "{depth-1}", "{indices}", "{private}",   "{reductions}", "{arrays}",
     "{addresses}", "{read}",    "{changed}", "{on_device}", "{gpu}"};
 
-typedef enum { OPTIONS, THREADS, NEST, SINGLE_LOOP, ROUTINE, DEVICE, SECTIONS } section;
+typedef enum { OPTIONS, THREADS, NEST, SHALLOW, ROUTINE, DEVICE, SECTIONS } section;
 
 static const char *const headings[SECTIONS] = {"[options]", "[threads]", "[nest]",
-                                               "[nest1]",   "[routine]", "[device]"};
+                                               "[nestN]",   "[routine]", "[device]"};
 
 typedef struct {
     position at, heading[SECTIONS];
@@ -59,14 +59,14 @@ static const char *checked_line(reader *r, const char *line)
         const int which = position_among(name, placeholders, PLACEHOLDERS);
         const position at = {r->at.file, r->at.line, (int)(open - whole) + 1};
         if (is_among(name, "{loops} {outerloops} {innerloop}"))
-            fail(at, "%.*s needs a line of its own, under [nest] or [nest 1]", (int)length, open);
+            fail(at, "%.*s needs a line of its own, under [nest] or [nest N]", (int)length, open);
         if (which == PLACEHOLDERS)
             fail(at, "expected {depth}, {depth-1}, {indices}, {private}, {reductions}, {arrays}, "
                      "{addresses}, {read}, {changed}, {on_device} or {gpu}");
         if (r->in == DEVICE ? which < FILL_ON_DEVICE : r->in == ROUTINE || which == FILL_GPU)
             fail(at, "%s has no value in this section", name);
-        if (r->in == NEST || r->in == SINGLE_LOOP)
-            directive_set.form[r->in == SINGLE_LOOP].has[which] = true;
+        if (r->in == NEST || r->in == SHALLOW)
+            directive_set.form[r->in == SHALLOW].has[which] = true;
         text_add(&result, "%.*s%s", (int)(open - line), line, name);
     }
     text_add(&result, "%s", line);
@@ -75,7 +75,7 @@ static const char *checked_line(reader *r, const char *line)
 
 static void read_nest_line(reader *r, const char *line, const char *word)
 {
-    nest_form *form = &directive_set.form[r->in == SINGLE_LOOP];
+    nest_form *form = &directive_set.form[r->in == SHALLOW];
     const bool is_inner = same(word, "{innerloop}");
 
     if (!is_inner && !is_among(word, "{loops} {outerloops}")) {
@@ -100,13 +100,19 @@ static void read_options(const reader *r, const char *line)
 
 static void begin_section(reader *r, const char *word)
 {
-    r->in = (section)position_among(word, headings, SECTIONS);
+    const bool has_depth =
+        strncmp(word, "[nest", 5) == 0 && word[5] >= '1' && word[5] <= '9' && same(word + 6, "]");
+
+    r->in = has_depth ? SHALLOW : (section)position_among(word, headings, SECTIONS);
+    if (has_depth)
+        directive_set.shallow_depth = word[5] - '0';
     if (r->in == SECTIONS)
-        fail(r->at, "expected [options], [threads], [nest], [nest 1], [routine] or [device]");
+        fail(r->at, "expected [options], [threads], [nest], [nest N], [routine] or [device]; N is "
+                    "from 1 to 9");
     if (r->heading[r->in].file)
         fail(r->at, "this section began on line %d already", r->heading[r->in].line);
     r->heading[r->in] = r->at;
-    r->lines = &directive_set.form[r->in == SINGLE_LOOP].before;
+    r->lines = &directive_set.form[r->in == SHALLOW].before;
 }
 
 static void read_line(reader *r, const char *line)
@@ -123,7 +129,7 @@ static void read_line(reader *r, const char *line)
         directive_set.has_own_threads = same(word, "own");
     else if (r->in == THREADS)
         fail(r->at, "expected own or library");
-    else if (r->in == NEST || r->in == SINGLE_LOOP)
+    else if (r->in == NEST || r->in == SHALLOW)
         read_nest_line(r, line, word);
     else if (r->in != SECTIONS)
         list_add(r->in == ROUTINE ? &directive_set.routine : &directive_set.device,
@@ -134,14 +140,14 @@ static void read_line(reader *r, const char *line)
 
 static void check_form(const reader *r, section which)
 {
-    const nest_form *form = &directive_set.form[which == SINGLE_LOOP];
+    const nest_form *form = &directive_set.form[which == SHALLOW];
     const position at = r->heading[which];
 
     if (!at.file)
         return;
     if (!form->is_given)
         fail(at, "this section needs a line with {loops}, or {outer loops} and {inner loop}");
-    if (form->has[FILL_OUTER_DEPTH] && (which == SINGLE_LOOP || !r->heading[SINGLE_LOOP].file))
+    if (form->has[FILL_OUTER_DEPTH] && (which == SHALLOW || !r->heading[SHALLOW].file))
         fail(at, "{depth-1} would be 0 for a single loop; give [nest 1] without it");
     if (is_device_set() && form->has[FILL_ARRAYS] == form->has[FILL_ADDRESSES])
         fail(at, "with [device], a nest needs either {arrays} or {addresses}, which are the GPU's");
@@ -165,7 +171,7 @@ void read_template(const source_file *source)
     if (!r.heading[NEST].file)
         fail((position){.file = source}, "the template has no section [nest]");
     check_form(&r, NEST);
-    check_form(&r, SINGLE_LOOP);
+    check_form(&r, SHALLOW);
 }
 
 void load_template(const char *name)

@@ -31,7 +31,8 @@ typedef struct {
     const source_file *source;
     list options; /* words for the compiler */
     bool has_own_threads;
-    nest_form form[2]; /* of any depth, and of a single loop */
+    nest_form form[2]; /* of any depth, and of one up to `shallow_depth` */
+    int shallow_depth;
     list routine;
     list device; /* empty unless the nests run on a GPU */
 } nest_template;
