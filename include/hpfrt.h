@@ -41,6 +41,7 @@
 #include "hpfrt/operations.h"
 #include "hpfrt/plan.h"
 #include "hpfrt/profile.h"
+#include "hpfrt/queue.h"
 #include "hpfrt/reduce.h"
 #include "hpfrt/remap.h"
 #include "hpfrt/scalapack.h"

@@ -9,6 +9,7 @@ parts_HEADERS += include/hpfrt/array.h include/hpfrt/assign.h include/hpfrt/bind
 	include/hpfrt/sequence.h include/hpfrt/types.h
 parts_HEADERS += include/hpfrt/binned_cuda.h include/hpfrt/nest_cuda_fronts.h \
 	include/hpfrt/nest_cuda_totals.h include/hpfrt/nest_device.h
+parts_HEADERS += include/hpfrt/queue.h
 
 parts_HEADERS += include/hpfrt/series.h
 

@@ -106,6 +106,7 @@ hpf_view hpf_array_view(const hpf_array *array)
 {
     if (!array)
         return (hpf_view){0};
+    hpfi_finish_loops_on(array);
     hpfi_array_address_leaves(array);
     return array->view;
 }
@@ -120,8 +121,10 @@ hpf_view hpf_array_layout(const hpf_array *array)
 
 void *hpf_array_at(const hpf_array *array, const hpf_index index[])
 {
-    void *cell = array && index ? hpfi_array_at(array, index) : NULL;
-
+    if (!array || !index)
+        return NULL;
+    hpfi_finish_loops_on(array);
+    void *cell = hpfi_array_at(array, index);
     if (cell)
         hpfi_array_address_leaves(array);
     return cell;
@@ -137,7 +140,8 @@ hpf_status hpf_array_promise_to_mark(hpf_array *array)
 hpf_status hpf_array_mark_written(hpf_array *array)
 {
     HPFI_NEED_HANDLE(array);
-    HPFI_NAME(array->context, array->label);
+    hpfi_finish_loops_on(array);
+    HPFI_NAME_ONLY(array->context, __func__, array->label);
     return HPFI_FINISH(array->context, hpfi_array_mark(array));
 }
 

@@ -114,7 +114,7 @@ static hpf_status build(const char *call, const hpf_map *dst, const hpf_map *src
                         const hpfi_movement *movement, hpf_schedule **schedule)
 {
     hpf_context *context = dst ? dst->context : src ? src->context : NULL;
-    HPFI_RECORD_AS(context, call, NULL, HPFI_TIME_BUILDING);
+    HPFI_RECORD_LOCAL(context, call, NULL, HPFI_TIME_BUILDING);
     hpfi_schedule *made = NULL;
     hpf_status status;
 

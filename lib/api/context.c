@@ -101,6 +101,7 @@ static void free_objects(hpf_context *context)
 
 static void close_context(hpf_context *context)
 {
+    hpfi_finish_loops(context); /* of a task that ends with its parent */
     for (hpfi_link *link = context->tasks.next; link != &context->tasks;) {
         hpf_context *task = HPFI_MEMBER(link, hpf_context, link);
         link = link->next;
@@ -114,6 +115,7 @@ static void close_context(hpf_context *context)
     hpfi_runtime_close(&context->runtime);
     hpfi_list_remove(&context->link);
     hpfi_template_release(&context->home);
+    free(context->queue);
     free(context);
 }
 

@@ -56,7 +56,7 @@ hpf_status hpf_device_stream(hpf_context *context, void **stream)
 hpf_status hpf_device_wait(hpf_context *context)
 {
     HPFI_NEED_HANDLE(context);
-    HPFI_RECORD(context, NULL, HPFI_TIME_WAITING);
+    HPFI_RECORD_LOCAL(context, __func__, NULL, HPFI_TIME_WAITING);
     hpfi_device *device = context->runtime.group.device;
     return HPFI_FINISH(context, device ? hpfi_device_wait(device) : HPF_SUCCESS);
 }

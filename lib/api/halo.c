@@ -71,7 +71,7 @@ hpf_status hpf_schedule_reflect(const hpf_map *map, const hpf_halo *halo, hpf_sc
 
     HPFI_CLEAR(schedule);
     HPFI_NEED_HANDLE(map);
-    HPFI_RECORD(map->context, NULL, HPFI_TIME_BUILDING);
+    HPFI_RECORD_LOCAL(map->context, __func__, NULL, HPFI_TIME_BUILDING);
     const hpf_status status = hpfi_request_from_halo(map->map, halo, NULL, "the map", &request);
     return HPFI_FINISH(map->context, schedule_for(map, status, &request, schedule));
 }
@@ -83,7 +83,7 @@ hpf_status hpf_schedule_stencil(const hpf_map *map, const hpf_stencil *stencil,
 
     HPFI_CLEAR(schedule);
     HPFI_NEED_HANDLE(map);
-    HPFI_RECORD(map->context, NULL, HPFI_TIME_BUILDING);
+    HPFI_RECORD_LOCAL(map->context, __func__, NULL, HPFI_TIME_BUILDING);
     const hpf_status status =
         stencil ? hpfi_request_from_stencil(map->map, stencil, "the map", &request)
                 : HPFI_NOT_NULL(stencil);

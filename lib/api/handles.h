@@ -17,6 +17,9 @@ struct hpf_context {
     hpf_error_mode errors;
     int regions;                    /* that are open */
     struct hpfi_reporter *reporter; /* NULL unless a report or a trace is asked for */
+    struct hpfi_queue *queue;       /* NULL until a loop might be deferred */
+    bool loops_wait;                /* in it, and are not being run */
+    double queue_credit;
     /* Of a task: its parent, its place among that one's tasks, and the grid of its ranks there. */
     hpf_context *parent;
     hpfi_link link;
@@ -58,10 +61,32 @@ hpf_status hpfi_context_open(MPI_Comm comm, const hpf_context_options *options, 
                              hpf_context **context);
 void hpfi_end_open_regions(hpf_context *context);
 
-/* Name the rest of a public call, in case the ranks disagree. Calls that may stand for each other
- * on different ranks share a name. The context and the subject may be NULL. */
+/* Run the deferred loops, of which there are some; the second only if one of them uses the array.
+ * Collective. A failure ends the job. */
+void hpfi_drain(hpf_context *context);
+void hpfi_drain_for_array(const hpf_array *array);
+
+static inline void hpfi_finish_loops(const hpf_context *context)
+{
+    if (context && context->loops_wait)
+        hpfi_drain((hpf_context *)context);
+}
+
+/* For a call that is otherwise local, before it reaches an array's elements. */
+static inline void hpfi_finish_loops_on(const hpf_array *array)
+{
+    if (array->context && array->context->loops_wait)
+        hpfi_drain_for_array(array);
+}
+
+/* Begin a collective call: run the deferred loops, and name the rest of the call, in case the ranks
+ * disagree. Calls that may stand for each other on different ranks share a name. The context and the
+ * subject may be NULL. */
 #define HPFI_NAME(context, subject) HPFI_NAME_AS(context, __func__, subject)
 #define HPFI_NAME_AS(context, call, subject)                                                       \
+    hpfi_finish_loops(context);                                                                    \
+    HPFI_NAME_ONLY(context, call, subject)
+#define HPFI_NAME_ONLY(context, call, subject)                                                     \
     HPFI_NAME_CALL((context) != NULL, &((hpf_context *)(context))->runtime.group.history, call,    \
                    subject)
 
@@ -74,7 +99,11 @@ static inline const char *hpfi_label_of(const hpf_array *array)
  * `activity`, but for what the layers below claim. The context and the array may be NULL. */
 #define HPFI_RECORD(context, array, activity) HPFI_RECORD_AS(context, __func__, array, activity)
 #define HPFI_RECORD_AS(context, call, array, activity)                                             \
-    HPFI_NAME_AS(context, call, hpfi_label_of(array));                                             \
+    hpfi_finish_loops(context);                                                                    \
+    HPFI_RECORD_LOCAL(context, call, array, activity)
+/* For a local call, which must leave the deferred loops alone. */
+#define HPFI_RECORD_LOCAL(context, call, array, activity)                                          \
+    HPFI_NAME_ONLY(context, call, hpfi_label_of(array));                                             \
     HPFI_SCOPE((context) && HPFI_RECORDS(&(context)->runtime.group),                               \
                hpfi_call_scope(context, call, array, activity))
 hpfi_scope hpfi_call_scope(const hpf_context *context, const char *call, const hpf_array *array,

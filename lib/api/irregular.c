@@ -155,7 +155,7 @@ hpf_status hpf_schedule_irregular_halo(const hpf_array *array, hpf_schedule **sc
 
     HPFI_CLEAR(schedule);
     HPFI_NEED_HANDLE(array);
-    HPFI_RECORD(array->context, array, HPFI_TIME_BUILDING);
+    HPFI_RECORD_LOCAL(array->context, __func__, array, HPFI_TIME_BUILDING);
     const hpf_array_options *options = &array->options;
     const hpf_status status =
         options->irregular_halo

@@ -7,3 +7,4 @@ lib_libcore_la_SOURCES += lib/api/array.c lib/api/assign.c lib/api/binding.c lib
 lib_libcore_la_SOURCES += lib/api/extension.c
 parts_HEADERS += include/hpfrt/extension.h
 lib_libcore_la_SOURCES += lib/api/series.c
+lib_libcore_la_SOURCES += lib/api/queue.c

@@ -27,21 +27,29 @@ hpf_status hpfi_loop_unwrap(const hpf_context *context, const hpf_loop *loop, co
     return HPFI_NOT_NULL(loop->kernel);
 }
 
+hpf_status hpfi_loop_run_now(hpf_context *context, hpf_status status, const hpf_loop *loop,
+                             const hpfi_map *home, const hpfi_deferral *deferral)
+{
+    HPFI_NAME_AS(context, "hpf_loop_run",
+                 loop->name ? loop->name : hpfi_label_of(loop->use[0].array));
+    HPFI_SCOPE(context && HPFI_RECORDS(&context->runtime.group),
+               hpfi_loop_scope(&context->runtime.group, loop->name, loop->kernel));
+    if (context) {
+        context->runtime.group.loop_calls++;
+        status = deferral ? hpfi_queue_run_now(context->queue, deferral)
+                          : hpfi_cached_loop_run(&context->runtime, status, loop, home);
+    }
+    return hpfi_loop_blame(loop->name, loop->kernel, status);
+}
+
 hpf_status hpf_loop_run(const hpf_loop *loop)
 {
     const hpfi_map *home = NULL;
 
     HPFI_NEED_HANDLE(loop);
     hpf_context *context = hpfi_loop_context(loop);
-    HPFI_NAME(context, loop->name ? loop->name : hpfi_label_of(loop->use[0].array));
-    HPFI_SCOPE(context && HPFI_RECORDS(&context->runtime.group),
-               hpfi_loop_scope(&context->runtime.group, loop->name, loop->kernel));
-    hpf_status status = hpfi_loop_unwrap(context, loop, &home);
-    if (context) {
-        context->runtime.group.loop_calls++;
-        status = hpfi_cached_loop_run(&context->runtime, status, loop, home);
-    }
-    return HPFI_FINISH(context, hpfi_loop_blame(loop->name, loop->kernel, status));
+    const hpf_status status = hpfi_loop_unwrap(context, loop, &home);
+    return HPFI_FINISH(context, hpfi_loop_run_now(context, status, loop, home, NULL));
 }
 
 hpf_status hpf_array_set_boundary(hpf_array *array, int dim, hpf_side side,
@@ -71,6 +79,7 @@ hpf_field hpf_array_field(const hpf_array *array)
     for (int d = 0; consecutive && d < array->map->ndims; d++)
         consecutive = array->map->dim[d].contiguous;
     if (consecutive) {
+        hpfi_finish_loops_on(array);
         hpfi_array_address_leaves(array);
         hpfi_field_of(array, &field);
     }

@@ -48,6 +48,7 @@ hpf_status hpfi_settings_read(hpfi_settings *settings)
     settings->has_tune_file = tune_file && *tune_file;
     HPFI_PASS(read_choice("HPFRT_TUNE", "0|1", &settings->tune));
     HPFI_PASS(read_count("HPFRT_TILE_CACHE", 1 << 20, &settings->tile_cache));
+    HPFI_PASS(read_choice("HPFRT_QUEUE", "auto|off|all", &settings->queue));
     HPFI_PASS(read_choice("HPFRT_TRANSPORT", "auto|direct|mailbox|mpi", &settings->transport));
     HPFI_PASS(read_choice("HPFRT_WAIT", "poll|block", &settings->block));
     HPFI_PASS(read_choice("HPFRT_REPRODUCIBLE", "0|1", &settings->reproducible));

@@ -9,6 +9,9 @@ typedef enum { HPFI_AUTO, HPFI_DIRECT, HPFI_MAILBOX, HPFI_MPI } hpfi_transport;
 
 typedef enum { HPFI_ASK_MPI, HPFI_NOT_AWARE, HPFI_AWARE } hpfi_awareness;
 
+/* With HPFI_QUEUE_ALL, deferred loops wait and are tiled whether or not that pays. */
+typedef enum { HPFI_QUEUE_AUTO, HPFI_QUEUE_OFF, HPFI_QUEUE_ALL } hpfi_queue_use;
+
 #define HPFI_TUNE_FILE "HPFRT_TUNE_FILE"
 
 /* All are ints, and all ranks have the same. */
@@ -22,6 +25,7 @@ typedef struct {
     int tune;            /* measure the choices of plans and sequences */
     int has_tune_file;
     int tile_cache; /* KiB for the tiles of each thread; 0: ask the processor */
+    int queue;      /* hpfi_queue_use */
 } hpfi_settings;
 
 hpf_status hpfi_settings_read(hpfi_settings *settings);

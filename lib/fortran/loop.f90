@@ -1,5 +1,5 @@
-! Loops, sequences and boundaries: see hpfrt/{loop,sequence,boundary,box}.h. A loop's fields and
-! reductions count from 1.
+! Loops, sequences and boundaries: see hpfrt/{loop,sequence,queue,boundary,box}.h. A loop's fields
+! and reductions count from 1.
 module hpfrt_loops
   use hpfrt_reductions, only: hpf_scalars
   use hpfrt_support
@@ -9,7 +9,7 @@ module hpfrt_loops
       hpf_loop, hpf_loop_run, hpf_sequence, &
       hpf_sequence_create, hpf_sequence_run, hpf_sequence_inquire, hpf_sequence_destroy, &
       hpf_array_set_boundary, hpf_boundary_fill, hpf_partial_init, hpf_partial_add, hpf_box_wait, &
-      hpf_partial_locates, hpf_box_abort
+      hpf_partial_locates, hpf_box_abort, hpf_loop_defer, hpf_queue_drain, hpf_queue_inquire
   ! For typed.inc alone.
   public :: field_of
 
@@ -192,6 +192,42 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     call finish(c_loop_run(linked(loop)), stat, errmsg)
+  end subroutine
+
+  subroutine hpf_loop_defer(loop, argument_bytes, stat, errmsg)
+    type(hpf_loop), intent(in), target :: loop
+    integer(c_size_t), intent(in), optional :: argument_bytes
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
+    integer(c_size_t) :: bytes
+    o = outcome('hpf_loop_defer')
+    bytes = 0
+    if (present(argument_bytes)) then
+      bytes = argument_bytes
+    else if (c_associated(loop%c%argument)) then
+      call refuse(o, HPF_ERR_ARG, 'the loop has an argument, so give argument_bytes')
+    end if
+    if (bytes < 0) call refuse(o, HPF_ERR_ARG, 'argument_bytes is negative')
+    if (ok(o)) o%status = c_loop_defer(linked(loop), bytes, c_null_funptr)
+    call finish(o%status, stat, errmsg)
+  end subroutine
+
+  subroutine hpf_queue_drain(context, stat, errmsg)
+    type(hpf_context), intent(in) :: context
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call finish(c_queue_drain(context%handle), stat, errmsg)
+  end subroutine
+
+  subroutine hpf_queue_inquire(context, waiting, deferred, tiled)
+    type(hpf_context), intent(in) :: context
+    integer(c_int64_t), intent(out), optional :: waiting, deferred, tiled
+    type(c_queue_info) :: info
+    info = c_queue_inquire(context%handle)
+    if (present(waiting)) waiting = info%waiting
+    if (present(deferred)) deferred = info%deferred
+    if (present(tiled)) tiled = info%tiled
   end subroutine
 
   subroutine hpf_sequence_create(loops, sequence, untiled, quiet, steps_per_pass, tile, stat, &

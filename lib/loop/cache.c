@@ -84,6 +84,7 @@ done:
 typedef struct {
     const hpf_loop *declared;
     const hpfi_map *home;
+    hpfi_cached **for_tiles; /* NULL, or it receives the entry of a loop that tiles will cut */
 } loop_arguments;
 
 static void destroy_loop(void *loop)
@@ -111,11 +112,17 @@ static hpf_status prepare_loop(hpfi_cached *entry)
 
 static hpf_status run_loop(hpfi_cached *entry, const void *arguments)
 {
-    const hpf_loop *declared = ((const loop_arguments *)arguments)->declared;
+    const loop_arguments *given = arguments;
+    const hpf_loop *declared = given->declared;
+    hpfi_loop *loop = entry->other;
     const hpfi_call call = {declared->kernel, declared->argument, declared->name,
                             declared->reduction, declared->back};
 
-    return hpfi_loop_run(entry->other, &call, 0);
+    if (given->for_tiles) {
+        *given->for_tiles = entry;
+        hpfi_checks_expect_tiles(&loop->checks);
+    }
+    return hpfi_loop_run(loop, &call, 0);
 }
 
 /* Add here whatever else a loop keeps that grows with its arrays. */
@@ -141,23 +148,48 @@ static void make_loop_key(hpf_status status, const loop_arguments *loop, hpfi_ke
         hpfi_loop_add_to_key(loop->declared, loop->home, key);
 }
 
-hpf_status hpfi_cached_loop_run(hpfi_runtime *runtime, hpf_status local, const hpf_loop *declared,
-                                const hpfi_map *home)
+static hpf_status find_and_run_loop(hpfi_runtime *runtime, hpf_status local,
+                                    const loop_arguments *loop)
 {
     static const entry_kind kind = {describe_loop, prepare_loop, run_loop,
                                     loop_bytes,    has_home,     "loops"};
-    const loop_arguments loop = {declared, home};
     hpfi_key key;
 
-    make_loop_key(local, &loop, &key);
+    make_loop_key(local, loop, &key);
     /* A loop that is cached has all the shadow that it needs. */
-    if (hpfi_loop_may_grow(declared) && !key.incomplete &&
-        !hpfi_lru_find(&runtime->cache, &key, hpfi_lru_hash(&key), has_home, &loop)) {
+    if (hpfi_loop_may_grow(loop->declared) && !key.incomplete &&
+        !hpfi_lru_find(&runtime->cache, &key, hpfi_lru_hash(&key), has_home, loop)) {
         hpfi_key_free(&key);
-        HPFI_PASS(hpfi_loop_grow_shadows(&runtime->group, local, declared, home));
-        make_loop_key(local, &loop, &key);
+        HPFI_PASS(hpfi_loop_grow_shadows(&runtime->group, local, loop->declared, loop->home));
+        make_loop_key(local, loop, &key);
     }
-    return run_cached(runtime, local, &key, &kind, &loop);
+    return run_cached(runtime, local, &key, &kind, loop);
+}
+
+hpf_status hpfi_cached_loop_run(hpfi_runtime *runtime, hpf_status local, const hpf_loop *declared,
+                                const hpfi_map *home)
+{
+    return find_and_run_loop(runtime, local, &(loop_arguments){declared, home, NULL});
+}
+
+hpf_status hpfi_cached_loop_run_for_tiles(hpfi_runtime *runtime, const hpf_loop *declared,
+                                          const hpfi_map *home, hpfi_cached **entry)
+{
+    return find_and_run_loop(runtime, HPF_SUCCESS, &(loop_arguments){declared, home, entry});
+}
+
+hpf_status hpfi_cached_loop_find(hpfi_runtime *runtime, const hpf_loop *declared,
+                                 const hpfi_map *home, hpfi_cached **entry)
+{
+    const loop_arguments loop = {declared, home, NULL};
+    hpfi_key key;
+
+    make_loop_key(HPF_SUCCESS, &loop, &key);
+    const hpf_status status = key.incomplete ? HPF_ERR_NOMEM : HPF_SUCCESS;
+    *entry =
+        hpfi_cached_of(hpfi_lru_find(&runtime->cache, &key, hpfi_lru_hash(&key), has_home, &loop));
+    hpfi_key_free(&key);
+    return status;
 }
 
 typedef struct {

@@ -30,6 +30,12 @@ typedef struct {
     bool on_device; /* its arrays are, so its kernel launches the work, from one thread */
     struct hpf_device_nest device_nest;
     hpfi_checks checks;
+    /* The kernels with which it may wait in the queue, and its number there, from 1. */
+    struct {
+        hpf_kernel kernel[HPFI_PASSED_KERNELS];
+        unsigned kernels; /* so far; a new one takes the place of the oldest */
+        int64_t serial;
+    } deferrable;
     /* These depend on the arrays' boundary rules. */
     hpfi_halo_requests requests;
     hpfi_halo_region *stored[HPF_MAX_USES]; /* shadow cells that a use leaves fresh, or NULL */

@@ -10,12 +10,26 @@ enum { HPFI_NOTE_SIZE = 320 };
 typedef struct {
     hpfi_loop *loop;
     hpfi_call call;
+    /* NULL, or the calls that take the place of that one: every `calls_apart`-th, step by step. */
+    const hpfi_call *calls;
+    int calls_apart;
     bool results_unread;
     hpf_scalars results[HPF_MAX_REDUCTIONS];
     char name[HPFI_LABEL_SIZE];
     int64_t time_in_pass; /* of the first thread, if the group records */
     hpfi_dependent watch[HPF_MAX_USES];
 } hpfi_recorded;
+
+static inline const hpfi_call *hpfi_call_in_step(const hpfi_recorded *recorded, hpf_index step)
+{
+    return recorded->calls ? &recorded->calls[step * recorded->calls_apart] : &recorded->call;
+}
+
+/* What a kernel is told of the step. Calls of their own are each a run of one step. */
+static inline hpf_index hpfi_step_for_kernel(const hpfi_recorded *recorded, hpf_index step)
+{
+    return recorded->calls ? 0 : step;
+}
 
 /* A loop of a chain. One with colours is there once for each. */
 typedef struct {

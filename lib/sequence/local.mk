@@ -6,3 +6,4 @@ lib_libcore_la_SOURCES += lib/sequence/chain.c lib/sequence/chain.h lib/sequence
 	lib/sequence/tile_fills.h lib/sequence/tiles.c lib/sequence/tiles.h lib/sequence/tuning.c \
 	lib/sequence/tuning.h lib/sequence/wedge.c
 lib_libcore_la_SOURCES += lib/sequence/replay.c lib/sequence/replay.h
+lib_libcore_la_SOURCES += lib/sequence/queue.c lib/sequence/queue.h lib/sequence/queue_run.c

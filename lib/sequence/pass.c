@@ -81,6 +81,18 @@ void hpfi_pass_destroy(hpfi_pass **pass)
     *pass = NULL;
 }
 
+size_t hpfi_pass_bytes(const hpfi_pass *pass)
+{
+    if (!pass)
+        return 0;
+    size_t bytes = sizeof *pass + (size_t)pass->instances * (sizeof *pass->interior +
+                                                             sizeof *pass->lag + sizeof *pass->caller);
+    for (int l = 0; l < pass->chain->loops; l++)
+        bytes += sizeof *pass->wedge_halos + hpfi_halo_requests_bytes(&pass->wedge_halos[l]) +
+                 pass->fills[l].count * sizeof(hpfi_tile_fill);
+    return bytes;
+}
+
 /* A negative `thread` asks for all of them on each loop. */
 static void run_tile(const hpfi_pass *pass, const hpf_bounds tile[], int thread)
 {
@@ -169,11 +181,15 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
 
     for (int n = 0; n < pass->instances; n++) {
         hpfi_recorded *recorded = chain->loop[n % chain->loops].recorded;
+        const hpf_index step = first_step + n / chain->loops;
+        const hpfi_call *call = hpfi_call_in_step(recorded, step);
         if (n < chain->loops)
-            HPFI_PASS(hpfi_loop_start(recorded->loop, &recorded->call, first_step));
+            HPFI_PASS(hpfi_loop_start(recorded->loop, call, first_step));
         pass->caller[n] = recorded->loop->caller;
         pass->caller[n].colour = chain->loop[n % chain->loops].colour;
-        pass->caller[n].box.step = first_step + n / chain->loops;
+        pass->caller[n].kernel = call->kernel;
+        pass->caller[n].box.argument = call->argument;
+        pass->caller[n].box.step = hpfi_step_for_kernel(recorded, step);
     }
     run_tiles(pass);
     for (int n = 0; n < pass->instances; n++)
@@ -182,6 +198,7 @@ hpf_status hpfi_pass_run(hpfi_pass *pass, hpf_index first_step, bool reduce)
     if (HPFI_RECORDS(chain->group))
         hpfi_pass_credit_loops(pass);
     for (int l = 0; reduce && l < chain->loops; l += hpfi_colours_of(chain->loop[l].recorded))
-        HPFI_PASS(hpfi_loop_reduce(chain->loop[l].recorded->loop, &chain->loop[l].recorded->call));
+        HPFI_PASS(hpfi_loop_reduce(chain->loop[l].recorded->loop,
+                                   hpfi_call_in_step(chain->loop[l].recorded, first_step)));
     return HPF_SUCCESS;
 }

@@ -27,6 +27,8 @@ hpf_status hpfi_pass_create(const hpfi_chain *chain, int steps, const hpf_index 
 void hpfi_pass_retile(hpfi_pass *pass, const hpf_index tile[], const hpfi_choice *choice);
 /* Accepts NULL, leaves NULL. */
 void hpfi_pass_destroy(hpfi_pass **pass);
+/* The memory that it holds on this rank; 0 for NULL. */
+size_t hpfi_pass_bytes(const hpfi_pass *pass);
 
 /* Run the steps from `first_step` on. Only a pass of one step can `reduce`, and only if the order
  * of the iterations does not matter to its reductions. Collective. */

@@ -62,6 +62,7 @@ hpf_status hpfi_sequence_need_pass(hpfi_sequence *sequence, int steps)
     if (*pass)
         return HPF_SUCCESS;
     HPFI_PASS(hpfi_pass_create(&sequence->whole_step, steps, sequence->options.tile, pass));
+    sequence->passes_made++;
     hpfi_pass_retile(*pass, sequence->options.tile, &sequence->choice);
     return HPF_SUCCESS;
 }
@@ -155,10 +156,11 @@ hpf_status hpfi_sequence_plan(hpfi_sequence *sequence)
 
     hpfi_sequence_unplan(sequence);
     for (hpfi_recorded *r = sequence->loop; r < sequence->loop + sequence->loops; r++) {
-        HPFI_PASS(hpfi_loop_blame(r->name, r->call.kernel, hpfi_loop_prepare(r->loop)));
+        if (!sequence->borrows)
+            HPFI_PASS(hpfi_loop_blame(r->name, r->call.kernel, hpfi_loop_prepare(r->loop)));
         note_shadows(sequence, &r->loop->declaration);
     }
-    if (!sequence->options.untiled)
+    if (!sequence->options.untiled && !sequence->one_step)
         HPFI_PASS(plan_deep(sequence));
     HPFI_PASS(plan_stages(sequence));
     if (sequence->most_steps > 0)

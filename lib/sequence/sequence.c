@@ -120,11 +120,48 @@ hpf_status hpfi_sequence_init(hpfi_sequence *sequence, hpfi_group *group, hpf_st
     return bring_up_to_date(sequence);
 }
 
+hpf_status hpfi_sequence_init_borrowing(hpfi_sequence *sequence, int count,
+                                        hpfi_loop *const loops[], const hpfi_call calls[],
+                                        const hpf_sequence_options *options, bool one_step)
+{
+    *sequence = (hpfi_sequence){
+        .group = loops[0]->group, .options = *options, .borrows = true, .one_step = one_step};
+    HPFI_PASS(HPFI_ALLOC(sequence->loop, count));
+    sequence->loops = count;
+    for (int l = 0; l < count; l++) {
+        hpfi_recorded *recorded = &sequence->loop[l];
+        snprintf(recorded->name, sizeof recorded->name, "%s", calls[l].name);
+        recorded->loop = loops[l];
+        recorded->call = (hpfi_call){.kernel = calls[l].kernel, .name = recorded->name};
+        recorded->calls_apart = count;
+    }
+    return hpfi_sequence_plan(sequence);
+}
+
+void hpfi_sequence_set_calls(hpfi_sequence *sequence, const hpfi_call calls[])
+{
+    for (int l = 0; l < sequence->loops; l++)
+        sequence->loop[l].calls = &calls[l];
+}
+
+size_t hpfi_sequence_bytes(const hpfi_sequence *sequence)
+{
+    const size_t of_loop =
+        sizeof *sequence->loop + sizeof *sequence->stage + sizeof(hpfi_chain_array) * 2 * HPF_MAX_USES;
+    size_t bytes = sizeof *sequence + (size_t)sequence->loops * of_loop;
+
+    for (int s = 0; s < sequence->stages; s++)
+        bytes += hpfi_pass_bytes(sequence->stage[s].pass);
+    for (int steps = 1; steps <= sequence->deepest; steps++)
+        bytes += hpfi_pass_bytes(sequence->deep[steps]);
+    return bytes;
+}
+
 void hpfi_sequence_free(hpfi_sequence *sequence)
 {
     hpfi_sequence_unplan(sequence);
     hpfi_sequence_free_graph(sequence);
-    for (int l = 0; l < sequence->loops; l++) {
+    for (int l = 0; !sequence->borrows && l < sequence->loops; l++) {
         for (int u = 0; u < HPF_MAX_USES; u++)
             hpfi_list_remove(&sequence->loop[l].watch[u].link);
         hpfi_loop_destroy(&sequence->loop[l].loop);
@@ -132,15 +169,17 @@ void hpfi_sequence_free(hpfi_sequence *sequence)
     free(sequence->loop);
 }
 
+hpf_status hpfi_run_alone(hpfi_loop *loop, const hpfi_call *call, hpf_index step)
+{
+    HPFI_SCOPE(HPFI_RECORDS(loop->group), hpfi_loop_scope(loop->group, call->name, call->kernel));
+
+    return hpfi_loop_blame(call->name, call->kernel, hpfi_loop_run(loop, call, step));
+}
+
 static hpf_status run_in_turn(hpfi_recorded loops[], int count, hpf_index step)
 {
-    for (int l = 0; l < count; l++) {
-        const hpfi_group *group = loops[l].loop->group;
-        HPFI_SCOPE(HPFI_RECORDS(group),
-                   hpfi_loop_scope(group, loops[l].name, loops[l].call.kernel));
-        HPFI_PASS(hpfi_loop_blame(loops[l].name, loops[l].call.kernel,
-                                  hpfi_loop_run(loops[l].loop, &loops[l].call, step)));
-    }
+    for (const hpfi_recorded *r = loops; r < loops + count; r++)
+        HPFI_PASS(hpfi_run_alone(r->loop, hpfi_call_in_step(r, step), hpfi_step_for_kernel(r, step)));
     return HPF_SUCCESS;
 }
 
@@ -211,7 +250,7 @@ static bool awaits_checks(const hpfi_sequence *sequence)
 hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
 {
     hpf_index step = 0;
-    bool reduces = false, aliased = false;
+    bool aliased = false;
 
     HPFI_PASS(hpfi_agree_if_checking(
         sequence->group,
@@ -225,6 +264,13 @@ hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps)
         HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step));
     while (step < steps && awaits_checks(sequence))
         HPFI_PASS(run_in_turn(sequence->loop, sequence->loops, step++));
+    return hpfi_sequence_run_steps(sequence, step, steps);
+}
+
+hpf_status hpfi_sequence_run_steps(hpfi_sequence *sequence, hpf_index step, hpf_index steps)
+{
+    bool reduces = false;
+
     for (int l = 0; l < sequence->loops; l++)
         reduces |= sequence->loop[l].loop->totals.count > 0;
     if (sequence->most_steps > 0 && step < steps - reduces) {

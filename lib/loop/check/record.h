@@ -19,4 +19,16 @@ typedef struct {
     bool agreed; /* all ranks know that a run has passed; the same on all */
 } hpfi_checks;
 
+/* From now on tiles may cut the loop, so what passed the laxer checks has to pass again. */
+static inline void hpfi_checks_expect_tiles(hpfi_checks *checks)
+{
+    if (checks->tiled)
+        return;
+    for (int k = 0; k < HPFI_PASSED_KERNELS; k++)
+        checks->passed[k] = NULL;
+    checks->pending = NULL;
+    checks->tiled = true;
+    checks->agreed = false;
+}
+
 #endif
