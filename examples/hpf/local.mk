@@ -5,6 +5,8 @@ HPF_IMPLOSION = $(srcdir)/examples/hpf/implosion/scheme.f90 $(srcdir)/examples/h
 HPF_SHORT_EXAMPLES = examples/hpf/heat examples/hpf/adi examples/hpf/elimination examples/hpf/sparse
 EXTRA_DIST += $(HPF_IMPLOSION) examples/hpf/heat.f90 examples/hpf/adi.f90 \
 	examples/hpf/elimination.f90 examples/hpf/sparse.f90 test/fc/examples.sh
+HPF_SHORT_EXAMPLES += examples/hpf/cube
+EXTRA_DIST += examples/hpf/cube.f90
 
 if HAVE_FORTRAN
 HPF_COMPILER = tools/fc/hpfrt-fc libhpfrt_fc.la
@@ -14,6 +16,8 @@ COMPILE_HPF = $(MKDIR_P) $(@D) && tools/fc/hpfrt-fc --fallback=error $(HOST_CFLA
 examples/hpf/implosion/implosion: $(HPF_IMPLOSION) $(HPF_COMPILER)
 	$(AM_V_GEN)$(COMPILE_HPF) $(HPF_IMPLOSION)
 examples/hpf/heat: examples/hpf/heat.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+examples/hpf/cube: examples/hpf/cube.f90 $(HPF_COMPILER)
 	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
 examples/hpf/adi: examples/hpf/adi.f90 $(HPF_COMPILER)
 	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90

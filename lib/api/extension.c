@@ -23,13 +23,18 @@ hpf_status hpf_conclude(const hpf_context *context, const char *call, hpf_status
 
 hpf_view hpf_array_access(const hpf_array *array)
 {
-    return array ? array->view : (hpf_view){0};
+    if (!array)
+        return (hpf_view){0};
+    hpfi_finish_loops_on(array);
+    return array->view;
 }
 
 void hpf_array_stored(hpf_array *array)
 {
-    if (array)
-        hpfi_array_written(array);
+    if (!array)
+        return;
+    hpfi_finish_loops_on(array);
+    hpfi_array_written(array);
 }
 
 struct hpf_cleanup {

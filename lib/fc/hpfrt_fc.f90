@@ -18,6 +18,9 @@ module hpfrt_fc_calls
       hpff_select, hpff_selected, hpff_run, hpff_share, hpff_stream, hpff_slab, hpff_serve, &
       hpff_fail, hpff_part, hpff_key_of_part, hpff_local_to_global, hpff_global_to_local
   public :: hpff_offload
+  public :: hpff_defer, hpff_may_wait, hpff_drain, hpff_stop_deferring
+
+  logical(c_bool), bind(C) :: hpff_may_wait = .false.
 
   interface
     subroutine hpff_start(version) bind(C)
@@ -284,6 +287,20 @@ module hpfrt_fc_calls
     end subroutine
 
     subroutine hpff_run() bind(C)
+      implicit none
+    end subroutine
+
+    subroutine hpff_defer() bind(C)
+      implicit none
+    end subroutine
+
+    subroutine hpff_drain(marker) bind(C)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: marker(*)
+    end subroutine
+
+    subroutine hpff_stop_deferring() bind(C)
       implicit none
     end subroutine
 

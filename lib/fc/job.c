@@ -88,12 +88,14 @@ void hpff_start(int interface)
     if (interface != HPFF_INTERFACE)
         hpffi_fail("it was translated for another version of libhpfrt; build it again");
     open_context();
+    hpffi_start_deferring();
 }
 
 void hpff_finish(void)
 {
     if (hpffi_is_local() || !context)
         return;
+    hpff_stop_deferring();
     hpffi_check(hpf_finalize(&context));
     if (owns_mpi)
         MPI_Finalize();

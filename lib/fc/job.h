@@ -13,6 +13,10 @@ bool hpffi_is_local(void);
 /* Whether HPFRT_CHECK is on. */
 bool hpffi_is_checking(void);
 
+/* Let nests wait in the queue. A main program that was not translated does not, as it would not drain
+ * the queue. In nest_queue.c. */
+void hpffi_start_deferring(void);
+
 /* Print the message and end the job. All ranks do so together, or one in local code. */
 _Noreturn void hpffi_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* hpffi_fail() with the library's message, unless the call succeeded. */

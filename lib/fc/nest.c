@@ -8,7 +8,11 @@
 
 enum { LOCAL_ALIGNMENT = 16 };
 
-static hpffi_nest nest;
+static hpffi_nest nest = {
+    .use = (hpffi_use[HPFF_MOST_USES]){{0}},
+    .argument = (hpffi_argument[HPFF_MOST_ARGUMENTS]){{0}},
+    .integer = (hpf_index[HPFFI_MOST_INTEGERS]){0},
+    .offset = (hpf_index[HPFF_MOST_USES * HPFF_MOST_TERMS * HPF_MAX_DIMS * 2]){0}};
 
 void hpff_nest(const char *name, intptr_t body, bool one_thread)
 {
@@ -159,4 +163,11 @@ void hpff_run(void)
     }
     for (int a = 0; a < nest.arguments; a++)
         free(nest.argument[a].held);
+}
+
+void hpff_defer(void)
+{
+    nest.may_wait = true;
+    hpff_run();
+    nest.may_wait = false;
 }

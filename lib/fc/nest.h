@@ -21,7 +21,8 @@ typedef struct {
 } hpffi_subscript;
 
 typedef struct {
-    hpffi_array *array; /* NULL if it is not there, and so not touched */
+    /* NULL if it is not there, and so not touched. It may be freed while the nest waits. */
+    hpffi_array *array;
     int mode, terms, rank;
     const hpf_index *offsets; /* by term, dimension of `array` and side */
     hpffi_access access;
@@ -59,14 +60,14 @@ typedef struct {
     void (*body)(void);
     bool one_thread, on_device;
     bool is_offloaded; /* its body has directives for a GPU, even if there is none */
+    bool may_wait; /* in the queue, with a copy of all this and of the variables that it reads */
     int loops, uses, arguments, integers, reductions, offsets;
     size_t local_bytes;
     hpffi_loop loop[HPF_MAX_DIMS];
-    hpffi_use use[HPFF_MOST_USES];
-    hpffi_argument argument[HPFF_MOST_ARGUMENTS];
+    hpffi_use *use;
+    hpffi_argument *argument;
     hpf_scalars reduction[HPFF_MOST_REDUCTIONS];
-    hpf_index integer[HPFFI_MOST_INTEGERS];
-    hpf_index offset[HPFF_MOST_USES * HPFF_MOST_TERMS * HPF_MAX_DIMS * 2];
+    hpf_index *integer, *offset;
 } hpffi_nest;
 
 /* The number of a loop's iterations; it has a step. */
@@ -77,6 +78,9 @@ static inline hpf_index hpffi_trips(const hpffi_loop *loop)
 
 /* Run the iterations, with whatever copies the mappings make necessary. In nest_loop.c. */
 void hpffi_nest_run(hpffi_nest *nest);
+
+/* Hand the nest's loop to the library. In nest_queue.c. */
+hpf_status hpffi_run_or_defer(const hpffi_nest *nest, const hpf_loop *loop);
 
 /* The kernel of every nest, which is its argument. In nest_body.c. */
 void hpffi_nest_kernel(const hpf_box *box);

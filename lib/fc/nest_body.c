@@ -72,8 +72,8 @@ static void *shape_field(const hpffi_nest *nest, const hpffi_use *use, const hpf
             continue;
         /* The last dimension with several indices takes up the gap to this one. */
         if (field->stride[d] % stride != 0 || (previous < 0 && field->stride[d] != 1 && own == 0))
-            hpffi_fail("%s: the part of '%s' is not laid out as a Fortran array", nest->name,
-                       use->array->name);
+            hpffi_fail("%s: the part of %s is not laid out as a Fortran array", nest->name,
+                       field->label);
         if (nest->is_offloaded && own < HPFF_NARROW_DIMS && field->stride[d] > INT32_MAX)
             hpffi_fail("%s: in a nest for a GPU, a plane of the part of '%s' must have under 2^31 "
                        "elements",

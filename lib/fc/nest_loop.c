@@ -206,7 +206,7 @@ static hpf_status run_as(iteration_space *space, strategy how)
     for (int r = 0; r < nest->reductions; r++)
         loop.reduction[r] = nest->reduction[r];
 
-    const hpf_status status = hpf_loop_run(&loop);
+    const hpf_status status = hpffi_run_or_defer(nest, &loop);
     for (hpffi_use *use = nest->use; use < nest->use + nest->uses; use++) {
         if (use->copy && use->mode & HPFF_STORES && status == HPF_SUCCESS)
             hpffi_check(hpf_assign(use->access.parts, use->copied, use->copy, use->copied));

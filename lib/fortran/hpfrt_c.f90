@@ -527,6 +527,14 @@ module hpfrt_c
   type(hpf_reshape_options), parameter :: hpf_reshape_options_zero = &
       hpf_reshape_options(c_null_ptr, c_null_ptr, c_null_ptr, 0)
 
+  type, bind(C) :: hpf_queue_info
+    integer(c_int64_t) :: waiting
+    integer(c_int64_t) :: deferred
+    integer(c_int64_t) :: tiled
+    integer(c_int64_t) :: reserved(5)
+  end type
+  type(hpf_queue_info), parameter :: hpf_queue_info_zero = hpf_queue_info(0, 0, 0, 0)
+
   type, bind(C) :: hpf_remap_options
     integer(c_size_t) :: memory_cap
     integer(c_int64_t) :: reserved(8)
@@ -593,6 +601,13 @@ module hpfrt_c
       import
       implicit none
       type(hpf_box), intent(in) :: box
+    end subroutine
+
+    subroutine hpf_argument_copier(copy, argument) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: copy
+      type(c_ptr), value :: argument
     end subroutine
   end interface
 
@@ -1870,6 +1885,29 @@ module hpfrt_c
       type(c_ptr), value :: plan
       character(kind=c_char), intent(in), optional :: name(*)
       integer(c_int) :: hpf_plan_set_name
+    end function
+
+    function hpf_loop_defer(loop, argument_bytes, copier) bind(C)
+      import
+      implicit none
+      type(hpf_loop), intent(in), optional :: loop
+      integer(c_size_t), value :: argument_bytes
+      type(c_funptr), value :: copier
+      integer(c_int) :: hpf_loop_defer
+    end function
+
+    function hpf_queue_drain(context) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      integer(c_int) :: hpf_queue_drain
+    end function
+
+    function hpf_queue_inquire(context) bind(C)
+      import
+      implicit none
+      type(c_ptr), value :: context
+      type(hpf_queue_info) :: hpf_queue_inquire
     end function
 
     function hpf_redistribute(to, from, options) bind(C)

@@ -101,6 +101,7 @@ module hpfrt_shared
   use hpfrt_c, only: hpf_view
   use hpfrt_c, only: hpf_width
   use hpfrt_c, only: hpf_kernel
+  use hpfrt_c, only: hpf_argument_copier
   implicit none
 end module
 
@@ -175,10 +176,11 @@ module hpfrt_raw
       c_plan_begin => hpf_plan_begin, c_plan_test => hpf_plan_test, c_plan_end => hpf_plan_end, &
       c_plan_run => hpf_plan_run, c_plan_destroy => hpf_plan_destroy, &
       c_profile_begin => hpf_profile_begin, c_profile_end => hpf_profile_end, &
-      c_plan_set_name => hpf_plan_set_name, c_redistribute => hpf_redistribute, &
-      c_realign => hpf_realign, c_map_balance => hpf_map_balance, &
-      c_scalapack_wrap => hpf_scalapack_wrap, c_scalapack_grid => hpf_scalapack_grid, &
-      c_scalapack_describe => hpf_scalapack_describe, &
+      c_plan_set_name => hpf_plan_set_name, c_loop_defer => hpf_loop_defer, &
+      c_queue_drain => hpf_queue_drain, c_queue_inquire => hpf_queue_inquire, &
+      c_redistribute => hpf_redistribute, c_realign => hpf_realign, &
+      c_map_balance => hpf_map_balance, c_scalapack_wrap => hpf_scalapack_wrap, &
+      c_scalapack_grid => hpf_scalapack_grid, c_scalapack_describe => hpf_scalapack_describe, &
       c_sequence_create => hpf_sequence_create, c_sequence_run => hpf_sequence_run, &
       c_sequence_inquire => hpf_sequence_inquire, c_sequence_destroy => hpf_sequence_destroy, &
       c_series_create => hpf_series_create, c_series_append => hpf_series_append, &
@@ -202,5 +204,7 @@ module hpfrt_raw
       c_remap_options => hpf_remap_options, c_sequence_options => hpf_sequence_options, &
       c_sequence_info => hpf_sequence_info, c_axis_options => hpf_axis_options, &
       c_field_options => hpf_field_options
+      c_queue_info => hpf_queue_info, c_remap_options => hpf_remap_options, &
+      c_sequence_options => hpf_sequence_options, c_sequence_info => hpf_sequence_info
   implicit none
 end module

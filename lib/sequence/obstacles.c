@@ -32,6 +32,24 @@ static bool reads_diagonally(const hpfi_declaration *loop, const hpf_array *arra
     return false;
 }
 
+static bool reads_beyond_bounds(const hpfi_declaration *loop, const hpf_array *array)
+{
+    for (int u = 0; u < loop->uses; u++)
+        for (int a = 0; loop->array[u] == array && a < array->map->ndims; a++) {
+            const hpfi_dim *dim = &array->map->dim[a];
+            const int d = loop->use[u].follows[a];
+            if (!loop->use[u].shifts)
+                return true;
+            if (d < 0)
+                continue;
+            const hpfi_span reach = loop->use[u].reach.span[d];
+            if (loop->unbound[d] || loop->section[d].first + reach.first < dim->lo ||
+                hpfi_span_last(loop->section[d]) + hpfi_span_last(reach) > hpfi_dim_hi(dim))
+                return true;
+        }
+    return false;
+}
+
 /* Tiles fill boundary cells as they go, and so perhaps from elements that the same loop has already
  * changed in another tile. A colour stores only to its own cells, and to none that its periodic
  * neighbours read; and without diagonals, a boundary cell is read only in its source's tile. */
@@ -39,7 +57,7 @@ static bool spoils_boundary(const hpfi_declaration *loop, const hpf_array *array
 {
     const bool coloured = loop->colouring.count > 0;
 
-    if (coloured && !reads_diagonally(loop, array))
+    if (!reads_beyond_bounds(loop, array) || (coloured && !reads_diagonally(loop, array)))
         return false;
     for (int d = 0; d < array->map->ndims; d++)
         for (int side = 0; side < 2; side++) {

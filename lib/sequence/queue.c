@@ -3,6 +3,7 @@
 
 #include "array/view.h"
 #include "base/fatal.h"
+#include "comm/profile/record.h"
 #include "loop/cache.h"
 #include "sequence/internal.h"
 

@@ -25,6 +25,7 @@ static const char usage[] =
     "a\n"
     "                        GPU openacc or target; any other word names a file with a template\n"
     "  --print-nest          print that template, and stop\n"
+    "  --no-queue            run each nest at once, so that none are fused or tiled\n"
     "  --serial              build a plain serial program from the same source\n"
     "  --translate-only      stop before compiling; implies --emit\n";
 
@@ -72,6 +73,8 @@ static bool take_own_option(const char *word)
         listing = word;
     } else if (is_among(word, "--fallback=all --fallback=error")) {
         settings.fallback = same(word, "--fallback=all") ? FALLBACK_ALL : FALLBACK_ERROR;
+    } else if (same(word, "--no-queue")) {
+        settings.no_queue = true;
     } else if (same(word, "--serial")) {
         settings.serial = true;
     } else if (starts_with(word, "--nest=") && word[strlen("--nest=")]) {

@@ -62,6 +62,14 @@ const char *type_in_body(const nest *n, data_type type);
 void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations,
                const output *statements);
 
+/* Whether a nest may wait in the runtime's queue, with copies of the variables that it reads. */
+bool may_defer(const nest *n);
+/* Run the nests that wait, if the statement's own expressions might see that they have not run. */
+void drain_before(const statement *s);
+bool calls_unknown_code(const expression *e);
+/* The symbol that says of an external procedure that it drains the queue itself, or NULL. */
+const char *marker_of_translated(const unit *u);
+
 /* A statement whose expressions are being made ready for every rank to evaluate. */
 typedef struct {
     rewriting rewriting;

@@ -347,6 +347,9 @@ void declare_required(const unit *u, text *uses, text *declarations)
                      "integer(4) :: hpff_marker%d\ncommon /%s/ hpff_marker%d\nbind(C) :: /%s/\n",
                      name_at, marker, name_at, marker);
     }
+    if (marker_of_translated(u))
+        text_add(declarations, "integer(4) :: hpff_marker\ncommon /%s/ hpff_marker\nbind(C) :: /%s/\n",
+                 marker_of_translated(u), marker_of_translated(u));
     if (checks_commons(u))
         text_add(declarations, "logical :: hpff_is_first_call = .true.\n");
     if (has_module_start(u))

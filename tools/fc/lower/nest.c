@@ -362,7 +362,7 @@ void lower_nest(const nest *n)
     FOR_EACH(const selection, chosen, n->selections)
         describe_selection(&c, chosen, chosen_at);
     pass_bounds(&c);
-    emit("call hpff_run()\n%s", finish);
+    emit("call hpff_%s()\n%s", may_defer(n) ? "defer" : "run", finish);
     FOR_EACH(const use, u, n->uses)
         FOR_EACH(const reference, r, u->references)
             r->expression->text = names.item[u_at];

@@ -67,7 +67,7 @@ static void lower_if(statement *s)
 
 static void lower_while(statement *s)
 {
-    if (needs_preparing(s->value)) {
+    if (needs_preparing(s->value) || (calls_unknown_code(s->value) && !runs_as_written(s))) {
         const list leave = list_of(generated(s, "exit"));
         statement *test = if_around(&leave, operation(NULL, ".not.", s->value));
         test->parent = s;
@@ -255,6 +255,8 @@ static void lower_other(statement *s)
 
 void lower_statement(statement *s)
 {
+    if (!runs_as_written(s))
+        drain_before(s);
     if (s->kind == SELECT || s->kind == JUMP)
         s->value = evaluated(s, s->value, index_type);
     if (s->kind == IF)

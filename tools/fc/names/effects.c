@@ -39,6 +39,62 @@ bool may_use_global(const symbol *procedure, const symbol *variable, bool if_unk
     return false;
 }
 
+/* False if what the procedure stands for is not known. */
+static bool include_definitions(list *units, const symbol *procedure)
+{
+    FOR_EACH(const symbol, specific, procedure->members) {
+        if (!specific->procedure)
+            return false;
+        list_include(units, specific->procedure);
+    }
+    if (procedure->procedure)
+        list_include(units, procedure->procedure);
+    return !has(procedure, IS_DUMMY | IS_POINTER) &&
+           (procedure->procedure || procedure->members.count > 0);
+}
+
+static bool are_simple(list *units)
+{
+    FOR_EACH(const unit, u, *units) {
+        if (u->simple)
+            continue;
+        if (!u->pure || !u->scope || !u->scope->is_resolved || units->count > MOST_PROCEDURES)
+            return false;
+        /* Its bounds and lengths may name a module's variables too. */
+        FOR_EACH(const statement, s, u->specification)
+            for (const token *t = s->token; t->kind != TOKEN_END; t++) {
+                const symbol *named = symbol_of_token(u->scope, t, s->token);
+                if (named && named->kind == VARIABLE &&
+                    (named->common || named->module || named->scope != u->scope))
+                    return false;
+            }
+        /* A defined operator or assignment is a call that no statement names. */
+        FOR_EACH(const symbol, own, u->scope->symbols)
+            if (own->kind == OPAQUE || own->type.class == DERIVED)
+                return false;
+        FOR_EACH(const symbol, named, u->scope->globals)
+            if (named->kind == PROCEDURE ? !include_definitions(units, named)
+                                         : named->kind != CONSTANT)
+                return false;
+    }
+    return true;
+}
+
+bool is_simple(const symbol *procedure)
+{
+    list units = {0};
+
+    return include_definitions(&units, procedure) && are_simple(&units);
+}
+
+bool is_simple_unit(const unit *procedure)
+{
+    list units = {0};
+
+    list_add(&units, procedure);
+    return are_simple(&units);
+}
+
 /* A summary calls such a procedure impure. */
 static bool reaches_mapped(const symbol *callee)
 {

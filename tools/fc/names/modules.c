@@ -131,6 +131,7 @@ static void summarise(text *to, const unit *u)
 {
     /* Callers must not run one that uses mapped arrays in their parallel loops. */
     text_add(to, "%s", u->uses_mapped && u->pure ? "impure " : "");
+    text_add(to, "%s", u->kind != MODULE && is_simple_unit(u) ? "simple " : "");
     add_line(to, u->heading->token, false);
     FOR_EACH(const statement, s, u->specification) {
         if (s->kind != DEFINITION && !is_among(s->token->text, "format data"))

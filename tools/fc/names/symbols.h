@@ -201,6 +201,9 @@ bool is_pure(const symbol *procedure);
 /* Whether a procedure, or one that it calls, may use a variable of a module or of COMMON. With
  * `if_unknown` for those whose statements are in another file. */
 bool may_use_global(const symbol *procedure, const symbol *variable, bool if_unknown);
+/* Whether it is PURE, and known to read no variable but its arguments and its own. */
+bool is_simple(const symbol *procedure);
+bool is_simple_unit(const unit *procedure);
 /* A PURE procedure that calls one with mapped arrays uses them too. For an outermost unit. */
 void spread_use_of_mapped(unit *u);
 /* The dummy argument that an operand of a call goes to; NULL if that is not known. */

@@ -116,6 +116,7 @@ typedef struct unit {
     token *type, *keyword; /* in the heading; `type` may be NULL */
     list arguments;        /* texts */
     bool pure, elemental, recursive, local, is_interface, is_separate;
+    bool simple;        /* its summary says so: see is_simple() */
     list lines;         /* all of it, for a procedure within another */
     list specification; /* statements */
     statement *body;

@@ -25,10 +25,11 @@ static void parse_prefixes(cursor *c, unit *u)
                 u->local |= strcasestr(t->text, "local") != NULL;
         } else if (!u->type && skip_type(c)) {
             u->type = first;
-        } else if (is_among(first->text, "pure impure elemental recursive non_recursive") ||
+        } else if (is_among(first->text, "pure impure simple elemental recursive non_recursive") ||
                    (is_word(first, "module") && first[2].kind != TOKEN_END &&
                     !is_word(first + 1, "procedure"))) {
             u->pure |= is_word(first, "pure");
+            u->simple |= is_word(first, "simple");
             u->elemental |= is_word(first, "elemental");
             u->recursive |= is_word(first, "recursive");
             c->next++;
