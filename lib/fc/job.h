@@ -21,6 +21,12 @@ void hpffi_start_deferring(void);
 _Noreturn void hpffi_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* hpffi_fail() with the library's message, unless the call succeeded. */
 void hpffi_check(hpf_status status);
+/* Whether a loop cannot run as it was declared. Nothing has changed, so another way may serve. */
+static inline bool hpffi_is_refusal(hpf_status status)
+{
+    return status == HPF_ERR_SHAPE || status == HPF_ERR_ARG || status == HPF_ERR_UNSUPPORTED;
+}
+
 /* Zeroed memory for free(). */
 void *hpffi_allocate(size_t bytes);
 

@@ -5,7 +5,7 @@ FC_RUNTIME_SOURCES += lib/fc/array.c lib/fc/array.h lib/fc/calls.h lib/fc/codes.
 	lib/fc/nest.c lib/fc/nest.h lib/fc/nest_body.c lib/fc/nest_loop.c lib/fc/nest_results.c \
 	lib/fc/nest_text.c lib/fc/nest_text.h lib/fc/operation.c lib/fc/placement.c \
 	lib/fc/placement.h lib/fc/storage.c lib/fc/storage.h lib/fc/values.c
-FC_RUNTIME_SOURCES += lib/fc/nest_queue.c
+FC_RUNTIME_SOURCES += lib/fc/copy.c lib/fc/copy.h lib/fc/nest_queue.c
 
 # What programs translated by hpfrt-fc call. It uses only the public interface.
 if HAVE_FORTRAN

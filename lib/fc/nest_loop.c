@@ -252,9 +252,7 @@ void hpffi_nest_run(hpffi_nest *nest)
         how = IN_BLOCKS;
     for (;; how++) {
         const hpf_status status = run_as(&space, how);
-        const bool refused =
-            status == HPF_ERR_SHAPE || status == HPF_ERR_ARG || status == HPF_ERR_UNSUPPORTED;
-        if (!refused || how == ON_ONE_RANK) {
+        if (!hpffi_is_refusal(status) || how == ON_ONE_RANK) {
             hpffi_check(status);
             return;
         }

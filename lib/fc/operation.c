@@ -1,5 +1,6 @@
 /* Array intrinsics and HPF's library, as calls of libhpfrt on sections. */
 #include "fc/array.h"
+#include "fc/copy.h"
 #include "fc/storage.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct {
     hpf_range own[HPF_MAX_DIMS];
     bool scalar[HPF_MAX_DIMS];
 
+    const hpffi_array *owner;
     hpf_array *parts;
     int ndims;
     hpf_range ranges[HPF_MAX_DIMS];
@@ -37,6 +39,7 @@ static void open_operand(operand *o, bool stores)
 {
     const hpffi_access access = hpffi_access_parts(o->array, stores);
 
+    o->owner = access.owner;
     o->parts = access.parts;
     o->ndims = access.ndims;
     hpffi_access_section(&access, o->array, o->own, o->ranges);
@@ -252,8 +255,20 @@ static hpf_status operate(hpff_operation operation, int count, const hpf_index g
 
 void hpff_operate(const char *name, int operation, int count, const hpf_index arguments[])
 {
+    const bool follows_nests = hpf_queue_inquire(hpffi_context()).waiting > 0;
+
+    if (follows_nests) {
+        open_operands(true);
+        if (operation == HPFF_ASSIGN &&
+            hpffi_defer_copy(name, (hpffi_section){operands[0].owner, operands[0].ranges},
+                             (hpffi_section){operands[1].owner, operands[1].ranges}))
+            return;
+        /* Here, so that the report does not give their time to this statement. */
+        hpffi_check(hpf_queue_drain(hpffi_context()));
+    }
     hpffi_check(hpf_profile_begin(hpffi_context(), name));
-    open_operands(true);
+    if (!follows_nests)
+        open_operands(true);
     hpffi_check(operate((hpff_operation)operation, count, arguments));
     hpffi_check(hpf_profile_end(hpffi_context()));
 }

@@ -1,6 +1,7 @@
 /* Too little memory for reductions, HPF's library and loops. */
 #include "faults/sweep.h"
 #include "hpfrt/kernel.h"
+#include "parallel/deferring.h"
 
 #include <omp.h>
 
@@ -204,6 +205,19 @@ SCENARIO(untiled_sequences)
     run_sequence(&(hpf_sequence_options){.untiled = true});
 }
 
+SCENARIO(deferred_loops)
+{
+    reopen_with_queue("all");
+    const hpf_map *map = cube(1, "(BLOCK)");
+    hpf_array *u = walled(map), *v = walled(map);
+    const hpf_loop step[] = {smoothing(v, u), smoothing(u, v)};
+
+    for (int n = 0; n < 6; n++)
+        IRREVERSIBLE(hpf_loop_defer(&step[n % 2], 0, NULL));
+    IRREVERSIBLE(hpf_queue_drain(job.context));
+}
+
 TEST_SUITE("computations", reductions, reductions_along_a_dimension, many_scalars,
            reductions_in_two_halves, copies, scans, sorts, packs, reshapes, products, loops,
-           loops_that_reduce, loops_with_long_keys, tiled_sequences, untiled_sequences)
+           loops_that_reduce, loops_with_long_keys, tiled_sequences, untiled_sequences,
+           deferred_loops)

@@ -20,9 +20,10 @@ compare() {
     ./serial >expected
     [ -s expected ] || fail "$* printed nothing"
     "$fc" -w --listing "$@" -o parallel
-    for ranks in 1 2 3 4; do
+    for ranks in 1 2 3; do
         same_as_serial $ranks parallel
     done
+    HPFRT_QUEUE=all same_as_serial 4 parallel
     OMP_NUM_THREADS=3 same_as_serial 1 parallel
     HPFRT_CHECK=1 same_as_serial 3 parallel
     "$fc" -w --fallback=all "$@" -o slow

@@ -11,6 +11,12 @@ for name in heat adi elimination sparse; do
     OMP_NUM_THREADS=2 same_as_serial 1 "$name"
     same_as_serial 4 "$name"
 done
+sed 's/n = 280, steps = 200/n = 24, steps = 12/' "$srcdir/examples/hpf/cube.f90" >cube.f90
+"$MPIFC" -std=f2018 -Wall -Wextra -Werror cube.f90 -o serial
+./serial >expected
+"$fc" --fallback=error cube.f90 -o cube
+HPFRT_QUEUE=all HPFRT_REPORT=text:report same_as_serial 2 cube
+[ "$(grep -c 'tiled loop' report)" = 2 ] || fail "the cube's nest and its copy do not share tiles"
 # shellcheck disable=SC2016
 sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/heat.f90" ||
     fail "the README shows another program"

@@ -1,9 +1,11 @@
-"""random_programs.py FIRST_SEED SEEDS CASES [RANKS...]: compare random programs with their serial forms.
+"""random_programs.py [--steps] FIRST_SEED SEEDS CASES [RANKS...]: compare random programs with their serial forms.
 
 Run it in the build folder. MPIFC and MPIEXEC name the compiler and the launcher. After a failure,
-`generate.py SEED CASES CASE` prints a program with that case alone.
+`generate.py SEED CASES CASE` prints a program with that case alone. With --steps the programs are
+those of generate_steps.py.
 """
 import collections
+import json
 import os
 import pathlib
 import re
@@ -12,7 +14,9 @@ import sys
 import tempfile
 
 import generate
+import generate_steps
 
+STEPS = "--steps" in sys.argv
 TRANSLATOR = os.path.abspath("tools/fc/hpfrt-fc")
 COMPILER = os.environ.get("MPIFC", "mpif90.mpich").split()
 LAUNCHER = os.environ.get("MPIEXEC", "mpiexec.mpich").split()
@@ -40,7 +44,7 @@ def outputs(folder: str, cases: int, *command: str, **variables: str) -> dict[in
 
 def failures_of(seed: int, cases: int, ranks: list[int], classes: collections.Counter[str]) -> int:
     with tempfile.TemporaryDirectory() as folder:
-        pathlib.Path(folder, "random.f90").write_text(generate.program(seed, [*range(1, cases + 1)]))
+        pathlib.Path(folder, "random.f90").write_text((generate_steps if STEPS else generate).program(seed, [*range(1, cases + 1)]))
         for command in ([*COMPILER, "-ffree-line-length-none", "-o", "serial"], [TRANSLATOR, "--listing", "-o", "parallel"]):
             done = run(folder, *command, "-w", "-O0", "random.f90")
             if done.returncode != 0:
@@ -54,7 +58,11 @@ def failures_of(seed: int, cases: int, ranks: list[int], classes: collections.Co
         classes["without a serial answer"] += len(unanswered)
         failed = set()
         for count in ranks:
-            variables = {1: {"OMP_NUM_THREADS": "2"}, 2: {"HPFRT_CHECK": "1"}}.get(count, {})
+            variables = {1: {"OMP_NUM_THREADS": "2"}, 2: {} if STEPS else {"HPFRT_CHECK": "1"}}.get(count, {})
+            if STEPS or count % 2:
+                variables["HPFRT_QUEUE"] = "all"
+            if STEPS and count == ranks[-1]:
+                variables["HPFRT_REPORT"] = "json:report"
             for number, found in outputs(folder, cases, *LAUNCHER, "-n", str(count), "./parallel", **variables).items():
                 if number not in failed | unanswered and found != expected[number]:
                     failed.add(number)
@@ -62,16 +70,19 @@ def failures_of(seed: int, cases: int, ranks: list[int], classes: collections.Co
                     wanted, got = next(((a, b) for a, b in pairs if a != b), ("", found))
                     print(f"seed {seed}, case {number}, {count} ranks {variables or ''}\n  serial: {' '.join(wanted.split())[:200]}\n"
                           f"  found:  {' '.join(found[found.find(got):].split())[:300]}", flush=True)
+        if STEPS and not failed:
+            rows = json.loads(pathlib.Path(folder, "report").read_text())["rows"]
+            classes["tiled"] += sum(row["kind"] == "tiled loop" for row in rows)
         return len(failed)
 
 
 def main() -> int:
-    first, seeds, cases, *ranks = map(int, sys.argv[1:])
+    first, seeds, cases, *ranks = map(int, sys.argv[1 + STEPS:])
     classes: collections.Counter[str] = collections.Counter()
     failures = sum(failures_of(seed, cases, ranks or [1, 2, 3, 4], classes) for seed in range(first, first + seeds))
     print(f"{seeds * cases} cases, {failures} failures; statements: {dict(classes)}")
     # Equal answers would prove little if nothing ran in parallel.
-    is_thin = classes["parallel"] < seeds * cases or 50 * classes["without a serial answer"] > seeds * cases
+    is_thin = classes["tiled" if STEPS else "parallel"] < seeds * cases or 50 * classes["without a serial answer"] > seeds * cases
     return 1 if failures or is_thin else 0
 
 

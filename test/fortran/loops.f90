@@ -147,6 +147,41 @@ contains
     call check_holds(u, x, 'tiles with an argument for each rank')
   end subroutine
 
+  subroutine add_argument(box) bind(C)
+    type(hpf_box), intent(in) :: box
+    integer, pointer :: u(:), amount
+    call hpf_box_pointer(box, 1, u)
+    call c_f_pointer(box%argument, amount)
+    u(box%lo(1):box%hi(1)) = u(box%lo(1):box%hi(1)) + amount
+  end subroutine
+
+  subroutine test_deferred_loops()
+    type(hpf_context) :: own
+    type(hpf_map) :: line
+    type(hpf_array) :: u
+    type(hpf_loop) :: loop
+    integer, target :: step
+    integer(c_int64_t) :: waiting, deferred
+    integer :: last
+    ! The other tests' context has wrapped memory, and so defers nothing.
+    call hpf_init(MPI_COMM_WORLD, own)
+    call hpf_map_create(own, [100000 * ranks], '(BLOCK)', line)
+    call hpf_array_create(line, HPF_INT32, u)
+    loop = hpf_loop(add_argument, [hpf_updates(u)], argument=c_loc(step))
+    call hpf_loop_defer(loop, stat=stat, errmsg=message)
+    call check_refused(HPF_ERR_ARG, 'argument_bytes')
+    do step = 1, 4
+      call hpf_loop_defer(loop, c_sizeof(step))
+    end do
+    call hpf_queue_inquire(own, waiting=waiting)
+    call check(waiting == 3, 'all runs but the first wait')
+    call hpf_queue_drain(own)
+    call hpf_queue_inquire(own, waiting, deferred)
+    call hpf_get(u, [100000_hpf_index * ranks], last)
+    call check(waiting == 0 .and. deferred == 3 .and. last == 10, 'deferred loops')
+    call hpf_finalize(own)
+  end subroutine
+
   subroutine test_sequences()
     type(hpf_array) :: u
     type(hpf_sequence) :: sequence

@@ -81,5 +81,6 @@ contains
     call test_views_and_growth()
     call test_sequences()
     call test_tiles()
+    call test_deferred_loops()
   end subroutine
 end program

@@ -1,6 +1,7 @@
-/* Seeded random sequences against their own loops, run in turn on a second set of arrays. These
+/* Seeded random sequences and queues against their loops, run in turn on other arrays. These
  * have what the serial model cannot: arguments that differ between ranks, kernels that skip cells,
  * and cells beyond a bound with no rule. The shadows are no deeper than the loops need. */
+#include "parallel/deferring.h"
 #include "parallel/scene.h"
 
 #include <inttypes.h>
@@ -132,6 +133,9 @@ static void computed_boundary(const hpf_box *box)
     }
 }
 
+/* A loop on an array with such a rule never waits in the queue. */
+static bool boundaries_are_computed = true;
+
 static void draw_rules(const trial *t, int n, int d, generator *random)
 {
     static const hpf_boundary_kind kinds[] = {HPF_NO_BOUNDARY, HPF_MIRROR_FACE, HPF_MIRROR_NODE,
@@ -141,7 +145,7 @@ static void draw_rules(const trial *t, int n, int d, generator *random)
     const bool periodic = draw(random, 0, 3) == 0;
 
     for (int side = 0; side < 2 - periodic; side++) {
-        hpf_boundary rule = {.kind = periodic ? HPF_PERIODIC : kinds[draw(random, 0, 5)]};
+        hpf_boundary rule = {.kind = periodic ? HPF_PERIODIC : kinds[draw(random, 0, 4 + boundaries_are_computed)]};
         /* The first array is the one that may be swept in place. */
         if (n == 0 && t->loop[0].kind == RED_BLACK && !periodic)
             rule.kind = draw(random, 0, 1) ? HPF_CONSTANT : HPF_NO_BOUNDARY;
@@ -390,6 +394,24 @@ static bool runs_agree(trial *t, hpf_sequence *sequence, generator *random)
     return sets_agree(t) && ran;
 }
 
+static void open_trial(trial *t, generator *random)
+{
+    *t = (trial){.ndims = (int)draw(random, 1, DIMS), .loops = (int)draw(random, 1, MOST_LOOPS)};
+    t->component_dim = draw(random, 0, 2) ? -1 : (int)draw(random, 0, 1) * t->ndims;
+    t->home = draw_map(t, random);
+    for (int n = 0; n < t->loops; n++)
+        draw_loop(t, &t->loop[n], n == 0, random);
+    open_arrays(t, random);
+}
+
+static void close_trial(trial *t)
+{
+    for (int n = 0; n < 2 * ARRAYS; n++)
+        hpf_array_destroy(&t->array[n / ARRAYS][n % ARRAYS]);
+    hpf_array_destroy(&t->line);
+    hpf_map_destroy(&t->home);
+}
+
 START_TEST(sequences_have_the_bits_of_their_loops)
 {
     generator random = {900 + (uint64_t)job.size};
@@ -401,13 +423,7 @@ START_TEST(sequences_have_the_bits_of_their_loops)
         hpf_sequence_options options = {.steps_per_pass = (int)draw(&random, 0, 4)};
         hpf_sequence *sequence = NULL;
         hpf_loop loops[MOST_LOOPS];
-        t = (trial){.ndims = (int)draw(&random, 1, DIMS),
-                    .loops = (int)draw(&random, 1, MOST_LOOPS)};
-        t.component_dim = draw(&random, 0, 2) ? -1 : (int)draw(&random, 0, 1) * t.ndims;
-        t.home = draw_map(&t, &random);
-        for (int n = 0; n < t.loops; n++)
-            draw_loop(&t, &t.loop[n], n == 0, &random);
-        open_arrays(&t, &random);
+        open_trial(&t, &random);
         for (int n = 0; n < t.loops; n++)
             loops[n] = loop_on(&t, &t.loop[n], 0);
         for (int d = 0; d < t.ndims; d++)
@@ -416,13 +432,48 @@ START_TEST(sequences_have_the_bits_of_their_loops)
         tiled += hpf_sequence_inquire(sequence).tiled;
         ASSERT_ALL(runs_agree(&t, sequence, &random), "round %d: %s", round, t.distribution);
         hpf_sequence_destroy(&sequence);
-        for (int n = 0; n < 2 * ARRAYS; n++)
-            hpf_array_destroy(&t.array[n / ARRAYS][n % ARRAYS]);
-        hpf_array_destroy(&t.line);
-        hpf_map_destroy(&t.home);
+        close_trial(&t);
     }
     ASSERT_ALL(2 * tiled >= rounds, "only %d of %d were tiled", tiled, rounds);
 }
 END_TEST
 
-TEST_SUITE("sequence_random", sequences_have_the_bits_of_their_loops)
+/* Steps with a new argument in each loop, and now and then a loop or a drain out of turn. */
+static bool run_steps(trial *t, int set, generator random)
+{
+    bool ran = true;
+
+    for (int n = (int)draw(&random, 4, 9) * t->loops; n-- > 0;) {
+        drawn_loop copy = t->loop[draw(&random, 0, 15) ? n % t->loops : draw(&random, 0, t->loops - 1)];
+        const hpf_loop loop = loop_on(t, &copy, set);
+        copy.salt += (uint64_t)n;
+        ran &= (set ? hpf_loop_run(&loop) : hpf_loop_defer(&loop, sizeof copy, NULL)) == HPF_SUCCESS;
+        if (draw(&random, 0, 30) == 0)
+            ran &= hpf_queue_drain(job.context) == HPF_SUCCESS;
+    }
+    return ran;
+}
+
+START_TEST(deferred_loops_have_the_bits_of_plain_ones)
+{
+    const bool defers = reopen_with_queue("all");
+    generator random = {1700 + (uint64_t)job.size};
+    const int rounds = defers ? model_cases(10) + 2 : 1;
+    static trial t;
+
+    boundaries_are_computed = false;
+    for (int round = 0; round < rounds; round++) {
+        open_trial(&t, &random);
+        const bool ran = run_steps(&t, 1, random) && run_steps(&t, 0, random);
+        ASSERT_ALL(sets_agree(&t) && ran, "round %d: %s", round, t.distribution);
+        close_trial(&t);
+    }
+    boundaries_are_computed = true;
+    const hpf_queue_info info = hpf_queue_inquire(job.context);
+    ASSERT_ALL(!defers || (info.deferred > rounds && 2 * info.tiled > info.deferred),
+               "only %" PRId64 " of %" PRId64 " were tiled", info.tiled, info.deferred);
+}
+END_TEST
+
+TEST_SUITE("sequence_random", sequences_have_the_bits_of_their_loops,
+           deferred_loops_have_the_bits_of_plain_ones)
