@@ -2,6 +2,7 @@
 #ifndef HPFI_SEQUENCE_CHAIN_H
 #define HPFI_SEQUENCE_CHAIN_H
 
+#include "comm/profile/profile.h"
 #include "loop/loop.h"
 
 enum { HPFI_NOTE_SIZE = 320 };
@@ -15,7 +16,7 @@ typedef struct {
     int calls_apart;
     bool results_unread;
     hpf_scalars results[HPF_MAX_REDUCTIONS];
-    char name[HPFI_LABEL_SIZE];
+    char name[HPFI_ROW_NAME_SIZE];
     int64_t time_in_pass; /* of the first thread, if the group records */
     hpfi_dependent watch[HPF_MAX_USES];
 } hpfi_recorded;

@@ -20,7 +20,7 @@ static void note_loop(hpfi_sequence *sequence, int l, const char *why)
     const char *name = sequence->loop[l].name;
 
     if (*name)
-        snprintf(sequence->note, sizeof sequence->note, "loop '%s' %s", name, why);
+        snprintf(sequence->note, sizeof sequence->note, "loop '%.160s' %s", name, why);
     else
         snprintf(sequence->note, sizeof sequence->note, "loop %d of %d %s", l + 1, sequence->loops,
                  why);

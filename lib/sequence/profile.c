@@ -5,6 +5,13 @@
 #include "loop/profile.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* A translated loop is named by its source's whole path. */
+static const char *short_name(const hpfi_row *row)
+{
+    return row->name[0] == '/' ? strrchr(row->name, '/') + 1 : row->name;
+}
 
 /* A sequence is known by its first loop and its last. */
 hpfi_scope hpfi_sequence_scope(const hpfi_sequence *sequence)
@@ -15,9 +22,9 @@ hpfi_scope hpfi_sequence_scope(const hpfi_sequence *sequence)
         hpfi_row_of_call(recorder, HPFI_ROW_LOOP, &sequence->loop[sequence->loops - 1].call);
     char rest[HPFI_ROW_NAME_SIZE + 32];
 
-    snprintf(rest, sizeof rest, "to %s, %d loops", last->name, sequence->loops);
+    snprintf(rest, sizeof rest, "to %s, %d loops", short_name(last), sequence->loops);
     hpfi_row *row =
-        hpfi_row_named(recorder, HPFI_ROW_SEQUENCE, first->name, sequence->loops > 1 ? rest : NULL);
+        hpfi_row_named(recorder, HPFI_ROW_SEQUENCE, short_name(first), sequence->loops > 1 ? rest : NULL);
     return hpfi_scope_open(recorder, row, HPFI_TIME_COMPUTING, 1);
 }
 

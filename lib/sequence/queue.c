@@ -140,7 +140,7 @@ static hpf_status append(hpfi_queue *queue, hpfi_cached *entry, const hpfi_defer
                          size_t bytes)
 {
     const hpf_loop *declared = deferral->loop;
-    const size_t letters = declared->name ? strnlen(declared->name, HPFI_LABEL_SIZE - 1) : 0;
+    const size_t letters = declared->name ? strnlen(declared->name, HPFI_ROW_NAME_SIZE - 1) : 0;
     hpfi_call *call = &queue->call[queue->count];
     char *copies = malloc(bytes + letters + 1);
 
