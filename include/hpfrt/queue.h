@@ -27,8 +27,8 @@ typedef void (*hpf_argument_copier)(void *copy, const void *argument);
  * The kernel must store to nothing but its fields and reductions. Apart from those it may read its
  * argument, and data that do not change while it waits.
  *
- * @param argument_bytes The kernel gets a copy of this many bytes of the argument; the number is the
- *                       same on all ranks. With 0 it gets the argument itself.
+ * @param argument_bytes The kernel gets a copy of this many bytes of the argument; the number is
+ * the same on all ranks. With 0 it gets the argument itself.
  * @param copier         Makes that copy. NULL: `memcpy`.
  */
 HPF_API hpf_status hpf_loop_defer(const hpf_loop *loop, size_t argument_bytes,

@@ -80,8 +80,8 @@ static inline void hpfi_finish_loops_on(const hpf_array *array)
 }
 
 /* Begin a collective call: run the deferred loops, and name the rest of the call, in case the ranks
- * disagree. Calls that may stand for each other on different ranks share a name. The context and the
- * subject may be NULL. */
+ * disagree. Calls that may stand for each other on different ranks share a name. The context and
+ * the subject may be NULL. */
 #define HPFI_NAME(context, subject) HPFI_NAME_AS(context, __func__, subject)
 #define HPFI_NAME_AS(context, call, subject)                                                       \
     hpfi_finish_loops(context);                                                                    \
@@ -103,7 +103,7 @@ static inline const char *hpfi_label_of(const hpf_array *array)
     HPFI_RECORD_LOCAL(context, call, array, activity)
 /* For a local call, which must leave the deferred loops alone. */
 #define HPFI_RECORD_LOCAL(context, call, array, activity)                                          \
-    HPFI_NAME_ONLY(context, call, hpfi_label_of(array));                                             \
+    HPFI_NAME_ONLY(context, call, hpfi_label_of(array));                                           \
     HPFI_SCOPE((context) && HPFI_RECORDS(&(context)->runtime.group),                               \
                hpfi_call_scope(context, call, array, activity))
 hpfi_scope hpfi_call_scope(const hpf_context *context, const char *call, const hpf_array *array,

@@ -32,7 +32,8 @@ hpf_context *hpfi_loop_context(const hpf_loop *loop);
 hpf_status hpfi_loop_unwrap(const hpf_context *context, const hpf_loop *loop,
                             const hpfi_map **home);
 
-/* The rest of hpf_loop_run(), given that `status`. With a `deferral`, the loop may wait next time. */
+/* The rest of hpf_loop_run(), given that `status`. With a `deferral`, the loop may wait next time.
+ */
 hpf_status hpfi_loop_run_now(hpf_context *context, hpf_status status, const hpf_loop *loop,
                              const hpfi_map *home, const hpfi_deferral *deferral);
 

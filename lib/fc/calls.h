@@ -93,7 +93,8 @@ HPF_API void hpff_reduced(intptr_t variable, size_t bytes, int type_class, int s
 HPF_API void hpff_select(int selection, int type_class);
 HPF_API void hpff_selected(intptr_t variable, size_t bytes);
 HPF_API void hpff_run(void);
-/* In place of that, for a nest whose body reads nothing but its arguments: it may wait in the queue. */
+/* In place of that, for a nest whose body reads nothing but its arguments: it may wait in the
+ * queue. */
 HPF_API void hpff_defer(void);
 /* False only if no nest waits. It is a variable of the Fortran module's. */
 HPF_API extern bool hpff_may_wait;

@@ -10,7 +10,8 @@
 /* The source's shadow grows to this at most. */
 enum { FARTHEST_SHIFT = 2 };
 
-/* The root of a placement, with the subscript of each of its dimensions; NULL if one has a stride. */
+/* The root of a placement, with the subscript of each of its dimensions; NULL if one has a stride.
+ */
 static const hpffi_placement *find_root(const hpffi_placement *placement, hpf_subscript with[])
 {
     for (int d = 0; d < placement->ndims; d++)
@@ -34,7 +35,8 @@ static const hpffi_placement *find_root(const hpffi_placement *placement, hpf_su
 static bool lie_together(const hpffi_array *to, const hpffi_array *from, const hpf_index shift[])
 {
     hpf_subscript a[HPF_MAX_DIMS], b[HPF_MAX_DIMS];
-    const hpffi_placement *root = find_root(to->placement, a), *other = find_root(from->placement, b);
+    const hpffi_placement *root = find_root(to->placement, a),
+                          *other = find_root(from->placement, b);
 
     if (!root || !other ||
         (root != other && !hpf_map_equal(hpffi_placement_map(root), hpffi_placement_map(other))))
@@ -101,7 +103,8 @@ static void copy_box(const hpf_box *box)
     hpf_index row = 1;
     int joined = 0;
 
-    for (; joined < box->ndims && to->stride[joined] == row && from->stride[joined] == row; joined++)
+    for (; joined < box->ndims && to->stride[joined] == row && from->stride[joined] == row;
+         joined++)
         row *= box->hi[joined] - box->lo[joined] + 1;
     copy_rows(box, box->ndims - 1, joined, (size_t)row * to->element_size,
               address_in(to, box->lo, no_shift), address_in(from, box->lo, box->argument));

@@ -13,8 +13,8 @@ bool hpffi_is_local(void);
 /* Whether HPFRT_CHECK is on. */
 bool hpffi_is_checking(void);
 
-/* Let nests wait in the queue. A main program that was not translated does not, as it would not drain
- * the queue. In nest_queue.c. */
+/* Let nests wait in the queue. A main program that was not translated does not, as it would not
+ * drain the queue. In nest_queue.c. */
 void hpffi_start_deferring(void);
 
 /* Print the message and end the job. All ranks do so together, or one in local code. */

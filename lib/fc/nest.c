@@ -8,11 +8,11 @@
 
 enum { LOCAL_ALIGNMENT = 16 };
 
-static hpffi_nest nest = {
-    .use = (hpffi_use[HPFF_MOST_USES]){{0}},
-    .argument = (hpffi_argument[HPFF_MOST_ARGUMENTS]){{0}},
-    .integer = (hpf_index[HPFFI_MOST_INTEGERS]){0},
-    .offset = (hpf_index[HPFF_MOST_USES * HPFF_MOST_TERMS * HPF_MAX_DIMS * 2]){0}};
+static hpffi_nest nest = {.use = (hpffi_use[HPFF_MOST_USES]){{0}},
+                          .argument = (hpffi_argument[HPFF_MOST_ARGUMENTS]){{0}},
+                          .integer = (hpf_index[HPFFI_MOST_INTEGERS]){0},
+                          .offset =
+                              (hpf_index[HPFF_MOST_USES * HPFF_MOST_TERMS * HPF_MAX_DIMS * 2]){0}};
 
 void hpff_nest(const char *name, intptr_t body, bool one_thread)
 {

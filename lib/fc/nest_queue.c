@@ -67,7 +67,7 @@ static void copy_nest(void *room, const void *original)
 
 hpf_status hpffi_run_or_defer(const hpffi_nest *nest, const hpf_loop *loop)
 {
-    if (!defers || !nest->may_wait || nest->on_device || nest->one_thread)
+    if (!defers || !nest->may_wait || nest->is_offloaded || nest->one_thread)
         return hpf_loop_run(loop);
     hpff_may_wait = true;
     calls_since_nest = 0;

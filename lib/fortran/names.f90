@@ -201,10 +201,8 @@ module hpfrt_raw
       c_scalars => hpf_scalars, c_reduction => hpf_reduction, c_use => hpf_use, &
       c_loop => hpf_loop, c_scan_options => hpf_scan_options, &
       c_sort_options => hpf_sort_options, c_reshape_options => hpf_reshape_options, &
-      c_remap_options => hpf_remap_options, c_sequence_options => hpf_sequence_options, &
-      c_sequence_info => hpf_sequence_info, c_axis_options => hpf_axis_options, &
-      c_field_options => hpf_field_options
       c_queue_info => hpf_queue_info, c_remap_options => hpf_remap_options, &
-      c_sequence_options => hpf_sequence_options, c_sequence_info => hpf_sequence_info
+      c_sequence_options => hpf_sequence_options, c_sequence_info => hpf_sequence_info, &
+      c_axis_options => hpf_axis_options, c_field_options => hpf_field_options
   implicit none
 end module

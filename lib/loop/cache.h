@@ -13,7 +13,8 @@ hpf_status hpfi_cached_loop_run(hpfi_runtime *runtime, hpf_status local, const h
 hpf_status hpfi_cached_boundary_fill(hpfi_runtime *runtime, hpf_status local, int count,
                                      hpf_array *const arrays[], const hpf_width width[]);
 
-/* Run a loop with the stricter checks of one that tiles will cut, and give its entry. Collective. */
+/* Run a loop with the stricter checks of one that tiles will cut, and give its entry. Collective.
+ */
 hpf_status hpfi_cached_loop_run_for_tiles(hpfi_runtime *runtime, const hpf_loop *declared,
                                           const hpfi_map *home, hpfi_cached **entry);
 /* The entry, whose `other` is the prepared loop, or NULL. All ranks call it; none waits. */

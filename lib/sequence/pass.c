@@ -85,8 +85,9 @@ size_t hpfi_pass_bytes(const hpfi_pass *pass)
 {
     if (!pass)
         return 0;
-    size_t bytes = sizeof *pass + (size_t)pass->instances * (sizeof *pass->interior +
-                                                             sizeof *pass->lag + sizeof *pass->caller);
+    size_t bytes =
+        sizeof *pass + (size_t)pass->instances *
+                           (sizeof *pass->interior + sizeof *pass->lag + sizeof *pass->caller);
     for (int l = 0; l < pass->chain->loops; l++)
         bytes += sizeof *pass->wedge_halos + hpfi_halo_requests_bytes(&pass->wedge_halos[l]) +
                  pass->fills[l].count * sizeof(hpfi_tile_fill);

@@ -23,8 +23,8 @@ hpfi_scope hpfi_sequence_scope(const hpfi_sequence *sequence)
     char rest[HPFI_ROW_NAME_SIZE + 32];
 
     snprintf(rest, sizeof rest, "to %s, %d loops", short_name(last), sequence->loops);
-    hpfi_row *row =
-        hpfi_row_named(recorder, HPFI_ROW_SEQUENCE, short_name(first), sequence->loops > 1 ? rest : NULL);
+    hpfi_row *row = hpfi_row_named(recorder, HPFI_ROW_SEQUENCE, short_name(first),
+                                   sequence->loops > 1 ? rest : NULL);
     return hpfi_scope_open(recorder, row, HPFI_TIME_COMPUTING, 1);
 }
 

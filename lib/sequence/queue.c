@@ -55,8 +55,8 @@ bool hpfi_queue_may_pay(const hpfi_runtime *runtime, hpfi_deferral *deferral, do
 
     if (*credit + iterations < cost && runtime->group.settings.queue != HPFI_QUEUE_ALL)
         return false;
-    *credit = fmin(*credit + iterations - cost,
-                   ranks * MOST_LOOPS_ON_CREDIT * ITERATIONS_WORTH_WAITING);
+    *credit =
+        fmin(*credit + iterations - cost, ranks * MOST_LOOPS_ON_CREDIT * ITERATIONS_WORTH_WAITING);
     deferral->iterations = iterations / ranks;
     return can_defer(runtime) && deferral->argument_bytes <= LARGEST_ARGUMENT;
 }

@@ -60,8 +60,8 @@ hpf_status hpfi_queue_drain(hpfi_queue *queue);
 /* Whether a waiting loop uses the array's storage. */
 bool hpfi_queue_uses(const hpfi_queue *queue, const hpf_array *array);
 
-/* In queue_run.c: run the first loops, and say how many. With `all` that is every one. Otherwise the
- * start of a step may stay, so that the next ones are cut at the same loop. Collective. */
+/* In queue_run.c: run the first loops, and say how many. With `all` that is every one. Otherwise
+ * the start of a step may stay, so that the next ones are cut at the same loop. Collective. */
 hpf_status hpfi_queue_run(hpfi_queue *queue, bool all, int *count);
 
 #endif

@@ -53,8 +53,8 @@ static bool is_worth_planning(hpfi_queue *queue, repeats list, uint64_t hash)
 
     for (int l = list.first; l < list.first + list.loops * list.steps; l++)
         iterations += queue->loop[l].iterations;
-    const bool is_worth =
-        (is_known || list.steps > 1) && iterations >= (double)list.loops * ITERATIONS_WORTH_PLANNING;
+    const bool is_worth = (is_known || list.steps > 1) &&
+                          iterations >= (double)list.loops * ITERATIONS_WORTH_PLANNING;
     queue->unplanned[slot].hash = hash;
     queue->unplanned[slot].iterations = is_worth ? 0 : iterations;
     return is_worth || queue->runtime->group.settings.queue == HPFI_QUEUE_ALL;
@@ -131,7 +131,8 @@ static hpf_status run_list(hpfi_queue *queue, repeats list)
     HPFI_TRY(key.incomplete ? HPF_ERR_NOMEM : HPF_SUCCESS);
     hpfi_history_add(&runtime->group.history, hpfi_hash_word(hash, (uint64_t)list.steps));
     hpfi_cached *entry = hpfi_cached_of(hpfi_lru_find(&runtime->cache, &key, hash, NULL, NULL));
-    const bool is_new = !entry && list.loops * list.steps > 1 && is_worth_planning(queue, list, hash);
+    const bool is_new =
+        !entry && list.loops * list.steps > 1 && is_worth_planning(queue, list, hash);
     if (is_new)
         HPFI_TRY(plan(queue, list, &key, &entry));
     status = entry ? run_entry(queue, list, entry, is_new) : run_in_turn(queue, list);

@@ -146,8 +146,8 @@ void hpfi_sequence_set_calls(hpfi_sequence *sequence, const hpfi_call calls[])
 
 size_t hpfi_sequence_bytes(const hpfi_sequence *sequence)
 {
-    const size_t of_loop =
-        sizeof *sequence->loop + sizeof *sequence->stage + sizeof(hpfi_chain_array) * 2 * HPF_MAX_USES;
+    const size_t of_loop = sizeof *sequence->loop + sizeof *sequence->stage +
+                           sizeof(hpfi_chain_array) * 2 * HPF_MAX_USES;
     size_t bytes = sizeof *sequence + (size_t)sequence->loops * of_loop;
 
     for (int s = 0; s < sequence->stages; s++)
@@ -179,7 +179,8 @@ hpf_status hpfi_run_alone(hpfi_loop *loop, const hpfi_call *call, hpf_index step
 static hpf_status run_in_turn(hpfi_recorded loops[], int count, hpf_index step)
 {
     for (const hpfi_recorded *r = loops; r < loops + count; r++)
-        HPFI_PASS(hpfi_run_alone(r->loop, hpfi_call_in_step(r, step), hpfi_step_for_kernel(r, step)));
+        HPFI_PASS(
+            hpfi_run_alone(r->loop, hpfi_call_in_step(r, step), hpfi_step_for_kernel(r, step)));
     return HPF_SUCCESS;
 }
 

@@ -14,8 +14,8 @@ static inline bool reopen_with_queue(const char *setting)
 
     ASSERT_OK(hpf_finalize(&job.context));
     setenv("HPFRT_QUEUE", setting, 1);
-    const hpf_status status = hpf_init(
-        MPI_COMM_WORLD, &(hpf_context_options){.errors = HPF_ERRORS_RETURN}, &job.context);
+    const hpf_status status =
+        hpf_init(MPI_COMM_WORLD, &(hpf_context_options){.errors = HPF_ERRORS_RETURN}, &job.context);
     unsetenv("HPFRT_QUEUE");
     ASSERT_OK(status);
     return !check || strcmp(check, "1") != 0;

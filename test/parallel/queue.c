@@ -79,10 +79,9 @@ static int64_t value_by(int way, hpf_array *array)
         hpf_reduce(1, &(hpf_reduction){.array = array, .op = HPF_MAX, .result = &value});
         return value;
     default:
-        hpf_loop_run(
-            &(hpf_loop){.kernel = contribute,
-                        .use = {HPF_READS(array)},
-                        .reduction = {{&value, .type = HPF_INT64, .op = HPF_MIN}}});
+        hpf_loop_run(&(hpf_loop){.kernel = contribute,
+                                 .use = {HPF_READS(array)},
+                                 .reduction = {{&value, .type = HPF_INT64, .op = HPF_MIN}}});
         return value;
     }
 }
@@ -207,7 +206,8 @@ START_TEST(the_queue_is_bounded)
     hpf_stats_get(job.context, &stats[1]);
     ASSERT_ALL(most == MOST_WAITING - 1, "%" PRId64 " loops waited", most);
     ASSERT_ALL(stats[1].plans_built == stats[0].plans_built, "later steps were planned anew");
-    ASSERT_ALL(first_of(u[0]) + first_of(u[1]) + first_of(u[2]) == (int64_t)3 * LOOPS, "lost loops");
+    ASSERT_ALL(first_of(u[0]) + first_of(u[1]) + first_of(u[2]) == (int64_t)3 * LOOPS,
+               "lost loops");
     most = 0;
     for (int n = 0; n < 20; n++) {
         ASSERT_OK(hpf_loop_defer(&loop, BYTES, NULL));
@@ -251,8 +251,8 @@ START_TEST(some_loops_never_wait)
 
     reopen_with_queue("all");
     hpf_array *u = zeros(CELLS_A_RANK), *timed = zeros(CELLS_A_RANK);
-    ASSERT_OK(hpf_array_set_boundary(timed, 0, HPF_BOTH_SIDES,
-                                     &(hpf_boundary){HPF_COMPUTED, .kernel = add, .argument = &sum}));
+    ASSERT_OK(hpf_array_set_boundary(
+        timed, 0, HPF_BOTH_SIDES, &(hpf_boundary){HPF_COMPUTED, .kernel = add, .argument = &sum}));
     ASSERT_ALL(!would_wait(timed), "a boundary kernel's argument may change");
     ASSERT_OK(hpf_reduce_scalars_begin(
         job.context, 1, &(hpf_scalars){&sum, .type = HPF_INT64, .op = HPF_SUM}, &pending));

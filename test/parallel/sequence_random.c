@@ -145,7 +145,8 @@ static void draw_rules(const trial *t, int n, int d, generator *random)
     const bool periodic = draw(random, 0, 3) == 0;
 
     for (int side = 0; side < 2 - periodic; side++) {
-        hpf_boundary rule = {.kind = periodic ? HPF_PERIODIC : kinds[draw(random, 0, 4 + boundaries_are_computed)]};
+        hpf_boundary rule = {
+            .kind = periodic ? HPF_PERIODIC : kinds[draw(random, 0, 4 + boundaries_are_computed)]};
         /* The first array is the one that may be swept in place. */
         if (n == 0 && t->loop[0].kind == RED_BLACK && !periodic)
             rule.kind = draw(random, 0, 1) ? HPF_CONSTANT : HPF_NO_BOUNDARY;
@@ -444,10 +445,12 @@ static bool run_steps(trial *t, int set, generator random)
     bool ran = true;
 
     for (int n = (int)draw(&random, 4, 9) * t->loops; n-- > 0;) {
-        drawn_loop copy = t->loop[draw(&random, 0, 15) ? n % t->loops : draw(&random, 0, t->loops - 1)];
+        drawn_loop copy =
+            t->loop[draw(&random, 0, 15) ? n % t->loops : draw(&random, 0, t->loops - 1)];
         const hpf_loop loop = loop_on(t, &copy, set);
         copy.salt += (uint64_t)n;
-        ran &= (set ? hpf_loop_run(&loop) : hpf_loop_defer(&loop, sizeof copy, NULL)) == HPF_SUCCESS;
+        ran &=
+            (set ? hpf_loop_run(&loop) : hpf_loop_defer(&loop, sizeof copy, NULL)) == HPF_SUCCESS;
         if (draw(&random, 0, 30) == 0)
             ran &= hpf_queue_drain(job.context) == HPF_SUCCESS;
     }

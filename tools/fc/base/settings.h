@@ -18,7 +18,7 @@ typedef enum { FALLBACK_WARNS, FALLBACK_ALL, FALLBACK_ERROR } fallback_mode;
 typedef struct {
     fallback_mode fallback;
     bool serial, quiet;
-    bool no_queue; /* every nest runs where it stands */
+    bool no_queue;         /* every nest runs where it stands */
     int fixed_line_length; /* 0: any */
     int integer_kind, real_kind, double_kind;
     const char *const *include_folders; /* ends with NULL */

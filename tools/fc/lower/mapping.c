@@ -348,7 +348,8 @@ void declare_required(const unit *u, text *uses, text *declarations)
                      name_at, marker, name_at, marker);
     }
     if (marker_of_translated(u))
-        text_add(declarations, "integer(4) :: hpff_marker\ncommon /%s/ hpff_marker\nbind(C) :: /%s/\n",
+        text_add(declarations,
+                 "integer(4) :: hpff_marker\ncommon /%s/ hpff_marker\nbind(C) :: /%s/\n",
                  marker_of_translated(u), marker_of_translated(u));
     if (checks_commons(u))
         text_add(declarations, "logical :: hpff_is_first_call = .true.\n");

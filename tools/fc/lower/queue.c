@@ -65,8 +65,8 @@ static bool may_run_early(const symbol *callee)
         return callee->kind == STATEMENT_FUNCTION ||
                (!has(callee, IS_EXTERNAL | IS_DUMMY) && !callee->module &&
                 is_among(callee->name, "c_f_pointer move_alloc mvbits random_number random_seed"));
-    return definition->pure || (!definition->is_interface && !definition->local &&
-                                !has(callee, IS_DUMMY | IS_POINTER));
+    return definition->pure ||
+           (!definition->is_interface && !definition->local && !has(callee, IS_DUMMY | IS_POINTER));
 }
 
 static bool is_external(const symbol *callee)
