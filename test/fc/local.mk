@@ -14,6 +14,8 @@ if HAVE_FORTRAN
 TESTS += test/fc/sets.sh
 endif
 EXTRA_DIST += test/fc/sets.sh test/fc/sets
+
+if HAVE_FORTRAN
 TESTS += test/fc/queue.sh
 endif
 EXTRA_DIST += test/fc/queue.sh test/fc/queue test/fc/generate_steps.py
