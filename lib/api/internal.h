@@ -4,7 +4,6 @@
 
 #include "api/handles.h"
 #include "hpfrt/types.h"
-#include "sequence/queue.h"
 
 /* extension.c */
 
@@ -25,6 +24,8 @@ hpf_status hpfi_file_finish(const hpf_context *context, struct hpfi_file *file, 
 
 /* loop.c */
 
+struct hpfi_deferral;
+
 /* NULL if the loop names neither a home nor an array. */
 hpf_context *hpfi_loop_context(const hpf_loop *loop);
 
@@ -35,6 +36,6 @@ hpf_status hpfi_loop_unwrap(const hpf_context *context, const hpf_loop *loop,
 /* The rest of hpf_loop_run(), given that `status`. With a `deferral`, the loop may wait next time.
  */
 hpf_status hpfi_loop_run_now(hpf_context *context, hpf_status status, const hpf_loop *loop,
-                             const hpfi_map *home, const hpfi_deferral *deferral);
+                             const hpfi_map *home, const struct hpfi_deferral *deferral);
 
 #endif

@@ -5,6 +5,7 @@
 #include "loop/cache.h"
 #include "loop/call_kernel.h"
 #include "loop/profile.h"
+#include "sequence/queue.h"
 
 hpf_context *hpfi_loop_context(const hpf_loop *loop)
 {

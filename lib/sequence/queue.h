@@ -37,7 +37,7 @@ typedef struct hpfi_queue {
 } hpfi_queue;
 
 /* A loop with the arguments of hpf_loop_defer(). */
-typedef struct {
+typedef struct hpfi_deferral {
     const hpf_loop *loop;
     const hpfi_map *home;
     size_t argument_bytes;
