@@ -4,5 +4,4 @@ FC_SOURCES += tools/fc/lower/allocation.c tools/fc/lower/body.c tools/fc/lower/c
 	tools/fc/lower/statement.c tools/fc/lower/subroutine.c tools/fc/lower/transfer.c \
 	tools/fc/lower/unit.c tools/fc/lower/whole.c
 FC_SOURCES += tools/fc/lower/region.c tools/fc/lower/surround.c tools/fc/lower/surround.h
-FC_SOURCES += tools/fc/lower/surround.c tools/fc/lower/surround.h
 FC_SOURCES += tools/fc/lower/queue.c
