@@ -37,3 +37,4 @@ BENCHMARKS += bench/multigrid
 endif
 bench_multigrid_CFLAGS = $(BENCH_CFLAGS)
 bench_multigrid_LDADD = examples/common/libdevice.la libhpfrt_solve.la $(BENCH_LDADD)
+include bench/src/solvers/local.mk

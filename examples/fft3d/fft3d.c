@@ -1,121 +1,107 @@
 /* Transform a real field there and back, and check the spectrum against its closed form. */
 #include "common/cli.h"
-#include "fft3d/pencils.h"
 
+#include <complex.h>
+#include <hpfrt/kernel.h>
+#include <hpfrt_solve.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LONGEST_SIDE = 1 << 16 };
+
+typedef double complex mode;
+HPF_FIELD_TYPE(mode)
 
 static const double TOLERANCE = 1e-11;
 
 /* The field is a product of one geometric sequence for each axis. All its modes are present, no
  * two axes are alike, and each coefficient is a product of three geometric sums. */
 static const double RATIO[3] = {0.9, -0.8, 0.7};
+static double along[3][LONGEST_SIDE];
+static mode sum_along[3][LONGEST_SIDE];
 
-static double field_at(hpf_index x, hpf_index y, hpf_index z)
+static void tabulate(const int size[3])
 {
-    return pow(RATIO[0], (double)x) * pow(RATIO[1], (double)y) * pow(RATIO[2], (double)z);
+    for (int axis = 0; axis < 3; axis++)
+        for (int n = size[axis], k = 0; k < n; k++) {
+            along[axis][k] = pow(RATIO[axis], k);
+            sum_along[axis][k] =
+                (1 - pow(RATIO[axis], n)) / (1 - RATIO[axis] * cexp(-2 * M_PI * I * k / n));
+        }
 }
 
-static double complex coefficient_along(int axis, const int size[3], hpf_index k)
+static void set_field(const hpf_box *box)
 {
-    const double complex turn = cexp(-2 * M_PI * I * (double)k / size[axis]);
-    return (1 - pow(RATIO[axis], size[axis])) / (1 - RATIO[axis] * turn);
+    HPF_FIELDS(box, double, u);
+    HPF_FOR(box, (i, j, k), { HPF_AT(u, i, j, k) = along[0][i] * along[1][j] * along[2][k]; });
 }
 
-static double *cell(const hpf_view *v, hpf_index i, hpf_index j, hpf_index k)
+static void compare_field(const hpf_box *box)
 {
-    return (double *)v->data + i + j * v->stride[1] + k * v->stride[2];
+    HPF_FIELDS(box, double, u);
+    HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, squares)), {
+        squares += pow(HPF_AT(u, i, j, k) - along[0][i] * along[1][j] * along[2][k], 2);
+    });
 }
 
-static void set_field(const pencils *fft)
+static void compare_spectrum(const hpf_box *box)
 {
-    const hpf_view v = hpf_array_view(fft->field);
-
-    for (hpf_index k = 0; k < v.count[2]; k++)
-        for (hpf_index j = 0; j < v.count[1]; j++)
-            for (hpf_index i = 0; i < v.count[0]; i++)
-                *cell(&v, i, j, k) = field_at(i, v.first[1] + j, v.first[2] + k);
+    HPF_FIELDS(box, mode, c);
+    HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, squares)), {
+        const mode off = HPF_AT(c, i, j, k) - sum_along[0][i] * sum_along[1][j] * sum_along[2][k];
+        squares += creal(off) * creal(off) + cimag(off) * cimag(off);
+    });
 }
 
-/* Unlike a maximum, a sum keeps a NaN. */
-static double root_of_sum(hpf_context *context, double squares)
+static double distance(hpf_kernel compare, hpf_array *array)
 {
-    hpf_reduce_scalars(context, 1,
-                       &(hpf_scalars){.data = &squares, .type = HPF_DOUBLE, .op = HPF_SUM});
+    double squares = 0;
+
+    hpf_loop_run(&(hpf_loop){.kernel = compare,
+                             .use = {HPF_READS(array)},
+                             .reduction = {{.data = &squares, .type = HPF_DOUBLE, .op = HPF_SUM}}});
     return sqrt(squares);
 }
 
-/* The 2-norm of the difference, after a round trip that multiplied the field by `points`. */
-static double field_error(const pencils *fft, double points)
-{
-    const hpf_view v = hpf_array_view(fft->field);
-    double squares = 0;
-
-    for (hpf_index k = 0; k < v.count[2]; k++)
-        for (hpf_index j = 0; j < v.count[1]; j++)
-            for (hpf_index i = 0; i < v.count[0]; i++)
-                squares += pow(
-                    *cell(&v, i, j, k) / points - field_at(i, v.first[1] + j, v.first[2] + k), 2);
-    return root_of_sum(fft->context, squares);
-}
-
-static double spectrum_error(const pencils *fft, const int size[3], double points)
-{
-    const hpf_view v = hpf_array_view(fft->pencil[2]);
-    const double complex *spectrum = v.data;
-    double squares = 0;
-
-    for (hpf_index k = 0; k < v.count[2]; k++)
-        for (hpf_index j = 0; j < v.count[1]; j++) {
-            const double complex across = coefficient_along(0, size, v.first[1] + j) *
-                                          coefficient_along(1, size, v.first[2] + k);
-            const double complex *line = spectrum + j * v.stride[1] + k * v.stride[2];
-            for (hpf_index kz = 0; kz < v.count[0]; kz++)
-                squares += pow(cabs(line[kz] - across * coefficient_along(2, size, kz)), 2);
-        }
-    return root_of_sum(fft->context, squares / points);
-}
-
 /* Of zeros, which stay zeros however often they are transformed. */
-static double time_round_trip(const pencils *fft, int repeats)
+static double time_round_trip(hpf_fft *fft, hpf_array *field, hpf_array *spectrum, int repeats)
 {
-    hpf_fill(fft->field, NULL, &(double){0});
-    hpf_barrier(fft->context);
+    hpf_fill(field, NULL, &(double){0});
+    hpf_fft_forward(fft, spectrum, field);
     const double start = cli_seconds();
     for (int repeat = 1; repeat <= repeats; repeat++) {
         cli_progress("round trip %d of %d", repeat, repeats);
-        pencils_forward(fft);
-        pencils_backward(fft);
+        hpf_fft_forward(fft, spectrum, field);
+        hpf_fft_backward(fft, field, spectrum, NULL);
     }
-    hpf_barrier(fft->context);
     cli_progress(NULL);
     return (cli_seconds() - start) / repeats;
 }
 
-/* The grid that is nearest to a square. */
-static int default_rows(int ranks)
-{
-    int rows = (int)sqrt(ranks);
-
-    while (ranks % rows != 0)
-        rows--;
-    return rows;
-}
-
 static bool run(hpf_context *context, const int size[3], int rows, int repeats)
 {
-    const double points = (double)size[0] * size[1] * size[2];
-    pencils fft = pencils_create(context, size, rows);
+    const hpf_bounds bounds[] = {{0, size[0] - 1}, {0, size[1] - 1}, {0, size[2] - 1}};
+    char pencils[64];
+    hpf_map *map;
+    hpf_array *field, *spectrum;
+    hpf_fft *fft;
     hpf_stats stats;
 
-    set_field(&fft);
-    pencils_forward(&fft);
-    const double forward_error = spectrum_error(&fft, size, points);
-    pencils_backward(&fft);
-    const double round_trip_error = field_error(&fft, points);
-    const double seconds = time_round_trip(&fft, repeats);
+    snprintf(pencils, sizeof pencils, "(*, BALANCED, BALANCED) ONTO (%d, *)", rows);
+    hpf_map_create(context, 3, bounds, pencils, &map);
+    hpf_array_create(map, HPF_DOUBLE, &(hpf_array_options){.name = "field"}, &field);
+    hpf_fft_create(field, &(hpf_fft_options){.transposed = true}, &fft);
+    hpf_fft_create_spectrum(fft, "spectrum", &spectrum);
+
+    tabulate(size);
+    hpf_loop_run(&(hpf_loop){.kernel = set_field, .use = {HPF_WRITES(field)}});
+    hpf_fft_forward(fft, spectrum, field);
+    const double forward_error = distance(compare_spectrum, spectrum) / sqrt(hpf_fft_gain(fft));
+    hpf_fill(field, NULL, &(double){0});
+    hpf_fft_backward(fft, field, spectrum, &(hpf_fft_filter){.scale = 1 / hpf_fft_gain(fft)});
+    const double round_trip_error = distance(compare_field, field);
+    const double seconds = time_round_trip(fft, field, spectrum, repeats);
     const bool passed = forward_error < TOLERANCE && round_trip_error < TOLERANCE;
 
     hpf_stats_get(context, &stats);
@@ -127,8 +113,17 @@ static bool run(hpf_context *context, const int size[3], int rows, int repeats)
     cli_result("bytes_direct", "%lld", (long long)stats.bytes_direct);
     cli_result("seconds_per_round_trip", "%.4g", seconds);
     cli_result("check", passed ? "passed" : "FAILED");
-    pencils_destroy(&fft);
     return passed;
+}
+
+/* The grid that is nearest to a square. */
+static int default_rows(int ranks)
+{
+    int rows = (int)sqrt(ranks);
+
+    while (ranks % rows != 0)
+        rows--;
+    return rows;
 }
 
 int main(int argc, char **argv)

@@ -2,8 +2,5 @@ if HAVE_FFTW
 noinst_PROGRAMS += examples/fft3d/fft3d
 TESTS += test/programs/fft3d.sh
 endif
-examples_fft3d_fft3d_SOURCES = examples/fft3d/fft3d.c examples/fft3d/pencils.c \
-	examples/fft3d/pencils.h
-examples_fft3d_fft3d_CFLAGS = $(AM_CFLAGS) $(FFTW_CFLAGS)
-examples_fft3d_fft3d_LDADD = $(LDADD) $(FFTW_LIBS)
+examples_fft3d_fft3d_LDADD = libhpfrt_solve.la $(LDADD)
 EXTRA_DIST += test/programs/fft3d.sh

@@ -12,3 +12,10 @@ SOLVE_SOURCES += lib/solve/poisson/plan.c lib/solve/poisson/poisson.c \
 	lib/solve/poisson/poisson.h lib/solve/poisson/run.c
 SOLVE_FORTRAN_PARTS += lib/solve/fortran/direct.f90
 
+SOLVE_CUDA_SOURCES += lib/solve/device/cufft_plans.cu lib/solve/device/cufft_plans.cuh \
+	lib/solve/device/device.cu lib/solve/device/device.cuh lib/solve/device/sweep.cu \
+	lib/solve/device/transform.cu
+SOLVE_DEVICE_OBJECTS = lib/solve/device/cufft_plans.lo lib/solve/device/device.lo \
+	lib/solve/device/sweep.lo lib/solve/device/transform.lo
+$(SOLVE_DEVICE_OBJECTS): lib/solve/device/cufft_plans.cuh lib/solve/device/device.cuh \
+	lib/solve/base/backend.h lib/solve/base/block.h

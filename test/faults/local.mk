@@ -4,7 +4,7 @@ check_PROGRAMS += test/faults/suites
 TESTS += test/faults/memory.sh
 endif
 test_faults_suites_CFLAGS = $(TEST_CFLAGS)
-test_faults_suites_LDADD = lib/libcore.la $(CHECK_LIBS)
+test_faults_suites_LDADD = $(SOLVE_OBJECTS_IF_ANY) lib/libcore.la $(CHECK_LIBS)
 test_faults_suites_LDFLAGS = $(AM_LDFLAGS) $(STAND_INS)
 STAND_INS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray,--wrap=posix_memalign,--wrap=free
 STAND_INS += -Wl,--wrap=realpath,--wrap=open_memstream,--wrap=fopen
@@ -30,3 +30,8 @@ check_PROGRAMS += test/faults/disagree
 test_faults_disagree_LDADD = libhpfrt.la
 TESTS += test/faults/disagree.sh
 EXTRA_DIST += test/faults/disagree.sh
+
+if HAVE_FFTW
+test_faults_suites_SOURCES += test/faults/direct_solvers.c
+SOLVE_OBJECTS_IF_ANY = lib/solve/libsolve.la
+endif

@@ -190,6 +190,33 @@ START_TEST(large_transforms_go_in_chunks)
                         OWN_SPECTRUM);
 }
 
+/* The field is a view, and its parent's other elements must stay. */
+START_TEST(a_section_is_transformed_alone)
+{
+    const shape whole = shape_of(3, (hpf_index[]){20, 10, 8}, -2),
+                inner = shape_of(3, (hpf_index[]){16, 6, 4}, 0);
+    generator random = {5};
+
+    for (int number = 0; number < 3; number++) {
+        const hpf_type type = number == 1 ? HPF_DOUBLE_COMPLEX : HPF_DOUBLE;
+        const hpf_range section[] = {
+            number == 2 ? (hpf_range){15, 0, -1} : (hpf_range){0, 15, 1}, {0, 5, 1}, {0, 3, 1}};
+        hpf_array *parent = field_on(&whole, type, "(*, *, BLOCK)"), *view = NULL;
+        double complex *values = random_values(&random, &whole, type);
+        set_values(parent, values);
+        ASSERT_OK(hpf_array_section(
+            parent, section, &(hpf_section_options){.lower = (hpf_index[]){0, 0, 0}}, &view));
+        double complex *inside = values_of(view);
+        check_transform(&random, &inner, view, &(hpf_fft_options){.estimate = true}, OWN_SPECTRUM);
+        ASSERT_OK(hpf_split(parent, section, inside, HPF_EVERY_RANK,
+                            &(hpf_buffer_options){.type = HPF_DOUBLE_COMPLEX}));
+        ASSERT_ALL(relative_error(parent, values, 1) == 0, "case %d stores outside the section",
+                   number);
+        free(values);
+        free(inside);
+    }
+}
+
 START_TEST(wavenumbers_are_the_modes_frequencies)
 {
     const shape s = shape_of(4, (hpf_index[]){6, 4, 3, 3}, 0);
@@ -211,4 +238,4 @@ START_TEST(wavenumbers_are_the_modes_frequencies)
 }
 
 TEST_SUITE("fft", every_kind_is_fftws, random_transforms_are_fftws, large_transforms_go_in_chunks,
-           wavenumbers_are_the_modes_frequencies)
+           a_section_is_transformed_alone, wavenumbers_are_the_modes_frequencies)

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const hpf_buffer_options as_complex = {.type = HPF_DOUBLE_COMPLEX};
 static char latest[512];
@@ -42,9 +43,10 @@ int effort(void)
 
 static hpf_array *create(hpf_map *map, hpf_type type, hpf_array_options options)
 {
+    const char *memory = getenv("TEST_MEMORY");
     hpf_array *array = NULL;
 
-    options.memory = getenv("TEST_DEVICE") ? HPF_DEVICE : HPF_HOST;
+    options.memory = memory && strcmp(memory, "device") == 0 ? HPF_DEVICE : HPF_HOST;
     ASSERT_OK(hpf_array_create(map, type, &options, &array));
     hpf_map_destroy(&map);
     return array;

@@ -1,5 +1,5 @@
 /* Arrays for the direct solvers' tests, and their values as plain complex numbers on every rank,
- * the first index fastest. With TEST_DEVICE set, the arrays are on the GPU. */
+ * the first index fastest. With TEST_MEMORY=device, the arrays are on the GPU. */
 #ifndef TEST_SOLVE_FIELD_H
 #define TEST_SOLVE_FIELD_H
 
