@@ -2,6 +2,7 @@
 #include "fc/array.h"
 
 #include "fc/storage.h"
+#include "fc/xmp_part.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -47,6 +48,19 @@ hpf_type hpffi_type(int type_class, size_t size)
     if (size == 1)
         return type_class == HPFF_LOGICAL ? HPF_BOOL : HPF_INT8;
     return size == 2 ? HPF_INT16 : size == 4 ? HPF_INT32 : HPF_INT64;
+}
+
+hpf_type hpffi_type_of(const CFI_cdesc_t *variable)
+{
+    const int kind = variable->type & CFI_type_mask;
+    const int type_class = kind == CFI_type_Real      ? HPFF_REAL
+                           : kind == CFI_type_Complex ? HPFF_COMPLEX
+                                                      : HPFF_INTEGER;
+
+    if ((type_class == HPFF_INTEGER && kind != CFI_type_Integer && kind != CFI_type_Logical) ||
+        variable->elem_len > (type_class == HPFF_COMPLEX ? 2 : 1) * sizeof(double))
+        return HPF_OPAQUE;
+    return hpffi_type(type_class, variable->elem_len);
 }
 
 static hpffi_array *describe(const char *name, hpf_type type, int ndims, const hpf_bounds bounds[])
@@ -122,6 +136,8 @@ void hpff_free(hpff_key key)
         return;
     hpffi_array *array = hpffi_array_of(key), **link = bucket_of(key);
 
+    if (array->part && !hpffi_release_part(array))
+        return;
     if (!array->reserved && array->variable.base)
         hpffi_give_back(array);
     hpffi_storage_release(array->parts);

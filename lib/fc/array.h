@@ -32,6 +32,8 @@ typedef struct hpffi_array {
     struct hpffi_array *actual;
     hpffi_placement *inherited;
     bool is_view;
+
+    struct hpffi_part *part; /* in XcalableMP, instead of `parts` */
 } hpffi_array;
 
 /* Fails if the array is not allocated. */
@@ -43,6 +45,8 @@ hpffi_array *hpffi_array_create(const char *name, hpf_type type, int ndims,
 /* The first of the live records, which `older` links. */
 hpffi_array *hpffi_newest_array(void);
 hpf_type hpffi_type(int type_class, size_t size);
+/* HPF_OPAQUE unless it is a number, or a logical value, which counts as an integer. */
+hpf_type hpffi_type_of(const CFI_cdesc_t *variable);
 
 /* Where an array's elements are: dimension `d` of the library's array has the index `offset[d]`,
  * plus that of the array's dimension `dim[d]` unless that is -1. */

@@ -3,7 +3,7 @@
 module hpfrt_fc_intrinsics
   implicit none
   intrinsic :: allocated, associated, conjg, huge, iand, ieor, int, ior, is_contiguous, &
-      lbound, len, loc, logical, max, merge, min, present, size, sizeof, sum, trim, ubound
+      kind, lbound, len, loc, logical, max, merge, min, present, size, sizeof, sum, trim, ubound
 end module
 
 module hpfrt_fc_calls
@@ -375,7 +375,7 @@ module hpfrt_fc
       hpff_ior=>ior, hpff_is_contiguous=>is_contiguous, hpff_lbound=>lbound, hpff_len=>len, &
       hpff_loc=>loc, hpff_logical=>logical, hpff_max=>max, hpff_merge=>merge, hpff_min=>min, &
       hpff_present=>present, hpff_size=>size, hpff_sizeof=>sizeof, hpff_sum=>sum, &
-      hpff_trim=>trim, hpff_ubound=>ubound
+      hpff_kind=>kind, hpff_trim=>trim, hpff_ubound=>ubound
   use iso_c_binding, only: hpff_associate => c_f_pointer, hpff_nul => c_null_char, &
       hpff_pointer => c_ptr
   implicit none

@@ -18,7 +18,8 @@ static stream *streams;
 
 static void share(const hpffi_layout *layout)
 {
-    if (hpffi_is_local() || hpff_ranks() == 1 || hpffi_layout_bytes(layout) == 0)
+    if (hpffi_is_local() || hpff_ranks() == 1 || hpffi_is_xcalablemp() ||
+        hpffi_layout_bytes(layout) == 0)
         return;
     char *packed = hpffi_pack(layout);
     hpffi_check(hpf_broadcast(hpffi_context(), packed, hpffi_layout_bytes(layout), 0));

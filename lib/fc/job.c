@@ -1,8 +1,9 @@
 /* Starting and stopping a translated program. */
 #include "fc/job.h"
 
-#include "fc/calls.h"
+#include "fc/xmp_remote.h"
 
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,8 @@
 
 static hpf_context *context;
 static int rank, ranks = 1;
-static bool owns_mpi;
+static MPI_Comm comm = MPI_COMM_WORLD;
+static bool owns_mpi, is_xcalablemp;
 static _Thread_local int local_depth;
 
 void hpffi_fail(const char *format, ...)
@@ -55,10 +57,11 @@ static void open_context(void)
     if (!initialised)
         MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
     owns_mpi = !initialised;
-    hpffi_check(
-        hpf_init(MPI_COMM_WORLD, &(hpf_context_options){.errors = HPF_ERRORS_RETURN}, &context));
+    is_xcalablemp = dlsym(RTLD_DEFAULT, HPFF_XMP_MARKER) != NULL;
+    hpffi_check(hpf_init(comm, &(hpf_context_options){.errors = HPF_ERRORS_RETURN}, &context));
     rank = hpf_context_rank(context);
     ranks = hpf_context_size(context);
+    hpffi_open_window();
 }
 
 hpf_context *hpffi_context(void)
@@ -69,6 +72,16 @@ hpf_context *hpffi_context(void)
             "mapped array; pass it the elements as arguments");
     open_context();
     return context;
+}
+
+MPI_Comm hpffi_comm(void)
+{
+    return comm;
+}
+
+bool hpffi_is_xcalablemp(void)
+{
+    return is_xcalablemp;
 }
 
 bool hpffi_is_local(void)
@@ -91,15 +104,26 @@ void hpff_start(int interface)
     hpffi_start_deferring();
 }
 
+void hpff_start_on(int fortran_comm)
+{
+    if (context)
+        hpffi_fail("xmp_init comes after the first use of XcalableMP");
+    comm = MPI_Comm_f2c(fortran_comm);
+    open_context();
+}
+
 void hpff_finish(void)
 {
-    if (hpffi_is_local() || !context)
+    /* A task that stops cannot wait for the other nodes, so the launcher ends them. */
+    if (hpffi_is_local() || !context || (is_xcalablemp && hpff_node_count() < ranks))
         return;
     hpff_stop_deferring();
+    hpffi_close_window();
+    hpffi_close_sets();
     hpffi_check(hpf_finalize(&context));
     if (owns_mpi)
         MPI_Finalize();
-    if (rank != 0)
+    if (rank != 0 && !is_xcalablemp)
         exit(0);
 }
 
@@ -122,7 +146,7 @@ int hpff_rank(void)
 
 bool hpff_is_root(void)
 {
-    return hpffi_is_local() || hpff_rank() == 0;
+    return hpffi_is_local() || hpff_rank() == 0 || is_xcalablemp;
 }
 
 void hpff_local(int change)

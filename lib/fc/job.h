@@ -7,6 +7,11 @@
 /* The context, made on first use. It is an error to ask for it in local code. */
 hpf_context *hpffi_context(void);
 
+/* Of all the job's ranks. */
+MPI_Comm hpffi_comm(void);
+/* Whether some of the program has XcalableMP's directives. Each rank then does its own I/O. */
+bool hpffi_is_xcalablemp(void);
+
 /* Whether this thread is in a parallel loop or an HPF_LOCAL procedure, and so works alone. */
 bool hpffi_is_local(void);
 

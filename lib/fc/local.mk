@@ -6,6 +6,12 @@ FC_RUNTIME_SOURCES += lib/fc/array.c lib/fc/array.h lib/fc/calls.h lib/fc/codes.
 	lib/fc/nest_text.c lib/fc/nest_text.h lib/fc/operation.c lib/fc/placement.c \
 	lib/fc/placement.h lib/fc/storage.c lib/fc/storage.h lib/fc/values.c
 FC_RUNTIME_SOURCES += lib/fc/copy.c lib/fc/copy.h lib/fc/nest_queue.c
+FC_RUNTIME_SOURCES += lib/fc/combine.c lib/fc/combine.h
+FC_RUNTIME_SOURCES += lib/fc/xmp_calls.h lib/fc/xmp_codes.h lib/fc/xmp_collectives.c \
+	lib/fc/xmp_inquiries.c lib/fc/xmp_iterations.c lib/fc/xmp_movement.c lib/fc/xmp_nest.c \
+	lib/fc/xmp_nodes.c lib/fc/xmp_nodes.h lib/fc/xmp_part.c lib/fc/xmp_part.h \
+	lib/fc/xmp_remote.c lib/fc/xmp_remote.h lib/fc/xmp_template.c lib/fc/xmp_template.h \
+	lib/fc/xmp_wrappers.c
 
 # What programs translated by hpfrt-fc call. It uses only the public interface.
 if HAVE_FORTRAN
@@ -20,5 +26,13 @@ CLEANFILES += lib/fc/*.mod
 
 nodist_fmod_DATA += lib/fc/hpfrt_fc.mod
 lib/fc/hpfrt_fc.mod: lib/fc/libhpfrt_fc_la-hpfrt_fc.lo
+	@test -f $@
+
+libhpfrt_fc_la_SOURCES += lib/fc/xmp_calls.f90 lib/fc/xmp_lib.f90
+nodist_fmod_DATA += lib/fc/hpfrt_fc_xmp.mod lib/fc/xmp_lib.mod
+FC_XMP_CALLS = lib/fc/libhpfrt_fc_la-xmp_calls.lo
+FC_XMP_LIBRARY = lib/fc/libhpfrt_fc_la-xmp_lib.lo
+$(FC_XMP_LIBRARY): $(FC_XMP_CALLS) lib/fc/libhpfrt_fc_la-hpfrt_fc.lo
+lib/fc/hpfrt_fc_xmp.mod lib/fc/xmp_lib.mod: $(FC_XMP_LIBRARY)
 	@test -f $@
 endif

@@ -2,6 +2,7 @@
 #include "fc/nest.h"
 
 #include "fc/device.h"
+#include "fc/xmp_calls.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,20 @@ void hpff_nest(const char *name, intptr_t body, bool one_thread)
     nest.on_device = nest.is_offloaded = false;
     nest.loops = nest.uses = nest.arguments = nest.integers = nest.reductions = nest.offsets = 0;
     nest.local_bytes = 0;
+    nest.node_threads = 0;
+}
+
+void hpff_on_node(void)
+{
+    nest.node_threads = 1;
+    hpffi_nest_unlimit();
+}
+
+void hpff_limit(int loop, const hpf_index iterations[])
+{
+    hpffi_nest_limit(&nest, loop - 1,
+                     (hpf_range){iterations[HPFF_FIRST - 1], iterations[HPFF_LAST - 1],
+                                 iterations[HPFF_STEP - 1]});
 }
 
 void hpff_integers(int count, const hpf_index values[])
@@ -91,8 +106,12 @@ void hpff_use(hpff_key key, int mode, int rank, int terms, const hpf_index subsc
     nest.offsets += (int)offsets;
     if (!key)
         return;
-    hpffi_move_parts(use->array, nest.on_device, nest.name);
-    use->access = hpffi_access_parts(use->array, mode & HPFF_STORES);
+    if (nest.node_threads > 0) {
+        use->access = hpffi_find_parts(use->array);
+    } else {
+        hpffi_move_parts(use->array, nest.on_device, nest.name);
+        use->access = hpffi_access_parts(use->array, mode & HPFF_STORES);
+    }
     for (int d = 0; d < use->access.ndims; d++) {
         const int own = use->access.dim[d];
         if (own >= 0)
@@ -154,7 +173,9 @@ void hpff_run(void)
 
     for (int l = 0; l < nest.loops; l++)
         is_empty |= nest.loop[l].step != 0 && hpffi_trips(&nest.loop[l]) == 0;
-    if (!is_empty) {
+    if (!is_empty && nest.node_threads > 0) {
+        hpffi_nest_run_on_node(&nest);
+    } else if (!is_empty) {
         if (!nest.use[0].array)
             hpffi_fail("%s: a mapped array is not allocated, or not present", nest.name);
         hpffi_results_begin(&nest);

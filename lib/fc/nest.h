@@ -62,6 +62,7 @@ typedef struct {
     bool is_offloaded; /* its body has directives for a GPU, even if there is none */
     bool may_wait; /* in the queue, with a copy of all this and of the variables that it reads */
     int loops, uses, arguments, integers, reductions, offsets;
+    int node_threads; /* 0 unless it is a loop of XcalableMP, which each node runs alone */
     size_t local_bytes;
     hpffi_loop loop[HPF_MAX_DIMS];
     hpffi_use *use;
@@ -81,6 +82,11 @@ void hpffi_nest_run(hpffi_nest *nest);
 
 /* Hand the nest's loop to the library. In nest_queue.c. */
 hpf_status hpffi_run_or_defer(const hpffi_nest *nest, const hpf_loop *loop);
+
+/* XcalableMP's loops: no limits, a loop's own iterations, and the whole run. In xmp_nest.c. */
+void hpffi_nest_unlimit(void);
+void hpffi_nest_limit(hpffi_nest *nest, int l, hpf_range range);
+void hpffi_nest_run_on_node(hpffi_nest *nest);
 
 /* The kernel of every nest, which is its argument. In nest_body.c. */
 void hpffi_nest_kernel(const hpf_box *box);

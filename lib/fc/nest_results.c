@@ -1,50 +1,11 @@
 /* Making the unmapped variables that a nest changes equal on all ranks again. */
+#include "fc/combine.h"
 #include "fc/nest.h"
 
-#include <complex.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { HEADER_BYTES = (1 + HPFF_MOST_LOOPS) * sizeof(hpf_index) };
-
-static bool is_idempotent(hpf_op op)
-{
-    return op == HPF_MAX || op == HPF_MIN || op == HPF_BIT_AND || op == HPF_BIT_OR;
-}
-
-#define COMBINE(T, expression)                                                                     \
-    for (size_t n = 0; n < bytes / sizeof(T); n++) {                                               \
-        const T a = ((T *)to)[n], b = ((const T *)from)[n];                                        \
-        ((T *)to)[n] = (T)(expression);                                                            \
-    }                                                                                              \
-    break
-#define ARITHMETIC (op == HPF_SUM ? a + b : a * b)
-#define ORDERED (op == HPF_MAX ? (b > a ? b : a) : op == HPF_MIN ? (b < a ? b : a) : ARITHMETIC)
-#define BITWISE                                                                                    \
-    (op == HPF_BIT_AND ? a & b : op == HPF_BIT_OR ? a | b : op == HPF_BIT_XOR ? a ^ b : ORDERED)
-
-/* The variable's value from before the nest counts once. */
-static void combine(hpf_op op, hpf_type type, void *to, const void *from, size_t bytes)
-{
-    switch (type) {
-    case HPF_INT8:
-        COMBINE(int8_t, BITWISE);
-    case HPF_INT16:
-        COMBINE(int16_t, BITWISE);
-    case HPF_INT32:
-        COMBINE(int32_t, BITWISE);
-    case HPF_INT64:
-        COMBINE(int64_t, BITWISE);
-    case HPF_FLOAT:
-        COMBINE(float, a != a && is_idempotent(op) ? b : ORDERED);
-    case HPF_DOUBLE:
-        COMBINE(double, a != a && is_idempotent(op) ? b : ORDERED);
-    case HPF_FLOAT_COMPLEX:
-        COMBINE(float complex, ARITHMETIC);
-    default:
-        COMBINE(double complex, ARITHMETIC);
-    }
-}
 
 /* The bytes of a selection's indices and variables, which follow one another in a box's copies. */
 static size_t selection_bytes(const hpffi_nest *nest, const hpffi_argument *selection)
@@ -102,17 +63,24 @@ void hpffi_merged_end_box(const hpffi_argument *a, char *values)
     free(values);
 }
 
+/* On a node alone each thread leaves its own, so that they are combined in one order. */
+static size_t partial_results(const hpffi_nest *nest)
+{
+    return (size_t)hpffi_max(nest->node_threads, 1);
+}
+
 void hpffi_results_begin(hpffi_nest *nest)
 {
     for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
         /* The checks may run a box again, having restored only the mapped arrays. */
-        a->may_repeat = a->kind == HPFFI_MERGED && hpffi_is_checking();
-        if (a->may_repeat || (a->kind == HPFFI_MERGED && hpff_ranks() > 1)) {
+        const bool merges = a->kind == HPFFI_MERGED && nest->node_threads == 0;
+        a->may_repeat = merges && hpffi_is_checking();
+        if (a->may_repeat || (merges && hpff_ranks() > 1)) {
             /* Elements that were never set may differ between the ranks. */
             hpffi_check(hpf_broadcast(hpffi_context(), a->variable, a->bytes, 0));
             a->held = memcpy(hpffi_allocate(a->bytes), a->variable, a->bytes);
         } else if (a->kind == HPFFI_REDUCED) {
-            a->held = hpffi_allocate(a->bytes + a->size);
+            a->held = hpffi_allocate(a->bytes * partial_results(nest) + a->size);
             nest->reduction[a->number].data = a->held;
         } else if (a->kind == HPFFI_SELECTION) {
             a->size = selection_bytes(nest, a);
@@ -130,21 +98,12 @@ void hpffi_results_begin_box(const hpffi_nest *nest, const hpf_index last[], cha
             memcpy(header + 1, last, (size_t)nest->loops * sizeof *last * (size_t)header[0]);
             memcpy(local, header, HEADER_BYTES);
         } else if (a->kind == HPFFI_SELECTED ||
-                   (a->kind == HPFFI_REDUCED && is_idempotent(nest->reduction[a->number].op))) {
+                   (a->kind == HPFFI_REDUCED &&
+                    hpffi_is_idempotent(nest->reduction[a->number].op))) {
             memcpy(local, a->variable, a->bytes);
         } else if (a->kind == HPFFI_REDUCED) {
             const hpf_scalars *reduction = &nest->reduction[a->number];
-            const bool is_single =
-                reduction->type == HPF_FLOAT || reduction->type == HPF_FLOAT_COMPLEX;
-            memset(local, 0, a->bytes);
-            for (size_t at = 0; reduction->op == HPF_PRODUCT && at < a->bytes; at += a->size) {
-                if (a->type_class == HPFF_INTEGER)
-                    local[at + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? a->size - 1 : 0)] = 1;
-                else if (is_single)
-                    memcpy(local + at, &(float){1}, sizeof(float));
-                else
-                    memcpy(local + at, &(double){1}, sizeof(double));
-            }
+            hpffi_set_identity(reduction->op, reduction->type, local, a->size, a->bytes);
         }
     }
 }
@@ -152,7 +111,9 @@ void hpffi_results_begin_box(const hpffi_nest *nest, const hpf_index last[], cha
 void hpffi_results_end_box(const hpffi_nest *nest, const hpf_box *box, char *locals)
 {
     for (const hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
-        if (a->kind == HPFFI_REDUCED) {
+        if (a->kind == HPFFI_REDUCED && nest->node_threads > 0) {
+            memcpy(a->held + (size_t)box->thread * a->bytes, locals + a->at_local, a->bytes);
+        } else if (a->kind == HPFFI_REDUCED) {
             hpf_partial_add(box, a->number, locals + a->at_local, 1);
         } else if (a->kind == HPFFI_SELECTION) {
 #pragma omp critical(hpff_selection)
@@ -184,9 +145,10 @@ static void finish_selection(const hpffi_nest *nest, hpffi_argument *selection)
                                   .identity = selection->held + selection->size,
                                   .size = selection->size};
 
-    hpffi_check(hpf_reduce_scalars(
-        hpffi_context(), 1,
-        &(hpf_scalars){.data = selection->held, .type = HPF_OPAQUE, .operation = &choose}));
+    if (nest->node_threads == 0)
+        hpffi_check(hpf_reduce_scalars(
+            hpffi_context(), 1,
+            &(hpf_scalars){.data = selection->held, .type = HPF_OPAQUE, .operation = &choose}));
     if (!*(const hpf_index *)(void *)selection->held)
         return;
     for (const hpffi_argument *a = selection + 1;
@@ -200,8 +162,9 @@ void hpffi_results_end(hpffi_nest *nest)
         if (a->kind == HPFFI_MERGED && a->held && a->bytes > 0)
             merge_stores(a);
         else if (a->kind == HPFFI_REDUCED)
-            combine(nest->reduction[a->number].op, nest->reduction[a->number].type, a->variable,
-                    a->held, a->bytes);
+            for (size_t n = 0; n < partial_results(nest); n++)
+                hpffi_combine(nest->reduction[a->number].op, nest->reduction[a->number].type,
+                              a->variable, a->held + n * a->bytes, a->bytes);
         else if (a->kind == HPFFI_SELECTION)
             finish_selection(nest, a);
     }

@@ -11,8 +11,10 @@ typedef struct hpffi_placement {
     hpf_bounds bounds[HPF_MAX_DIMS];
     struct hpffi_placement *target; /* NULL if it is distributed */
     hpf_alignment alignment;
-    hpf_distribution distribution; /* owns its tables */
-    uint64_t hash;                 /* of all but the target */
+    hpf_distribution distribution;   /* owns its tables */
+    const struct hpffi_nodes *nodes; /* of a template of XcalableMP, whose directives are orders */
+    bool is_fixed;
+    uint64_t hash; /* of all but the target */
 } hpffi_placement;
 
 /* Distributed by BLOCK in its last dimension. */

@@ -1,6 +1,7 @@
 /* Keeping an array's parts and its variable current, and the statements that work on either. */
 #include "fc/array.h"
 #include "fc/storage.h"
+#include "fc/xmp_part.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -160,6 +161,10 @@ hpffi_access hpffi_access_parts(hpffi_array *array, bool stores)
     hpffi_access access = hpffi_find_parts(array);
     hpffi_array *owner = access.owner;
 
+    if (hpffi_is_xcalablemp()) {
+        access.parts = hpffi_wrapped(array, stores, 0);
+        return access;
+    }
     if (!owner->parts) {
         owner->parts =
             hpffi_storage_take(hpffi_placement_map(owner->placement), owner->type, owner->name);
@@ -189,6 +194,10 @@ void hpffi_access_variable(hpffi_array *array, bool stores)
     const bool stale = !array->variable_is_current && array->parts;
 
     hpffi_context();
+    if (hpffi_is_xcalablemp())
+        hpffi_fail("BLOCK DATA or HPF's directives need all of '%s' on each node, which a program "
+                   "with XcalableMP's does not do",
+                   array->name);
     if (stale && array->inherited)
         copy_with_actual(array, true);
     if (array->actual)

@@ -1,7 +1,9 @@
 /* hpfrt-fc: the command line. It is a compiler's, so whatever is not ours is passed on in order. */
 #include "base/settings.h"
+#include "parse/syntax.h"
 #include "print/listing.h"
 #include "process.h"
+#include "read/read.h"
 #include "template/template.h"
 #include "translate.h"
 
@@ -14,8 +16,8 @@
 static const char usage[] =
     "usage: hpfrt-fc [options] FILE...\n"
     "\n"
-    "Compile Fortran with HPF directives into a parallel program. Other options go to the "
-    "compiler.\n"
+    "Compile Fortran with HPF or XcalableMP directives into a parallel program. Other options\n"
+    "go to the compiler.\n"
     "\n"
     "  --emit                keep the translation of NAME.f90 as NAME.hpf.f90\n"
     "  --listing[=json]      write NAME.lst or NAME.json: what became of each loop, and why\n"
@@ -159,6 +161,14 @@ static const source_file *load_source(const char *path, const char *folder)
     return source;
 }
 
+static void check_c_source(const char *path)
+{
+    const source_file *file = is_among(ending_of(path), "c cc cpp") ? load_file(path) : NULL;
+
+    for (int n = 0; file && n < file->lines.count; n++)
+        refuse_xmp_for_c(file->lines.item[n], (position){file, n + 1, 1});
+}
+
 static const char *folder_for(int place)
 {
     return format("%s/%d", scratch_folder(), place);
@@ -185,6 +195,9 @@ static void finish_translation(const translation *file, int place)
 
     command.word[place] = format("%s/%s.f90", folder_for(place), stem);
     store_file(command.word[place], &fortran);
+    /* So that `i > 1 .and. a(i - 1) > 0` does not check a subscript that it has ruled out. */
+    if (file->units.count > 0 && ((const unit *)file->units.item[0])->is_xmp)
+        add(&command, "-ffrontend-optimize");
     if (emits)
         store_file(format("%s.hpf.f90", stem), &fortran);
     if (listing)
@@ -263,6 +276,8 @@ int main(int argc, char **argv)
             puts(line);
         return 0;
     }
+    for (int n = 1; n < command.count; n++)
+        check_c_source(command.word[n]);
     for (int n = 0; n < source_count; n++)
         list_add(&files, open_translation(sources[n]));
     read_translations(&files);

@@ -93,7 +93,8 @@ typedef struct {
     list uses; /* the home's comes first */
     bool has_jumps, has_impure_calls;
 
-    const char *obstacle;              /* why it is serial, or NULL */
+    const char *limits;   /* in XcalableMP, the calls that keep it to this node's iterations */
+    const char *obstacle; /* why it is serial, or NULL */
     const symbol *remapped, *gathered; /* arrays that are likely to be copied as a whole */
 } nest;
 

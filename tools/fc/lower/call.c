@@ -95,13 +95,12 @@ static expression *local_part(const argument *a, const expression *actual)
     return reference_to(part);
 }
 
-/* An external procedure in another file says by a symbol of its own that it maps the argument. */
-static bool may_have_marker(const argument *a)
+bool may_have_marker(const expression *call, int place)
 {
-    const symbol *callee = a->call->symbol;
+    const symbol *callee = call->symbol;
 
     return callee && callee->kind == PROCEDURE && !has(callee, IS_DUMMY) &&
-           callee->members.count == 0 && !operand(a->call, a->place)->keyword &&
+           callee->members.count == 0 && !operand(call, place)->keyword &&
            (!callee->procedure ||
             (callee->procedure->is_interface &&
              !strstr(spelling_of_tokens(callee->procedure->heading->token, NULL), "bind")));
@@ -120,7 +119,7 @@ static expression *pass_by_address(const argument *a, expression *actual)
              "'%s' is mapped, so the allocatable dummy argument '%s' must be too, and no pointer "
              "can take it",
              array->name, a->dummy->name);
-    if (!is_mapped && !may_have_marker(a)) {
+    if (!is_mapped && !may_have_marker(a->call, a->place)) {
         need_whole(p, array, a->mode | HPFF_PINS,
                    format("'%.60s' does not map this argument",
                           a->call->text ? a->call->text : "the procedure"));
@@ -155,7 +154,8 @@ static expression *prepare_argument(const argument *a, expression *actual)
     const bool is_local =
         definition && definition->local && !a->preparation->rewriting.statement->scope->unit->local;
     const bool is_reference = is_mapped_reference(actual) && !has_vector_subscript(actual);
-    const bool wants_mapped = is_local || (a->dummy && a->dummy->is_mapped) || may_have_marker(a);
+    const bool wants_mapped =
+        is_local || (a->dummy && a->dummy->is_mapped) || may_have_marker(a->call, a->place);
     expression *copy = NULL;
 
     if (is_reference && a->preparation->rewriting.indices.count > 0)

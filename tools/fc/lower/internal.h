@@ -43,6 +43,8 @@ void emit_mapping(const symbol *s, const mapping *m);
 const char *initial_values_of(const symbol *array);
 /* The symbol that says of an external procedure that it maps this argument. */
 const char *marker_of(const char *procedure, int place);
+/* Whether the procedure is external and in another file, so that only its marker can tell. */
+bool may_have_marker(const expression *call, int place);
 
 /* ---- Statements. */
 

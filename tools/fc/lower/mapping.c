@@ -1,5 +1,5 @@
 /* Making mapped arrays and templates on entry to a unit, placing them, and freeing them. */
-#include "lower/internal.h"
+#include "lower/xmp.h"
 
 #include <inttypes.h>
 
@@ -61,6 +61,8 @@ static void require(symbol *named, unit *user)
         s->attributes |= IS_REQUIRED;
         FOR_EACH(const expression, range, s->bounds)
             require_mentioned(range, owner);
+        if (s->kind == PROCESSORS)
+            require_mentioned(s->value, owner);
         if (s->mapping)
             require_for(s->mapping, s->scope);
         list_add(&owner->scope->required, s);
@@ -141,7 +143,9 @@ static void emit_distribution(const symbol *s, const mapping *m)
         const char *argument =
             given->kind == APPLICATION && operand(given, 0) ? spelling_of(operand(given, 0)) : "0";
         text_add_item(&formats, "%d, %s", format_of(given), has_table ? "0" : argument);
-        if (has_table)
+        if (has_table && same(argument, "*"))
+            text_add_item(&tables, "0");
+        else if (has_table)
             text_add_item(&tables, "hpff_size(%s), %s", argument, argument);
         find_mapped(operand(given, 0), &mapped);
     }
@@ -153,7 +157,7 @@ static void emit_distribution(const symbol *s, const mapping *m)
     FOR_EACH(const symbol, array, mapped)
         emit("call hpff_whole(%s, %d)", key_of(array), HPFF_READS);
     emit("call hpff_distribute(%s, %s, %s, %s)", key_of(s), integers(formats.data),
-         integers(text_of(&tables)), m->onto ? m->onto : "[0_8]");
+         integers(text_of(&tables)), m->onto && !follows_xmp(s->scope->unit) ? m->onto : "[0_8]");
 }
 
 void emit_mapping(const symbol *s, const mapping *m)
@@ -164,6 +168,8 @@ void emit_mapping(const symbol *s, const mapping *m)
         emit_alignment(s, m);
     else if (m->formats.count > 0 || m->target)
         emit_distribution(s, m);
+    if (follows_xmp(s->scope->unit))
+        emit_xmp_mapping(s, m);
 }
 
 static int number_in_module(const symbol *s)
@@ -191,7 +197,7 @@ static const char *bounds_of(const symbol *s)
 
     FOR_EACH(const expression, range, s->bounds) {
         text_add_item(&sides[0], "%s", operand(range, 0) ? spelling_of(operand(range, 0)) : "1");
-        text_add_item(&sides[1], "%s", spelling_of(operand(range, 1)));
+        text_add_item(&sides[1], "%s", operand(range, 1) ? spelling_of(operand(range, 1)) : "0");
     }
     return format("%s, %s", sides[0].data, sides[1].data);
 }
@@ -202,6 +208,14 @@ static bool is_lasting(const symbol *s)
            (s->scope->all_saved &&
             (s->shape != EXPLICIT_SHAPE ||
              evaluate(intrinsic_call("size", reference_to((symbol *)s), NULL), &(int64_t){0})));
+}
+
+static void emit_initial_value(symbol *s, expression *value)
+{
+    statement *place = new_statement(OTHER, s->at);
+
+    place->scope = s->scope;
+    lower_statement(assignment(place, reference_to(s), value));
 }
 
 static void emit_array(symbol *s)
@@ -215,13 +229,16 @@ static void emit_array(symbol *s)
     if (s->common) {
         emit("call hpff_initialise(%s, %s)", key_of(s),
              c_string(global_name(format("block%d", s->common_position), s->common)));
+    } else if (initial_values_of(s) && follows_xmp(s->scope->unit)) {
+        symbol *values = memcpy(NEW(symbol), s, sizeof *s);
+        values->name = initial_values_of(s);
+        values->is_mapped = false;
+        emit_initial_value(s, reference_to(values));
     } else if (initial_values_of(s)) {
         emit("call hpff_whole(%s, %d)\n%s = %s", key_of(s), HPFF_STORES, s->name,
              initial_values_of(s));
     } else if (s->value) {
-        statement *place = new_statement(OTHER, s->at);
-        place->scope = s->scope;
-        lower_statement(assignment(place, reference_to(s), s->value));
+        emit_initial_value(s, s->value);
     }
     if (is_lasting(s)) {
         indent(-1);
@@ -235,8 +252,9 @@ static void emit_dummy(const symbol *s)
         emit("%s = 0\nif (hpff_present(%s)) then", key_of(s), s->name);
         indent(1);
     }
-    emit("%s = hpff_dummy(%s, %d, %s, hpff_lbound(%s, kind=8))", key_of(s), c_string(s->name),
-         s->type.class, s->name, s->name);
+    emit("%s = hpff_%sdummy(%s, %d, %s, hpff_lbound(%s, kind=8))", key_of(s),
+         follows_xmp(s->scope->unit) ? "node_" : "", c_string(s->name), s->type.class, s->name,
+         s->name);
     emit_mapping(s, s->mapping);
     if (has(s, IS_OPTIONAL)) {
         indent(-1);
@@ -251,7 +269,9 @@ static void emit_required(const unit *u)
     FOR_EACH(symbol, s, u->scope->required) {
         text extents = {0};
         mark_line(s->mapping ? s->mapping->at : s->at);
-        if (s->kind == PROCESSORS) {
+        if (s->kind == PROCESSORS && follows_xmp(u)) {
+            emit_nodes(s);
+        } else if (s->kind == PROCESSORS) {
             FOR_EACH(const expression, range, s->bounds)
                 text_add(
                     &extents, ", %s",
@@ -302,7 +322,9 @@ static void emit_common_checks(const unit *u)
 
 void emit_entry(const unit *u)
 {
-    if (u->kind == PROGRAM && !settings.serial)
+    /* A program that starts MPI itself says when, by xmp_init. */
+    if (u->kind == PROGRAM && !settings.serial &&
+        !(u->is_xmp && table_find(&u->scope->by_name, "xmp_init")))
         emit("call hpff_start(%d)\ncall hpff_share_seed()", HPFF_INTERFACE);
     if (checks_commons(u)) {
         emit("if (hpff_is_first_call) then");
@@ -318,8 +340,8 @@ void emit_exit(const unit *u)
 {
     for (int n = u->scope->required.count; n-- > 0 && u->kind != PROGRAM;) {
         const symbol *s = u->scope->required.item[n];
-        if (s->kind == TEMPLATE ||
-            (s->is_mapped && (has(s, IS_DUMMY) ? !has(s, IS_ALLOCATABLE) : !is_lasting(s))))
+        if (s->kind == TEMPLATE || (s->is_mapped && !has(s, IS_POINTER) &&
+                                    (has(s, IS_DUMMY) ? !has(s, IS_ALLOCATABLE) : !is_lasting(s))))
             emit("call hpff_free(%s)", key_of(s));
     }
     if (u->kind == PROGRAM && !settings.serial)

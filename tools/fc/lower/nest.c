@@ -82,6 +82,22 @@ static const char *term_of(const nest *n, const use *u, const reference *r)
     return term.data;
 }
 
+/* XcalableMP's shadows never grow, so the compiler may know the extents that no node divides. */
+static const char *bounds_of_part(const call_site *c, const symbol *array)
+{
+    const mapping *m = array->mapping;
+    text bounds = {0};
+    int64_t lo = 0, hi = 0;
+
+    for (int d = 0, at = c->integers + 1; d < array->rank; d++, at += 2)
+        if (c->nest->limits && !((m->distributed | m->shadowed) >> d & 1) &&
+            evaluate_bound(array, d, 0, &lo) && evaluate_bound(array, d, 1, &hi))
+            text_add_item(&bounds, "%" PRId64 "_8:%" PRId64 "_8", lo, hi);
+        else
+            text_add_item(&bounds, "hpff_b(%d):hpff_b(%d)", at, at + 1);
+    return format("(%s)", bounds.data);
+}
+
 static void describe_use(call_site *c, const use *u, const char *name)
 {
     const symbol *array = u->variable->symbol;
@@ -108,7 +124,7 @@ static void describe_use(call_site *c, const use *u, const char *name)
          integers(values.data));
     text_add_item(&c->arguments, "%s", name);
     text_add(&c->declarations, "%s :: %s%s\n", type_text(array->type), name,
-             bounds_at(c->integers + 1, array->rank, false));
+             bounds_of_part(c, array));
     c->integers += 2 * array->rank;
 }
 
@@ -314,7 +330,7 @@ static void note_nest(const nest *n, const surroundings *around)
                has(n->home->variable->symbol, IS_GENERATED) ? "a temporary"
                : has_indices                                ? spelling_of(n->home->expression)
                                                             : n->home->expression->text,
-               reduced.data ? format("; all ranks combine %s", reduced.data) : "",
+               reduced.data && !n->limits ? format("; all ranks combine %s", reduced.data) : "",
                n->has_impure_calls ? "; one thread, as it calls a procedure that is not PURE"
                                    : ""));
     if (n->remapped)
@@ -347,6 +363,7 @@ void lower_nest(const nest *n)
                                                                                : ".false._1");
     text_add_item(&c.arguments, "hpff_b");
     describe_loops(&c);
+    emit("%s", n->limits ? n->limits : "");
     if (around.form && is_device_set())
         around.on_device = pass_integers(&c, 1, offload_call(&around));
     FOR_EACH(const use, u, n->uses) {

@@ -31,7 +31,7 @@ static bool can_be_copied(const symbol *s)
 
 bool may_defer(const nest *n)
 {
-    if (settings.no_queue || n->has_impure_calls)
+    if (settings.no_queue || n->has_impure_calls || n->limits)
         return false;
     FOR_EACH(const variable, v, n->variables)
         if (v->role == MERGED || v->role == SELECTED ||

@@ -1,5 +1,6 @@
 /* Declarations. A mapped array becomes a pointer, and some old liberties are repaired. */
 #include "lower/surround.h"
+#include "parse/xmp.h"
 
 #include <inttypes.h>
 
@@ -39,6 +40,12 @@ static void fold_inquiries(const statement *s, token *first, const token *end)
 
 static bool lacks_interface(const symbol *s);
 
+/* Programs declare these functions themselves, but get them from xmp_lib. */
+static bool is_from_xmp_lib(const statement *s, const entity *e)
+{
+    return follows_xmp(s->scope->unit) && is_in_xmp_lib(e->name->text);
+}
+
 static const token *after_attribute(const token *t)
 {
     return is_word(t + 1, "(") ? after_group(t + 1) : t + 1;
@@ -58,15 +65,16 @@ static void print_entity(const statement *s, const declaration *parts, const ent
             emit("dimension %s", spelling_of_tokens(e->name, after_group(e->shape)));
         return;
     }
-    if (lacks_interface(named) ||
-        (is_pointer && is_among(s->token->text, "dimension allocatable")) ||
+    if (lacks_interface(named) || is_from_xmp_lib(s, e) ||
+        (is_pointer && is_among(s->token->text, "dimension allocatable pointer target")) ||
         (function && function->kind == LIBRARY && named && named->rank == 0 &&
          named->mentions == 0 && !has(named, IS_DUMMY | IS_RESULT)))
         return;
     if (has_type)
         text_add_item(&before, "%s", spelling_of_tokens(s->token, parts->attributes_begin));
     FOR_EACH(token, attribute, parts->attributes) {
-        if (is_pointer && is_among(attribute->text, "dimension allocatable contiguous"))
+        if (is_pointer &&
+            is_among(attribute->text, "dimension allocatable contiguous pointer target"))
             continue;
         fold_inquiries(s, attribute, after_attribute(attribute));
         text_add_item(&before, "%s", spelling_of_tokens(attribute, after_attribute(attribute)));
@@ -95,7 +103,7 @@ static bool is_plain(const statement *s, const declaration *parts)
     }
     FOR_EACH(const entity, e, parts->entities) {
         const symbol *named = table_find(&s->scope->by_name, e->name->text);
-        if (becomes_pointer(named) || lacks_interface(named) ||
+        if (becomes_pointer(named) || lacks_interface(named) || is_from_xmp_lib(s, e) ||
             (e->value && is_word(e->value, "=") && !has_colons) ||
             (parts->attributes_begin != s->token && named && named->typed_by != e->name))
             return false;

@@ -1,11 +1,11 @@
 /* Choosing how each executable statement runs. */
-#include "lower/internal.h"
+#include "lower/xmp.h"
 
 static bool runs_as_written(const statement *s)
 {
     const unit *u = s->scope->unit;
 
-    return settings.serial || u->local || (u->pure && !u->uses_mapped);
+    return settings.serial || follows_xmp(u) || u->local || (u->pure && !u->uses_mapped);
 }
 
 void lower_all(const list *statements)
@@ -36,7 +36,7 @@ static bool needs_preparing(const expression *e)
 /* A variable that holds the value of a condition, a bound or a selector. */
 static expression *evaluated(const statement *s, expression *e, data_type otherwise)
 {
-    if (!needs_preparing(e))
+    if (!needs_preparing(e) || follows_xmp(s->scope->unit))
         return e;
     expression *value =
         reference_to(new_variable(s->scope->unit, type_text(e->type) ? e->type : otherwise, "t"));
@@ -257,6 +257,8 @@ void lower_statement(statement *s)
 {
     if (!runs_as_written(s))
         drain_before(s);
+    if (follows_xmp(s->scope->unit) && lower_xmp_statement(s))
+        return;
     if (s->kind == SELECT || s->kind == JUMP)
         s->value = evaluated(s, s->value, index_type);
     if (s->kind == IF)

@@ -1,5 +1,5 @@
 /* Program units: their headings, what the translation declares, and their ends. */
-#include "lower/internal.h"
+#include "lower/xmp.h"
 
 #include <inttypes.h>
 
@@ -75,7 +75,8 @@ static void lower_body(unit *u)
         fail(u->at, "ENTRY in a procedure with mapped arrays is not supported");
     if (is_module)
         return;
-    if (!settings.serial && u->uses_mapped)
+    begin_xmp_unit();
+    if (!settings.serial && u->uses_mapped && !follows_xmp(u))
         expand_loops(u->body);
     emit_entry(u);
     lower_block(u->body);
@@ -92,7 +93,7 @@ static void print_unit(const unit *u, const output *rest, bool uses_runtime)
     text uses = {0}, declarations = {0};
 
     if (uses_runtime)
-        text_add(&uses, "use hpfrt_fc\n");
+        text_add(&uses, "use hpfrt_fc\n%s", follows_xmp(u) ? "use hpfrt_fc_xmp\n" : "");
     declare_required(u, &uses, &declarations);
     declare_generated(u, &declarations);
     print_heading(u);
@@ -101,8 +102,10 @@ static void print_unit(const unit *u, const output *rest, bool uses_runtime)
     indent(-1);
     append_output(rest);
     mark_line(u->end->token->at);
-    emit("%s", u->parent && u->end->token[1].kind == TOKEN_END && !u->is_separate &&
-                       is_word(u->end->token, "end")
+    /* XcalableMP programs may end a procedure with the name of another. */
+    const bool is_bare =
+        u->parent && u->end->token[1].kind == TOKEN_END && is_word(u->end->token, "end");
+    emit("%s", !u->is_separate && (is_bare || (follows_xmp(u) && u->kind >= SUBROUTINE))
                    ? (u->kind == FUNCTION ? "end function" : "end subroutine")
                    : spelling_of_tokens(u->end->token, NULL));
 }
@@ -146,4 +149,6 @@ void lower_unit(unit *u)
                    (!settings.serial || strstr(text_of(&whole.lines), "call hpff_")));
     if (!holds_bodies)
         append_output(bodies);
+    if (follows_xmp(u) && !settings.serial && u->kind != BLOCK_DATA)
+        emit_xmp_marker(u);
 }

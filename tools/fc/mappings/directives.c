@@ -1,4 +1,4 @@
-/* Parsing HPF's mapping directives, in the plain form and the combined one. */
+/* Parsing the mapping directives of HPF and XcalableMP, in the plain form and the combined one. */
 #include "mappings/internal.h"
 
 typedef struct {
@@ -21,6 +21,8 @@ hpf_format format_of(const expression *given)
         if (same(given->text, names[f]) && given->operands.count <= 1 &&
             (f < HPF_GEN_BLOCK || given->operands.count == 1))
             return f;
+    if (same(given->text, "gblock") && given->operands.count == 1)
+        return HPF_GEN_BLOCK;
     if (given->kind == TRIPLET && !operand(given, 0) && !operand(given, 1))
         return HPF_COLLAPSED;
     fail(given->at, "expected *, BLOCK, CYCLIC, GEN_BLOCK(sizes) or INDIRECT(owners)");
@@ -60,11 +62,19 @@ static void parse_alignment(directive *d)
 
 static void parse_attribute(directive *d, const token *keyword)
 {
-    if (is_among(keyword->text, "distribute redistribute")) {
+    const bool is_xmp = follows_xmp(d->in->unit);
+
+    if (is_xmp ? !is_among(keyword->text, "nodes template distribute align shadow dimension")
+               : is_word(keyword, "nodes")) {
+        fail(keyword->at, "'%.40s' is no attribute of %s", keyword->text,
+             is_xmp ? "XcalableMP" : "HPF");
+    } else if (is_xmp && is_word(keyword, "shadow")) {
+        d->said.shadow = parse_arguments(&d->c);
+    } else if (is_among(keyword->text, "distribute redistribute")) {
         parse_distribution(d);
     } else if (is_among(keyword->text, "align realign")) {
         parse_alignment(d);
-    } else if (is_among(keyword->text, "template processors")) {
+    } else if (is_among(keyword->text, "template processors nodes")) {
         d->declares = is_word(keyword, "template") ? TEMPLATE : PROCESSORS;
     } else if (is_among(keyword->text, "dynamic inherit")) {
         d->said.is_dynamic |= is_word(keyword, "dynamic");
@@ -76,6 +86,34 @@ static void parse_attribute(directive *d, const token *keyword)
     } else {
         fail(keyword->at, "'%.40s' is no attribute of HPF", keyword->text);
     }
+}
+
+/* In XcalableMP, a template may leave its bounds open, and a node array its last extent. */
+static bool has_valid_shape(const symbol *s)
+{
+    if (!follows_xmp(s->scope->unit))
+        return s->rank >= 0 && s->shape == EXPLICIT_SHAPE;
+    FOR_EACH(const expression, range, s->bounds)
+        if (s->kind == PROCESSORS && operand(range, 0))
+            return false;
+    return s->rank > 0 && s->shape != (s->kind == TEMPLATE ? ASSUMED_SIZE : ASSUMED_SHAPE);
+}
+
+/* What follows `nodes q(4) =`: an asterisk, or a section of other nodes. */
+static expression *parse_node_section(directive *d)
+{
+    if (accept(&d->c, "*"))
+        return new_expression(VERBATIM, "*", d->said.at);
+    expression *section = parse_designator(&d->c);
+
+    section->symbol =
+        section->kind <= APPLICATION && section->text ? find_symbol(d->in, section->text) : NULL;
+    if (!section->symbol || section->symbol->kind != PROCESSORS ||
+        section->operands.count > MOST_DIMS)
+        fail(section->at, "expected a section of a node array that is declared before this one");
+    FOR_EACH(expression, e, section->operands)
+        resolve(d->in, e);
+    return section;
 }
 
 static symbol *parse_entity(directive *d)
@@ -92,15 +130,21 @@ static symbol *parse_entity(directive *d)
             fail(name->at, "'%s' is declared as something else too", name->text);
         if (is_word(d->c.next, "("))
             d->c.next = after_group(shape = d->c.next);
+        if (is_word(d->c.next, "["))
+            fail(name->at, "square brackets are XMP/C, which is not supported; use parentheses");
+        if (d->declares == PROCESSORS && follows_xmp(d->in->unit) && accept(&d->c, "="))
+            s->value = parse_node_section(d);
         s->kind = d->declares;
         s->type = (data_type){INTEGER, 8, NULL};
         if (shape)
             set_shape(s, shape);
-        if (s->rank < 0 || s->rank > MOST_DIMS || s->shape != EXPLICIT_SHAPE)
+        if (s->rank > MOST_DIMS || !has_valid_shape(s))
             fail(name->at, "'%s' needs explicit bounds in at most %d dimensions", name->text,
                  MOST_DIMS);
         return s;
     }
+    if (is_word(d->c.next, "%"))
+        fail(name->at, "mapped components are not supported");
     symbol *s = find_symbol(d->in, name->text);
     if (!s && d->in->implicit_none)
         fail(name->at, "'%s' is not declared", name->text);
@@ -117,7 +161,8 @@ static bool is_combined(const token *t)
 mapping parse_mapping(scope *in, token *first, list *symbols)
 {
     directive d = {.in = in, .c = {.next = first + 1}, .said = {.at = first->at}};
-    const bool maps_one = is_among(first->text, "distribute redistribute align realign") &&
+    const bool maps_one = (is_among(first->text, "distribute redistribute align realign") ||
+                           (is_word(first, "shadow") && follows_xmp(in->unit))) &&
                           first[1].kind == TOKEN_NAME;
 
     if (is_combined(first)) {
@@ -142,6 +187,8 @@ mapping parse_mapping(scope *in, token *first, list *symbols)
 
 bool parse_remapping(const statement *s, list *symbols, mapping *result)
 {
+    if (s->directive)
+        return false;
     if (!is_among(s->token->text, "redistribute realign")) {
         /* Shadows and owners are derived, so these can say nothing that is needed. */
         if (!is_among(s->token->text,

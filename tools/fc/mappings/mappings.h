@@ -17,6 +17,10 @@ typedef struct mapping {
     symbol *target;
     /* A bit for each dimension that may be distributed. */
     unsigned distributed;
+    /* XcalableMP's SHADOW, as widths, triplets and asterisks. Then a bit for each dimension that is
+     * cyclic, that has a shadow, and that has a full one. */
+    list shadow;
+    unsigned cyclic, shadowed, replicated;
     int settling; /* 1 while its targets are followed, and 2 afterwards */
 } mapping;
 

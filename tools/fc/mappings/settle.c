@@ -62,12 +62,17 @@ void check_mapping(scope *in, const symbol *s, mapping *m)
         resolve(in, operand(given, 0));
     const symbol *grid = m->onto ? find_symbol(in, m->onto) : NULL;
     if (m->onto && (!grid || grid->kind != PROCESSORS))
-        fail(m->at, "no PROCESSORS directive declares '%s'", m->onto);
+        fail(m->at, "no %s directive declares '%s'", follows_xmp(in->unit) ? "NODES" : "PROCESSORS",
+             m->onto);
     if (!m->target_name)
         return;
     m->target = find_symbol(in, m->target_name);
     if (!m->target || (m->target->kind != VARIABLE && m->target->kind != TEMPLATE))
         fail(m->at, "'%s' is neither an array nor a template", m->target_name);
+    /* XcalableMP programs repeat the asterisks of the array's last dimensions. */
+    while (follows_xmp(in->unit) && m->with.count > m->target->rank && m->with.count > 1 &&
+           ((const expression *)m->with.item[m->with.count - 1])->kind == VERBATIM)
+        m->with.count--;
     if (m->with.count > 0 && m->with.count != m->target->rank)
         fail(m->at, "'%s' has %d dimensions, but the directive gives %d", m->target_name,
              m->target->rank, m->with.count);
@@ -83,6 +88,7 @@ static void merge_directive(scope *in, symbol *s, const mapping *said)
     mapping *m = s->mapping;
     const bool is_dynamic = m->is_dynamic || said->is_dynamic,
                inherits = m->inherits || said->inherits;
+    const list shadow = said->shadow.count > 0 ? said->shadow : m->shadow;
 
     if ((said->formats.count > 0 && m->target_name) || (said->target_name && m->formats.count > 0))
         fail(said->at, "'%s' cannot be both distributed and aligned", s->name);
@@ -90,12 +96,13 @@ static void merge_directive(scope *in, symbol *s, const mapping *said)
         *m = *said;
     m->is_dynamic = is_dynamic;
     m->inherits = inherits;
+    m->shadow = shadow;
 }
 
 /* Why an array stays whole on every rank, or NULL. */
 static const char *reason_to_stay_whole(const symbol *s)
 {
-    if (has(s, IS_POINTER | IS_TARGET))
+    if (has(s, IS_POINTER | IS_TARGET) && !follows_xmp(s->scope->unit))
         return "a pointer may reach it";
     if (has(s, IS_RESULT))
         return "it is the result of a function";
@@ -135,6 +142,10 @@ static void settle(symbol *s, int depth)
     if (m->is_dynamic || (m->inherits && has(s, IS_DUMMY)))
         m->distributed = ~0U;
     m->settling = 2;
+    if (follows_xmp(s->scope->unit)) {
+        settle_xmp(s, m, reason_to_stay_whole(s));
+        return;
+    }
     if (s->kind != VARIABLE || s->rank <= 0 || m->distributed == 0 || settings.serial ||
         s->scope->unit->local)
         return;
@@ -158,7 +169,7 @@ int alignment_depth(const symbol *s)
 static bool declares_names(const token *first)
 {
     for (const token *t = first; t->kind != TOKEN_END; t++)
-        if (is_among(t->text, "template processors") && (t == first || is_word(t - 1, ",")))
+        if (is_among(t->text, "template processors nodes") && (t == first || is_word(t - 1, ",")))
             return true;
     return false;
 }
@@ -172,6 +183,9 @@ void map_unit(unit *u)
             if (s->kind != DIRECTIVE || is_among(s->token->text, "sequence nosequence no") ||
                 declares_names(s->token) == pass)
                 continue;
+            if (!s->directive && follows_xmp(u))
+                fail(s->at,
+                     "this directive is HPF's, but the unit uses a module with XcalableMP's");
             const mapping said = parse_mapping(u->scope, s->token, &symbols);
             FOR_EACH(symbol, named, symbols)
                 merge_directive(u->scope, named, &said);

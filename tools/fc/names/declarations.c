@@ -392,7 +392,9 @@ static void declare_enumeration(scope *in, statement *s)
 void declare(scope *in, statement *s)
 {
     s->scope = in;
-    if (s->kind == DECLARATION)
+    if (s->kind == DECLARATION && is_word(s->token, "include"))
+        in->is_open = true;
+    else if (s->kind == DECLARATION)
         declare_line(in, s);
     else if (is_word(s->token, "type"))
         declare_type(in, s);

@@ -112,32 +112,36 @@ void declare_use(scope *in, const statement *s)
     }
     if (c.failure)
         require_end(&c, "USE statement");
-    if (!is_built_in_module(use->module)) {
+    if (!is_built_in_module(use->module) && !same(use->module, "xmp_lib")) {
         use->scope = find_module(use->module, s->at);
         in->is_open |= !use->only && (!use->scope || use->scope->is_open);
     }
+    for (unit *user = in->unit; user && use->scope; user = user->parent)
+        user->is_xmp |= use->scope->unit->is_xmp;
     in->absent = (table){0};
     list_add(&in->uses, use);
 }
 
-static void add_line(text *to, const token *first, bool is_directive)
+static void add_line(text *to, const token *first, const char *sentinel)
 {
-    text_add(to, "%s", is_directive ? "!hpf$ " : "");
+    text_add(to, "%s", sentinel);
     add_tokens(to, first, NULL);
     text_add(to, "\n");
 }
 
 static void summarise(text *to, const unit *u)
 {
+    const char *sentinel = follows_xmp(u) ? "!$xmp " : "!hpf$ ";
+
     /* Callers must not run one that uses mapped arrays in their parallel loops. */
     text_add(to, "%s", u->uses_mapped && u->pure ? "impure " : "");
     text_add(to, "%s", u->kind != MODULE && is_simple_unit(u) ? "simple " : "");
-    add_line(to, u->heading->token, false);
+    add_line(to, u->heading->token, "");
     FOR_EACH(const statement, s, u->specification) {
         if (s->kind != DEFINITION && !is_among(s->token->text, "format data"))
-            add_line(to, s->token, s->kind == DIRECTIVE);
+            add_line(to, s->token, s->kind == DIRECTIVE ? sentinel : "");
         FOR_EACH(const logical_line, line, s->lines)
-            add_line(to, line->token, line->is_directive);
+            add_line(to, line->token, line->is_directive ? sentinel : "");
     }
     if (u->routine_mark)
         text_add(to, "integer, parameter :: hpff_routine = %d\n", u->routine_mark);

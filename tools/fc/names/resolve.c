@@ -1,6 +1,7 @@
 /* Binding the names of executable statements to their symbols. */
 #include "names/intrinsics.h"
 #include "names/symbols.h"
+#include "parse/xmp.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static void note_use(scope *in, symbol *s)
     note_global(user, s);
     if (s->scope && s->scope->unit != in->unit)
         s->attributes |= IS_CAPTURED;
-    if (!s->is_mapped && s->kind != TEMPLATE)
+    if (!s->is_mapped && s->kind != TEMPLATE && s->kind != PROCESSORS)
         return;
     in->unit->uses_mapped = true;
     if (!table_find(&user->mapped_by_name, s->name)) {
@@ -215,6 +216,10 @@ static void resolve_block(scope *in, statement *first)
             (s->kind == DIRECTIVE && is_among(s->token->text, "redistribute realign")))
             resolve_tokens(in, s->token);
         resolve_block(inner, s->body);
+        /* After its loops, which may give their indices a type. */
+        if (s->directive && !(s->kind == DIRECTIVE && is_prefix(s->directive)))
+            FOR_EACH(expression, e, s->directive->expressions)
+                resolve(in, e);
     }
 }
 

@@ -30,7 +30,7 @@ static bool is_specification(scope *in, const statement *s)
     if (s->kind == DIRECTIVE)
         return is_among(s->token->text,
                         "align distribute dynamic inherit processors template shadow "
-                        "dimension sequence nosequence no range");
+                        "nodes dimension sequence nosequence no range");
     return s->kind == DECLARATION || s->kind == DEFINITION || is_statement_function(in, s);
 }
 

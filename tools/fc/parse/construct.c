@@ -28,7 +28,8 @@ static bool ends_block(const logical_line *line)
     for (size_t e = 0; e < sizeof endings / sizeof *endings; e++)
         if (begins_with(line, endings[e]))
             return true;
-    return ends_unit(line);
+    return ends_unit(line) || ends_xmp_construct(line, "end task") ||
+           ends_xmp_construct(line, "end tasks");
 }
 
 static void close_construct(parser *p, statement *s, const char *words)
@@ -294,13 +295,15 @@ list parse_block(parser *p, int end_label)
     for (logical_line *line = NULL; (line = peek_line(p)) && !ends_block(line);) {
         statement *s = line->is_directive ? NULL : parse_definition(p);
         p->next += !s;
-        if (line->is_directive && is_word(line->token, "independent")) {
+        if (line->is_directive && !line->is_xmp && is_word(line->token, "independent")) {
             independent = line->token;
             continue;
         }
         if (line->is_directive) {
             s = new_statement(DIRECTIVE, line->token->at);
             s->token = line->token;
+            if (line->is_xmp)
+                parse_xmp_directive(p, s);
         } else if (!s) {
             s = parse_statement(p, line->token, true);
         }
@@ -315,5 +318,6 @@ list parse_block(parser *p, int end_label)
     }
     if (independent)
         apply_independent(NULL, independent);
+    attach_xmp_directives(&block);
     return block;
 }

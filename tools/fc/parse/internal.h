@@ -8,6 +8,7 @@ typedef struct {
     const list *lines;
     int next, depth;
     unit *unit;
+    bool is_xmp;
 } parser;
 
 /* NULL at the end of the file. */
@@ -29,5 +30,14 @@ expression *parse_item(cursor *c);
 /* The line is END of a unit. */
 bool ends_unit(const logical_line *line);
 void enter_nesting(parser *p, position at);
+
+/* XcalableMP, in xmp.c. A file has one dialect; without directives, the library's names decide. */
+bool is_xmp_source(const list *lines);
+/* Its line has been taken. A task takes those of its body too. */
+void parse_xmp_directive(parser *p, statement *s);
+bool ends_xmp_construct(const logical_line *line, const char *words);
+void attach_xmp_directives(const list *block);
+/* Begin the unit with a USE of the library's names that it mentions. */
+void use_xmp_lib(unit *u);
 
 #endif

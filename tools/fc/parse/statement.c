@@ -3,8 +3,8 @@
 
 static const char declarations[] =
     "allocatable asynchronous automatic bind common contiguous data dimension entry equivalence "
-    "external format implicit import intent intrinsic namelist optional parameter pointer private "
-    "procedure protected public save static target use value volatile";
+    "external format implicit import include intent intrinsic namelist optional parameter pointer "
+    "private procedure protected public save static target use value volatile";
 
 statement *new_statement(statement_kind kind, position at)
 {

@@ -89,6 +89,8 @@ typedef struct statement {
     list lines;  /* of a DEFINITION; of a SCOPED, the last */
     struct statement *body, *next, *parent;
 
+    /* Of XcalableMP: a DIRECTIVE's own, or the LOOP, ARRAY or GMOVE just before the statement. */
+    struct xmp_directive *directive;
     bool independent;
     list private_names; /* texts, from NEW */
     /* A nest made from array syntax or FORALL. It reads everything before it stores, and this
@@ -117,6 +119,7 @@ typedef struct unit {
     list arguments;        /* texts */
     bool pure, elemental, recursive, local, is_interface, is_separate;
     bool simple;        /* its summary says so: see is_simple() */
+    bool is_xmp;        /* of an outermost unit; see follows_xmp() */
     list lines;         /* all of it, for a procedure within another */
     list specification; /* statements */
     statement *body;
@@ -133,6 +136,12 @@ typedef struct unit {
     const char *host_only; /* why it is not, once that is known */
     bool chooses_gpu;      /* the subroutine that does so is written */
 } unit;
+
+/* Whether XcalableMP's rules hold: its file has such directives, or it uses a module that has. */
+static inline bool follows_xmp(const unit *u)
+{
+    return u->parent ? follows_xmp(u->parent) : u->is_xmp;
+}
 
 /* The units of a file. */
 list parse_file(const list *lines);

@@ -131,6 +131,9 @@ static unit *parse_unit(parser *p, unit *parent, bool is_interface)
     p->next++;
     p->depth--;
     keep_lines(p, first, &u->lines);
+    u->is_xmp = p->is_xmp;
+    if (p->is_xmp && (!parent || is_interface))
+        use_xmp_lib(u);
     return u;
 }
 
@@ -170,7 +173,7 @@ statement *parse_definition(parser *p)
 
 list parse_file(const list *lines)
 {
-    parser p = {.lines = lines};
+    parser p = {.lines = lines, .is_xmp = is_xmp_source(lines)};
     list units = {0};
 
     while (peek_line(&p))

@@ -3,6 +3,7 @@
 #include "read/internal.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -21,6 +22,7 @@ typedef struct {
     char quote;                          /* of the string that is open */
     long hollerith;                      /* characters of an H constant still to come */
     bool continues, directive_continues; /* after an ampersand */
+    bool is_xmp;                         /* the directive at hand */
 } reader;
 
 static void read_file(reader *r);
@@ -49,7 +51,8 @@ source_file *find_file(const char *name, const source_file *from)
     return file ? file : load_file(name);
 }
 
-static void include(const reader *r, const token *name)
+/* Returns false if the line is left to the compiler, which knows where MPI's file is. */
+static bool include(const reader *r, const token *name)
 {
     const char *path = copy_text(name->text + 1, strlen(name->text) - 2);
     reader inner = {.lines = r->lines,
@@ -58,24 +61,34 @@ static void include(const reader *r, const token *name)
                     .bytes_read = r->bytes_read,
                     .opened = find_file(path, name->at.file)};
 
+    /* Units get XcalableMP's names from its module. */
+    if (same(path, "xmp_lib.h"))
+        return true;
+    if (!inner.opened && same(path, "mpif.h"))
+        return false;
+    if (same(path, "xmp_coarray.h"))
+        fail(name->at, "coarrays are not supported");
     if (!inner.opened)
         fail(name->at, "cannot open the included file %s; name its folder with -I", path);
     if (r->depth == MOST_NESTING)
         fail(name->at, "files include one another over %d deep", MOST_NESTING);
     read_file(&inner);
+    return true;
 }
 
 static void add_line(reader *r, const located_text *characters, bool is_directive)
 {
     logical_line *line = NEW(logical_line);
 
-    *line = (logical_line){is_directive ? 0 : r->label, is_directive, tokenise(characters)};
+    *line = (logical_line){is_directive ? 0 : r->label, is_directive, tokenise(characters),
+                           is_directive && r->is_xmp};
     if (!is_directive && !line->label && line->token->kind == TOKEN_INTEGER)
         line->label = (int)(strtol((line->token++)->text, NULL, 10) % 100000);
     const token *t = line->token;
-    if (!is_directive && is_word(t, "include") && t[1].kind == TOKEN_STRING && !t[2].kind)
-        include(r, &t[1]);
-    else if (t->kind != TOKEN_END)
+    if (!is_directive && is_word(t, "include") && t[1].kind == TOKEN_STRING && !t[2].kind &&
+        include(r, &t[1]))
+        return;
+    if (t->kind != TOKEN_END)
         list_add(r->lines, line);
 }
 
@@ -142,6 +155,15 @@ static bool is_blank(const char *rest, bool or_comment)
     return *rest == '\0' || (or_comment && *rest == '!');
 }
 
+/* Some compilers take `a(i). ne. 0` in free form too. */
+static bool splits_operator(const reader *r, const char *blank)
+{
+    const text *so_far = &r->statement.characters;
+
+    return so_far->length > 1 && strncmp(so_far->data + so_far->length - 2, ").", 2) == 0 &&
+           isalpha((unsigned char)blank[1]);
+}
+
 static void scan_statement(reader *r, const char *line, size_t first, size_t end)
 {
     const size_t length = strlen(line);
@@ -158,6 +180,8 @@ static void scan_statement(reader *r, const char *line, size_t first, size_t end
             add_to_string(r, c, at);
         else if (c == '!')
             return;
+        else if (c == ' ' && splits_operator(r, line + i))
+            continue;
         else if (c == ';')
             end_statement(r);
         else if (c == '\'' || c == '"')
@@ -180,6 +204,7 @@ static void scan_directive(reader *r, const char *line, size_t first)
         end_statement(r);
     if (!marked && !r->directive_continues && line[mark] != '&')
         end_directive(r);
+    r->is_xmp = line[first - 4] == '$';
     if (marked || line[mark] == '&' || line[first] == '0')
         first = mark + 1;
     if (r->is_fixed && end == 80 && isdigit((unsigned char)line[79]) && line[71] == ' ')
@@ -241,6 +266,14 @@ static void scan_free_line(reader *r, const char *line)
         end_statement(r);
 }
 
+void refuse_xmp_for_c(const char *line, position at)
+{
+    char word[5] = "";
+
+    if (sscanf(line, " # pragma %4s", word) == 1 && same(word, "xmp"))
+        fail(at, "this is XMP/C, which is not supported; hpfrt-fc takes XcalableMP for Fortran");
+}
+
 /* The preprocessor's `# 12 "file"`. */
 static void follow_line_mark(reader *r, const char *line)
 {
@@ -248,6 +281,7 @@ static void follow_line_mark(reader *r, const char *line)
     const long number = strtol(line + 1, &rest, 10);
     const char *name = strchr(rest, '"'), *end = strrchr(rest, '"');
 
+    refuse_xmp_for_c(line, r->at);
     if (rest == line + 1)
         fail(r->at, "this needs the preprocessor; name the file .F or .F90, or pass -cpp");
     r->at.line = number >= 0 && number < MOST_SOURCE_BYTES ? (int)number - 1 : 0;
@@ -268,10 +302,9 @@ static size_t sentinel_end(const reader *r, const char *line)
         line[first] == '!' || (r->is_fixed && first == 0 && line[0] && strchr("cC*", line[0]));
 
     if (opens && (strncasecmp(line + first + 1, "hpf$", 4) == 0 ||
-                  strncasecmp(line + first + 1, "hpfj", 4) == 0))
+                  strncasecmp(line + first + 1, "hpfj", 4) == 0 ||
+                  strncasecmp(line + first + 1, "$xmp", 4) == 0))
         return first + SENTINEL_LENGTH;
-    if (opens && strncasecmp(line + first + 1, "$xmp", 4) == 0)
-        fail(r->at, "XcalableMP directives are not supported");
     return 0;
 }
 

@@ -25,10 +25,14 @@ typedef struct {
     int label;
     bool is_directive;
     token *token;
+    bool is_xmp; /* the directive is XcalableMP's */
 } logical_line;
 
 /* Append the file's lines, and those that it includes. */
 void read_source(const source_file *file, bool is_fixed, list *lines);
+
+/* Fail if the line is `#pragma xmp`, which a C compiler would pass over. */
+void refuse_xmp_for_c(const char *line, position at);
 
 /* The path of a file that `from` names, or NULL: it is beside that, or in an -I folder. */
 source_file *find_file(const char *name, const source_file *from);

@@ -1,0 +1,110 @@
+/* Running a nest on this node alone, on its threads. Nothing is exchanged: the body reads whatever
+ * the shadows hold, and the variables that it changes stay this node's own. */
+#include "fc/nest.h"
+#include "fc/xmp_part.h"
+
+/* Stands for a bound that the body finds itself. */
+#define FAR (INT64_C(1) << 30)
+
+static hpf_bounds limits[HPF_MAX_DIMS];
+
+void hpffi_nest_unlimit(void)
+{
+    for (int l = 0; l < HPF_MAX_DIMS; l++)
+        limits[l] = (hpf_bounds){-FAR, FAR};
+}
+
+void hpffi_nest_limit(hpffi_nest *nest, int l, hpf_range range)
+{
+    hpffi_loop *loop = &nest->loop[l];
+
+    limits[l] = (hpf_bounds){range.lo, range.hi};
+    if (loop->step != 0) {
+        loop->lo = range.lo;
+        loop->hi = range.hi;
+    }
+}
+
+static hpf_box box_of(hpffi_nest *nest)
+{
+    hpf_box box = {.ndims = nest->loops, .fields = nest->uses, .argument = nest};
+
+    for (int l = 0; l < nest->loops; l++) {
+        hpffi_loop *loop = &nest->loop[l];
+        const hpf_index last =
+            loop->step == 0 ? 0 : loop->lo + (hpffi_trips(loop) - 1) * loop->step;
+        loop->dim = l;
+        loop->factor = 1;
+        loop->offset = 0;
+        box.lo[l] = loop->step == 0 ? limits[l].lo : hpffi_min(loop->lo, last);
+        box.hi[l] = loop->step == 0 ? limits[l].hi : hpffi_max(loop->lo, last);
+    }
+    return box;
+}
+
+static hpf_field field_of(const hpffi_nest *nest, const hpffi_use *use, const hpf_box *box)
+{
+    const hpffi_array *array = use->array;
+    hpf_index bounds[2 * HPF_MAX_DIMS], stride = 1;
+    hpf_field field = {.base = hpff_own_part(nest->name, hpffi_key_of(array), use->mode, bounds),
+                       .element_size = array->variable.size,
+                       .ndims = array->ndims};
+
+    for (int d = 0; d < array->ndims; d++) {
+        const hpffi_subscript *s = &use->subscript[d];
+        const hpf_index ends[2] = {s->follows > 0 ? s->factor * box->lo[s->follows - 1] : 0,
+                                   s->follows > 0 ? s->factor * box->hi[s->follows - 1] : 0};
+        hpffi_require(nest->name, array, d,
+                      s->follows == HPFF_ANY_INDEX
+                          ? array->bounds[d]
+                          : (hpf_bounds){hpffi_min(ends[0], ends[1]) + s->base + s->offsets.lo,
+                                         hpffi_max(ends[0], ends[1]) + s->base + s->offsets.hi});
+        field.stored[d] = array->part->stored[d];
+        field.stride[d] = stride;
+        stride *= hpffi_max(hpffi_extent(field.stored[d]), 1);
+    }
+    return field;
+}
+
+/* Threads share the outermost loop. */
+static void run_share(const hpffi_nest *nest, hpf_box box, int thread)
+{
+    const hpffi_loop *outer = &nest->loop[0];
+
+    box.thread = thread;
+    if (nest->node_threads > 1) {
+        const hpf_index trips = hpffi_trips(outer);
+        const hpf_index first = outer->lo + trips * thread / nest->node_threads * outer->step;
+        const hpf_index last =
+            outer->lo + (trips * (thread + 1) / nest->node_threads - 1) * outer->step;
+        box.lo[0] = hpffi_min(first, last);
+        box.hi[0] = hpffi_max(first, last);
+    }
+    hpffi_nest_kernel(&box);
+}
+
+void hpffi_nest_run_on_node(hpffi_nest *nest)
+{
+    hpf_field fields[HPFF_MOST_USES];
+    hpf_box box = box_of(nest);
+
+    for (int l = 0; l < nest->loops; l++)
+        if (box.hi[l] < box.lo[l])
+            return;
+    hpffi_check(hpf_profile_begin(hpffi_context(), nest->name));
+    for (int u = 0; u < nest->uses; u++) {
+        nest->use[u].field = u;
+        if (nest->use[u].array)
+            fields[u] = field_of(nest, &nest->use[u], &box);
+    }
+    box.field = fields;
+    if (!nest->one_thread && nest->loop[0].step != 0)
+        nest->node_threads =
+            (int)hpffi_min(hpf_context_threads(hpffi_context()), hpffi_trips(&nest->loop[0]));
+    hpffi_results_begin(nest);
+#pragma omp parallel for num_threads(nest->node_threads) if (nest->node_threads > 1)
+    for (int thread = 0; thread < nest->node_threads; thread++)
+        run_share(nest, box, thread);
+    hpffi_results_end(nest);
+    hpffi_check(hpf_profile_end(hpffi_context()));
+}
