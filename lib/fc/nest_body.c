@@ -142,7 +142,8 @@ void hpffi_nest_kernel(const hpf_box *box)
     for (int d = 0; d < box->ndims && nest->is_offloaded; d++)
         cells *= (double)(box->hi[d] - box->lo[d] + 1);
     for (int l = 0; l < nest->loops && cells > MOST_OFFLOADED_CELLS && cut < 0; l++)
-        cut = box->lo[nest->loop[l].dim] < box->hi[nest->loop[l].dim] ? nest->loop[l].dim : -1;
+        if (nest->loop[l].order == 0 && box->lo[nest->loop[l].dim] < box->hi[nest->loop[l].dim])
+            cut = nest->loop[l].dim;
     if (cut < 0) {
         run_box(box);
         return;

@@ -27,7 +27,7 @@ for set in openmp openacc target; do
         grep -q '^ *!$omp simd private(k, work, t)' nests.hpf.f90 || fail "no private variables"
     else
         listed H host
-        listed '[PL]' GPU
+        listed '[POL]' GPU
     fi
 done
 

@@ -62,6 +62,16 @@ program nests
         b(i, j) = mod(b(i - 1, j) + a(i, j), 79)
       end do
     end do
+    do j = 2, n ! GPU
+      do i = 1, m
+        a(i, j) = mod(a(i, j - 1) + a(i, j) * i, 73)
+      end do
+    end do
+    do i = 2, m ! GPU
+      do j = i, n
+        b(i, j) = mod(b(i - 1, j) + b(i, j) + j, 71)
+      end do
+    end do
     print '(*(i0, :, 1x))', sum(a), sum(b), sum(c), sum(v), corners ! GPU
   end do
 

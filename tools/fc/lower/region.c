@@ -7,6 +7,7 @@
 typedef struct {
     text *arguments, *declarations;
     text before, after;
+    text ranges; /* assignments, straight before the template's lines */
     list values[PLACEHOLDERS];
 } body;
 
@@ -97,7 +98,7 @@ static void make_local(body *b, const variable *v)
 /* Each iteration has its own, and the last leaves it in an array of one element. */
 static void save_last_value(body *b, const surroundings *s, const symbol *v)
 {
-    statement *loop = s->nest->loop[s->first + s->depth - 1].statement;
+    statement *loop = s->nest->loop[s->first + s->covered.count - 1].statement;
     const char *dummy = rename_argument(b, v->name), *old = global_name("old", v->name);
     const list own = children_of(loop);
     list statements = list_of(generated(loop, "%s = %s", v->name, old));
@@ -106,7 +107,7 @@ static void save_last_value(body *b, const surroundings *s, const symbol *v)
     text_add(b->declarations, "%s :: %s(1), %s\n", type_text(v->type), dummy, old);
     text_add(&b->before, "%s = %s(1)\n", old, dummy);
     list_add(&b->values[FILL_CHANGED], dummy);
-    for (int l = s->first; l < s->first + s->depth; l++) {
+    for (int l = s->first; l < s->first + s->covered.count; l++) {
         const statement *covered = s->nest->loop[l].statement;
         const expression *step = operand(covered->value, 2);
         text_add(&is_last, "%s((%s) - %s)/(%s) == 0", l > s->first ? " .and. " : "",
@@ -143,8 +144,6 @@ static void add_variable(body *b, const surroundings *s, const variable *v)
     if (v->role == REDUCED || (v->role == READ_ONLY && named->rank == 0 && type_text(named->type) &&
                                !has(named, IS_OPTIONAL | IS_POINTER | IS_ALLOCATABLE)))
         make_local(b, v);
-    if (v->role == SELECTED)
-        save_last_value(b, s, named);
 }
 
 /* Only a variable can be named in a clause. */
@@ -192,28 +191,64 @@ static text with_local_integers(body *b, const char *loops)
     return result;
 }
 
+/* Give the covered loops' headings to the outermost DO statements, and the others' to the rest. */
+static void interchange(const surroundings *s)
+{
+    const nest *n = s->nest;
+    expression *indices[HPFF_MOST_LOOPS] = {NULL}, *ranges[HPFF_MOST_LOOPS] = {NULL};
+    int next[] = {s->first + s->covered.count, s->first};
+
+    for (int l = s->first; l < n->depth; l++) {
+        const statement *loop = n->loop[l].statement;
+        const int place = next[list_has(&s->covered, loop)]++;
+        indices[place] = loop->target;
+        ranges[place] = loop->value;
+    }
+    for (int l = s->first; l < n->depth; l++) {
+        n->loop[l].statement->target = indices[l];
+        n->loop[l].statement->value = ranges[l];
+    }
+}
+
+/* gfortran's optimiser would put statements between a directive and a DO that repeats a call. */
+static void evaluate_range(body *b, statement *loop, int l)
+{
+    expression *parts[3] = {NULL};
+
+    for (int part = 0; part < 3; part++) {
+        const char *name = format("hpff_range%d_%d", l, part);
+        parts[part] = operand(loop->value, part);
+        if (!parts[part] || evaluate(parts[part], &(int64_t){0}))
+            continue;
+        text_add(b->declarations, "%s :: %s\n", type_text(loop->target->type), name);
+        text_add(&b->ranges, "%s = %s\n", name, spelling_of(parts[part]));
+        parts[part] = verbatim(name, loop->target->type);
+    }
+    loop->value = triplet(parts[0], parts[1], parts[2]);
+}
+
 /* No jump reaches the labels between the covered loops, and directives allow none there. */
-static void print_loops(const surroundings *s, const list values[], int l)
+static void print_loops(const surroundings *s, const body *b, int l)
 {
     statement *loop = s->nest->loop[l].statement;
-    const int last = s->first + s->depth - 1;
+    const int last = s->first + s->covered.count - 1;
 
     if (l == s->first)
-        emit("%s", filled(&s->form->before, values));
+        emit("%s%s", text_of(&b->ranges), filled(&s->form->before, b->values));
     if (l == last) {
-        emit("%s", filled(&s->form->innermost, values));
+        emit("%s", filled(&s->form->innermost, b->values));
         print_statement(loop, print_block);
     } else {
         const list range = {loop->value->operands.item, operand(loop->value, 2) ? 3 : 2, 0};
         mark_line(loop->at);
         emit("do %s = %s", loop->target->text, spelling_of_all(&range));
         indent(1);
-        print_loops(s, values, l + 1);
+        print_loops(s, b, l + 1);
         indent(-1);
         emit("end do");
     }
     if (l == s->first)
-        emit("%s", filled(&s->form->after, values));
+        emit("%s", filled(&s->form->after, b->values));
 }
 
 output surrounded_loops(const surroundings *s, const list *arrays, text *arguments,
@@ -222,8 +257,8 @@ output surrounded_loops(const surroundings *s, const list *arrays, text *argumen
     output loops = {.indent = output_of_bodies()->indent + 1}, all = loops;
     output *host = switch_output(&loops);
     body b = {arguments, declarations,
-              .values = {[FILL_DEPTH] = list_of(format("%d", s->depth)),
-                         [FILL_OUTER_DEPTH] = list_of(format("%d", s->depth - 1)),
+              .values = {[FILL_DEPTH] = list_of(format("%d", s->covered.count)),
+                         [FILL_OUTER_DEPTH] = list_of(format("%d", s->covered.count - 1)),
                          [FILL_ARRAYS] = *arrays,
                          [FILL_ON_DEVICE] = list_of(format("hpff_b(%d) /= 0", s->on_device))}};
 
@@ -234,14 +269,20 @@ output surrounded_loops(const surroundings *s, const list *arrays, text *argumen
     }
     FOR_EACH(const variable, v, s->nest->variables)
         add_variable(&b, s, v);
-    for (int l = s->first; l < s->first + s->depth; l++)
+    interchange(s);
+    for (int l = s->first; l < s->first + s->covered.count; l++)
         list_add(&b.values[FILL_INDICES], s->nest->loop[l].statement->target->text);
     FOR_EACH(const char, name, *arrays)
         if (s->form->has[FILL_ADDRESSES])
             make_pointee(&b, s->nest->uses.item[name_at], name);
     FOR_EACH(expression, e, s->constants)
         copy_constant(&b, e);
-    print_loops(s, b.values, 0);
+    for (int l = s->first; l < s->first + s->covered.count; l++)
+        evaluate_range(&b, s->nest->loop[l].statement, l);
+    FOR_EACH(const variable, v, s->nest->variables)
+        if (v->role == SELECTED)
+            save_last_value(&b, s, v->symbol);
+    print_loops(s, &b, 0);
     loops.lines = with_local_integers(&b, loops.lines.data);
     switch_output(&all);
     emit("%s", text_of(&b.before));

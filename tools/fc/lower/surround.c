@@ -12,46 +12,76 @@ static bool holds_only_next(const nest_loop *loop)
     return true;
 }
 
-static bool can_be_collapsed(const nest *n, int first, int l)
+/* Whether a loop can be collapsed with those from `first` on. */
+static bool can_be_covered(const nest *n, int first, int l)
 {
+    const statement *loop = n->loop[l].statement;
+
     for (int outer = first; outer < l; outer++)
-        if (mentions(n->loop[l].statement->value, n->loop[outer].statement->target->symbol))
+        if (mentions(loop->value, n->loop[outer].statement->target->symbol))
             return false;
-    return n->loop[l].is_parallel && n->loop[l].statement->target->type.class == INTEGER &&
-           !n->loop[l].statement->value->is_mapped && !n->loop[l].statement->value->calls;
+    return n->loop[l].is_parallel && loop->target->type.class == INTEGER &&
+           !loop->value->is_mapped && !loop->value->calls;
 }
 
-/* The outermost run of parallel loops. Serial ones around it stay with the host. */
-static const char *find_loops(surroundings *s)
+static bool is_short(const statement *loop)
 {
-    const nest *n = s->nest;
     int64_t trips = 0;
 
+    return evaluate(trips_of(loop->value), &trips) && trips <= FEW_ITERATIONS;
+}
+
+static bool is_pipelined(const nest *n)
+{
     for (int l = 0; l < n->depth; l++)
         if (n->loop[l].order != 0)
-            return "it is a pipeline";
-    for (; s->first < n->depth && !can_be_collapsed(n, s->first, s->first); s->first++)
-        if (s->first + 1 == n->depth || !holds_only_next(&n->loop[s->first]) ||
-            n->loop[s->first].statement->value->is_mapped)
-            return format("the serial loop over %s holds more than a parallel one",
-                          n->loop[s->first].statement->target->text);
-    for (int l = s->first; l < n->depth && can_be_collapsed(n, s->first, l); l++) {
-        s->depth++;
-        if (l + 1 < n->depth && !holds_only_next(&n->loop[l]))
+            return true;
+    return false;
+}
+
+/* The iterations of a parallel loop never meet, so it may move outwards. A GPU needs all the threads
+ * that this gives, but on the host it would spoil the order of memory. */
+static void cover_from(surroundings *s, int first, int perfect)
+{
+    const nest *n = s->nest;
+
+    s->first = first;
+    for (int l = first; l < perfect; l++) {
+        if (can_be_covered(n, first, l))
+            list_add(&s->covered, n->loop[l].statement);
+        else if (!is_device_set())
             break;
     }
     /* A short loop over components would leave most lanes of a vector idle. */
-    while (s->depth > 1 &&
-           evaluate(trips_of(n->loop[s->first + s->depth - 1].statement->value), &trips) &&
-           trips <= FEW_ITERATIONS)
-        s->depth--;
-    return NULL;
+    while (s->covered.count > 1 && is_short(s->covered.item[s->covered.count - 1]))
+        s->covered.count--;
 }
 
+static const char *find_loops(surroundings *s)
+{
+    const nest *n = s->nest;
+    int perfect = 1;
+
+    while (perfect < n->depth && holds_only_next(&n->loop[perfect - 1]))
+        perfect++;
+    for (int first = 0; first < perfect && s->covered.count == 0; first++) {
+        cover_from(s, first, perfect);
+        if (n->loop[first].statement->value->is_mapped)
+            break;
+    }
+    if (is_pipelined(n) && (!is_device_set() || s->covered.count == 0 || s->first > 0))
+        return "it is a pipeline";
+    return s->covered.count > 0 ? NULL
+                                : format("the serial loop over %s holds more than parallel loops",
+                                         n->loop[perfect - 1].statement->target->text);
+}
+
+/* Whether it is the index of a covered loop, or of a serial one around those. */
 static bool is_covered_index(const surroundings *s, const symbol *v)
 {
-    for (int l = 0; l < s->first + s->depth; l++)
-        if (s->nest->loop[l].statement->target->symbol == v)
+    for (int l = 0; l < s->nest->depth; l++)
+        if (s->nest->loop[l].statement->target->symbol == v &&
+            (l < s->first || list_has(&s->covered, s->nest->loop[l].statement)))
             return true;
     return false;
 }
@@ -104,7 +134,7 @@ static const char *find_obstacle(surroundings *s)
     const nest *n = s->nest;
     const char *why = n->has_impure_calls ? "it calls a procedure that is not PURE" : find_loops(s);
 
-    s->form = &directive_set.form[s->depth <= directive_set.shallow_depth];
+    s->form = &directive_set.form[s->covered.count <= directive_set.shallow_depth];
     FOR_EACH(const variable, v, n->variables)
         why = why ? why : obstacle_of_variable(s, v);
     /* It would see the body's variables, and not a thread's own. */
@@ -129,6 +159,7 @@ surroundings find_surroundings(const nest *n)
         lines += form->before.count + form->innermost.count + form->after.count;
     if (lines > 0 && (s.obstacle = find_obstacle(&s)))
         s.form = NULL;
+    s.has_own_threads = s.form && directive_set.has_own_threads && !is_pipelined(n);
     return s;
 }
 
