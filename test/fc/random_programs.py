@@ -2,7 +2,7 @@
 
 Run it in the build folder. MPIFC and MPIEXEC name the compiler and the launcher. After a failure,
 `generate.py SEED CASES CASE` prints a program with that case alone. With --steps the programs are
-those of generate_steps.py.
+those of generate_steps.py. TEST_FC_OPTIONS gives the translator options such as --nest.
 """
 import collections
 import json
@@ -19,6 +19,7 @@ import generate_steps
 STEPS = "--steps" in sys.argv
 TRANSLATOR = os.path.abspath("tools/fc/hpfrt-fc")
 COMPILER = os.environ.get("MPIFC", "mpif90.mpich").split()
+OPTIONS = os.environ.get("TEST_FC_OPTIONS", "").split()
 LAUNCHER = os.environ.get("MPIEXEC", "mpiexec.mpich").split()
 
 
@@ -45,8 +46,8 @@ def outputs(folder: str, cases: int, *command: str, **variables: str) -> dict[in
 def failures_of(seed: int, cases: int, ranks: list[int], classes: collections.Counter[str]) -> int:
     with tempfile.TemporaryDirectory() as folder:
         pathlib.Path(folder, "random.f90").write_text((generate_steps if STEPS else generate).program(seed, [*range(1, cases + 1)]))
-        for command in ([*COMPILER, "-ffree-line-length-none", "-o", "serial"], [TRANSLATOR, "--listing", "-o", "parallel"]):
-            done = run(folder, *command, "-w", "-O0", "random.f90")
+        for command in ([*COMPILER, "-ffree-line-length-none", "-o", "serial"], [TRANSLATOR, *OPTIONS, "--listing", "-o", "parallel"]):
+            done = run(folder, *command, "-w", "random.f90")
             if done.returncode != 0:
                 print(f"seed {seed}: {command[0]} failed\n{done.stderr[:1500]}", flush=True)
                 return 1
