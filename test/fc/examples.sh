@@ -21,6 +21,12 @@ HPFRT_QUEUE=all HPFRT_REPORT=text:report same_as_serial 2 cube
 sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/heat.f90" ||
     fail "the README shows another program"
 
+# shellcheck disable=SC2016
+sed -n '/^```fortran$/,/^```$/p' "$srcdir/docs/tutorial.md" | sed '1d;$d' >drum.f90
+"$fc" -O1 --fallback=error drum.f90 -o drum
+run 2 ./drum
+expect squares 3.2049E+02
+
 run 3 "$built/himeno" XS 3
 expect gosa 6.2297964145e-03 1e-9
 run 2 "$built/himeno" XS 3 varied

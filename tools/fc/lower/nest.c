@@ -359,8 +359,7 @@ void lower_nest(const nest *n)
     if (outer->kind != MODULE && outer->kind != SUBMODULE)
         text_add(&host->declarations, "external %s\n", name);
     emit("call hpff_nest(%s, hpff_loc(%s), %s)", c_string(name_for_reports(n->top->at)), name,
-         n->has_impure_calls || around.has_own_threads ? ".true._1"
-                                                                               : ".false._1");
+         n->has_impure_calls || around.has_own_threads ? ".true._1" : ".false._1");
     text_add_item(&c.arguments, "hpff_b");
     describe_loops(&c);
     emit("%s", n->limits ? n->limits : "");

@@ -39,8 +39,8 @@ static bool is_pipelined(const nest *n)
     return false;
 }
 
-/* The iterations of a parallel loop never meet, so it may move outwards. A GPU needs all the threads
- * that this gives, but on the host it would spoil the order of memory. */
+/* The iterations of a parallel loop never meet, so it may move outwards. A GPU needs all the
+ * threads that this gives, but on the host it would spoil the order of memory. */
 static void cover_from(surroundings *s, int first, int perfect)
 {
     const nest *n = s->nest;

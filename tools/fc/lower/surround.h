@@ -9,11 +9,11 @@ typedef struct {
     const nest *nest;
     const nest_form *form; /* NULL if the loops stay plain */
     const char *obstacle;  /* why they do, unless the template has no lines */
-    list covered; /* the DO statements that its lines apply to */
-    int first; /* how many serial loops stay around them */
+    list covered;          /* the DO statements that its lines apply to */
+    int first;             /* how many serial loops stay around them */
     bool has_own_threads;
-    list constants;        /* as in obstacle_to_device() */
-    int on_device;         /* the position of that flag among the body's integers */
+    list constants; /* as in obstacle_to_device() */
+    int on_device;  /* the position of that flag among the body's integers */
 } surroundings;
 
 /* Before the nest is changed. */
