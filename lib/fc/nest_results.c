@@ -69,6 +69,16 @@ static size_t partial_results(const hpffi_nest *nest)
     return (size_t)hpffi_max(nest->node_threads, 1);
 }
 
+static void start_result(const hpffi_nest *nest, const hpffi_argument *a, char *result)
+{
+    const hpf_scalars *reduction = &nest->reduction[a->number];
+
+    if (hpffi_is_idempotent(reduction->op))
+        memcpy(result, a->variable, a->bytes);
+    else
+        hpffi_set_identity(reduction->op, reduction->type, result, a->size, a->bytes);
+}
+
 void hpffi_results_begin(hpffi_nest *nest)
 {
     for (hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
@@ -82,6 +92,8 @@ void hpffi_results_begin(hpffi_nest *nest)
         } else if (a->kind == HPFFI_REDUCED) {
             a->held = hpffi_allocate(a->bytes * partial_results(nest) + a->size);
             nest->reduction[a->number].data = a->held;
+            for (int thread = 0; thread < nest->node_threads; thread++)
+                start_result(nest, a, a->held + (size_t)thread * a->bytes);
         } else if (a->kind == HPFFI_SELECTION) {
             a->size = selection_bytes(nest, a);
             a->held = hpffi_allocate(2 * a->size);
@@ -97,13 +109,10 @@ void hpffi_results_begin_box(const hpffi_nest *nest, const hpf_index last[], cha
             hpf_index header[1 + HPFF_MOST_LOOPS] = {a->number == HPFF_LAST_ITERATION};
             memcpy(header + 1, last, (size_t)nest->loops * sizeof *last * (size_t)header[0]);
             memcpy(local, header, HEADER_BYTES);
-        } else if (a->kind == HPFFI_SELECTED ||
-                   (a->kind == HPFFI_REDUCED &&
-                    hpffi_is_idempotent(nest->reduction[a->number].op))) {
+        } else if (a->kind == HPFFI_SELECTED) {
             memcpy(local, a->variable, a->bytes);
         } else if (a->kind == HPFFI_REDUCED) {
-            const hpf_scalars *reduction = &nest->reduction[a->number];
-            hpffi_set_identity(reduction->op, reduction->type, local, a->size, a->bytes);
+            start_result(nest, a, local);
         }
     }
 }
@@ -112,7 +121,8 @@ void hpffi_results_end_box(const hpffi_nest *nest, const hpf_box *box, char *loc
 {
     for (const hpffi_argument *a = nest->argument; a < nest->argument + nest->arguments; a++) {
         if (a->kind == HPFFI_REDUCED && nest->node_threads > 0) {
-            memcpy(a->held + (size_t)box->thread * a->bytes, locals + a->at_local, a->bytes);
+            hpffi_combine(nest->reduction[a->number].op, nest->reduction[a->number].type,
+                          a->held + (size_t)box->thread * a->bytes, locals + a->at_local, a->bytes);
         } else if (a->kind == HPFFI_REDUCED) {
             hpf_partial_add(box, a->number, locals + a->at_local, 1);
         } else if (a->kind == HPFFI_SELECTION) {

@@ -3,15 +3,12 @@
 #include "fc/nest.h"
 #include "fc/xmp_part.h"
 
-/* Stands for a bound that the body finds itself. */
-#define FAR (INT64_C(1) << 30)
-
 static hpf_bounds limits[HPF_MAX_DIMS];
 
 void hpffi_nest_unlimit(void)
 {
     for (int l = 0; l < HPF_MAX_DIMS; l++)
-        limits[l] = (hpf_bounds){-FAR, FAR};
+        limits[l] = (hpf_bounds){INT64_MIN, INT64_MAX};
 }
 
 void hpffi_nest_limit(hpffi_nest *nest, int l, hpf_range range)
@@ -25,19 +22,39 @@ void hpffi_nest_limit(hpffi_nest *nest, int l, hpf_range range)
     }
 }
 
+/* A loop whose body finds its own bounds stays within those of the home's dimension. */
+static hpf_bounds widest_range(const hpffi_nest *nest, int l)
+{
+    const hpffi_use *home = &nest->use[0];
+    hpf_bounds range = {0, -1};
+
+    for (int d = 0; home->array && d < home->rank; d++) {
+        const hpffi_subscript *s = &home->subscript[d];
+        if (s->follows != l + 1)
+            continue;
+        const hpf_bounds all = home->array->bounds[d], stored = home->array->part->stored[d];
+        const hpf_index lo = (hpffi_min(all.lo, stored.lo) - s->base - s->offsets.hi) / s->factor;
+        const hpf_index hi = (hpffi_max(all.hi, stored.hi) - s->base - s->offsets.lo) / s->factor;
+        range = (hpf_bounds){hpffi_min(lo, hi), hpffi_max(lo, hi)};
+    }
+    return (hpf_bounds){hpffi_max(range.lo, limits[l].lo), hpffi_min(range.hi, limits[l].hi)};
+}
+
 static hpf_box box_of(hpffi_nest *nest)
 {
     hpf_box box = {.ndims = nest->loops, .fields = nest->uses, .argument = nest};
 
     for (int l = 0; l < nest->loops; l++) {
         hpffi_loop *loop = &nest->loop[l];
-        const hpf_index last =
-            loop->step == 0 ? 0 : loop->lo + (hpffi_trips(loop) - 1) * loop->step;
+        const hpf_index last = loop->step ? loop->lo + (hpffi_trips(loop) - 1) * loop->step : 0;
+        const hpf_bounds range =
+            loop->step ? (hpf_bounds){hpffi_min(loop->lo, last), hpffi_max(loop->lo, last)}
+                       : widest_range(nest, l);
         loop->dim = l;
         loop->factor = 1;
         loop->offset = 0;
-        box.lo[l] = loop->step == 0 ? limits[l].lo : hpffi_min(loop->lo, last);
-        box.hi[l] = loop->step == 0 ? limits[l].hi : hpffi_max(loop->lo, last);
+        box.lo[l] = range.lo;
+        box.hi[l] = range.hi;
     }
     return box;
 }
