@@ -1,20 +1,32 @@
 # HPF_WITH_CUDA
 #
 # Looks for an nvcc whose objects $CC can link. Gives NVCC, NVCCFLAGS, the conditional HAVE_CUDA, and
-# CUDA_RUNTIME for programs with kernels of their own. The library links nothing of CUDA, and
-# CUDA_CPPFLAGS only lets it check its declarations against cuda.h.
+# CUDA_RUNTIME for programs with kernels of their own. The library links nothing of CUDA. It loads
+# CUBLAS_FILE, from CUDA_LIBDIR if need be, and CUDA_CPPFLAGS lets it check its declarations.
 AC_DEFUN([HPF_WITH_CUDA], [
 AC_ARG_WITH([cuda],
     [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@], [arrays on a GPU @<:@if nvcc is found@:>@])],
     [], [with_cuda=check])
 AC_ARG_VAR([NVCC], [the CUDA compiler])
-AC_ARG_VAR([NVCCFLAGS], [the GPUs to compile for @<:@-arch=compute_75 -code=compute_75,sm_90@:>@])
-: "${NVCCFLAGS=-arch=compute_75 -code=compute_75,sm_90}"
+AC_ARG_VAR([NVCCFLAGS], [the GPUs to compile for @<:@those of compute capability 7.5 and later@:>@])
 AS_CASE([$with_cuda], [no], [NVCC=], [yes|check], [AC_PATH_PROG([NVCC], [nvcc])],
         [NVCC=$with_cuda/bin/nvcc])
 AS_IF([test -n "$NVCC"], [
+    dnl Machine code serves all GPUs of its major version. A later GPU has its driver compile the
+    dnl PTX, which fails if that driver is older than the toolkit. One PTX for all saves time, but
+    dnl CUB chooses its tuning by it.
+    CUB_NVCCFLAGS=$NVCCFLAGS
+    AS_IF([test -z "${NVCCFLAGS+set}"], [
+        NVCCFLAGS='-arch=compute_75 -code=compute_75'
+        for hpf_gpu in $($NVCC --list-gpu-code 2>&1 | sed -En 's/^sm_(75|80|90|100|120)$/\1/p'); do
+            NVCCFLAGS=$NVCCFLAGS,sm_$hpf_gpu
+            CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_$hpf_gpu,code=sm_$hpf_gpu"
+        done
+        CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_75,code=compute_75"
+    ])
     AC_MSG_CHECKING([whether $NVCC builds kernels])
     cat >conftest-kernel.cu <<END
+static_assert(__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1202, "CUDA 12.2 is needed");
 __global__ void kernel(const __grid_constant__ int unused) {}
 extern "C" void launch() { kernel<<<1, 1>>>(0); }
 END
@@ -22,6 +34,7 @@ END
     hpf_cuda_folders=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. LIBRARIES=//p' | xargs)
     CUDA_RUNTIME="$hpf_cuda_folders -lcudart_static -lstdc++ -lrt -lpthread -ldl"
     CUDA_LIBDIR=${hpf_cuda_folders##*-L}
+    CUBLAS_FILE=libcublas.so.$($NVCC --version | sed -n 's/.*release \([[0-9]]*\).*/\1/p')
     CUDA_CPPFLAGS=$($NVCC --dryrun conftest-kernel.cu 2>&1 | sed -n 's/^.. INCLUDES=//p' | xargs |
         sed 's/\(^\| \)-I/\1-isystem /g')
     hpf_cuda=no
@@ -39,6 +52,9 @@ AS_IF([test -z "$NVCC"], [AS_CASE([$with_cuda], [no|check], [],
 AC_SUBST([CUDA_RUNTIME])
 AC_SUBST([CUDA_CPPFLAGS])
 AC_SUBST([CUDA_LIBDIR])
+AC_SUBST([CUBLAS_FILE])
+AC_SUBST([CUB_NVCCFLAGS])
 AM_CONDITIONAL([HAVE_CUDA], [test -n "$NVCC"])
+AM_CONDITIONAL([HAVE_CUBLAS], [test -n "$NVCC" && test -e "$CUDA_LIBDIR/libcublas.so"])
 HPF_SUMMARY([cuda], [${NVCC:-no, so without arrays on a GPU}])
 ])

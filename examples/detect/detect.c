@@ -3,32 +3,16 @@
  * and joined again. */
 #include "common/check.h"
 #include "common/cli.h"
+#include "common/device.h"
 
 #include <complex.h>
 #include <hpfrt.h>
-#include <hpfrt/kernel.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { POLARISATIONS = 2, STOKES = 4 };
 
 typedef float complex voltage;
-HPF_FIELD_TYPE(voltage)
-
-static void detect(const hpf_box *box)
-{
-    HPF_FIELDS(box, float, total, linear, diagonal, circular);
-    const hpf_field_voltage p = HPF_FIELD(box, STOKES, voltage);
-    const hpf_field_voltage q = HPF_FIELD(box, STOKES + 1, voltage);
-    HPF_FOR(box, (s, c), {
-        const float pr = crealf(HPF_AT(p, s, c)), pi = cimagf(HPF_AT(p, s, c));
-        const float qr = crealf(HPF_AT(q, s, c)), qi = cimagf(HPF_AT(q, s, c));
-        HPF_AT(total, s, c) = (pr * pr + pi * pi) + (qr * qr + qi * qi);
-        HPF_AT(linear, s, c) = (pr * pr + pi * pi) - (qr * qr + qi * qi);
-        HPF_AT(diagonal, s, c) = 2 * (pr * qr + pi * qi);
-        HPF_AT(circular, s, c) = 2 * (pr * qi - pi * qr);
-    });
-}
 
 /* A stand-in for the telescope: signed 8-bit samples, whose products are exact in a float. */
 static void observe(voltage block[], size_t count)
@@ -62,31 +46,33 @@ int main(int argc, char **argv)
     const unsigned shown = POPT_ARGFLAG_SHOW_DEFAULT;
     const char *distribution = "(*, BLOCK)";
     int channels = 512, samples = 1024, blocks = 20;
+    hpf_array_options place = {.memory = HPF_HOST};
     struct poptOption options[] = {
         {"channels", 0, POPT_ARG_INT | shown, &channels, 0, "frequency channels", "N"},
         {"samples", 0, POPT_ARG_INT | shown, &samples, 0, "samples in a channel", "N"},
         {"blocks", 0, POPT_ARG_INT | shown, &blocks, 0, "blocks to process", "N"},
         {"distribute", 0, POPT_ARG_STRING | shown, &distribution, 0,
          "mapping of (sample, channel), such as (*, CYCLIC)", "TEXT"},
+        DEVICE_OPTION(&place.memory),
         POPT_TABLEEND};
     hpf_context *context = NULL;
     hpf_map *map = NULL;
     hpf_array *in[POLARISATIONS], *out[STOKES];
-    hpf_loop detection = {.kernel = detect};
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
     cli_parse(argc, argv, "Form the Stokes parameters of two polarisations.", options);
     cli_require(channels >= 1, "--channels %d: not positive", channels);
     cli_require(samples >= 1, "--samples %d: not positive", samples);
     cli_require(blocks >= 1, "--blocks %d: not positive", blocks);
+    hpf_loop detection = {.kernel = KERNEL_FOR(place.memory, detect)};
     hpf_init(MPI_COMM_WORLD, NULL, &context);
     hpf_map_create(context, 2, (hpf_bounds[]){{1, samples}, {1, channels}}, distribution, &map);
     for (int k = 0; k < STOKES; k++) {
-        hpf_array_create(map, HPF_FLOAT, NULL, &out[k]);
+        hpf_array_create(map, HPF_FLOAT, &place, &out[k]);
         detection.use[k] = (hpf_use)HPF_WRITES(out[k]);
     }
     for (int k = 0; k < POLARISATIONS; k++) {
-        hpf_array_create(map, HPF_FLOAT_COMPLEX, NULL, &in[k]);
+        hpf_array_create(map, HPF_FLOAT_COMPLEX, &place, &in[k]);
         detection.use[STOKES + k] = (hpf_use)HPF_READS(in[k]);
     }
 

@@ -1,7 +1,9 @@
-/* C = A B for arrays in BLOCK columns, through ScaLAPACK's pdgemm on block-cyclic ones. */
+/* C = A B for arrays in BLOCK columns, through ScaLAPACK's pdgemm on block-cyclic ones. With
+ * --device they are on a GPU, and hpf_matmul does the work. */
 #include "common/blacs.h"
 #include "common/check.h"
 #include "common/cli.h"
+#include "common/device.h"
 
 #include <hpfrt.h>
 #include <math.h>
@@ -18,26 +20,31 @@ typedef struct {
 } matrix;
 
 static matrix make_matrix(hpf_context *context, const char *name, int rows, int columns,
-                          const char *dealing)
+                          const char *dealing, hpf_memory memory)
 {
     const hpf_bounds bounds[] = {{1, rows}, {1, columns}};
     matrix made = {0};
 
     hpf_map_create(context, 2, bounds, "(*, BLOCK)", &made.columns);
     hpf_map_create(context, 2, bounds, dealing, &made.dealt);
-    hpf_array_create(made.columns, HPF_DOUBLE, &(hpf_array_options){.name = name}, &made.array);
+    hpf_array_create(made.columns, HPF_DOUBLE, &(hpf_array_options){.name = name, .memory = memory},
+                     &made.array);
     return made;
 }
 
 /* x(i, j) = per_row i + per_column j */
 static void fill(const matrix *x, double per_row, double per_column)
 {
-    const hpf_view view = hpf_array_view(x->array);
+    hpf_array *values = host_copy(x->array);
+    const hpf_view view = hpf_array_view(values);
 
     for (hpf_index j = 0; j < view.count[1]; j++)
         for (hpf_index i = 0; i < view.count[0]; i++)
             ((double *)view.data)[i + j * view.stride[1]] =
                 per_row * (double)(1 + i) + per_column * (double)(view.first[1] + j);
+    if (values != x->array)
+        hpf_assign(x->array, NULL, values, NULL);
+    host_copy_release(values, x->array);
 }
 
 static hpf_blacs_grid open_grid(const hpf_context *context, const hpf_map *map)
@@ -80,11 +87,25 @@ static void multiply(hpf_context *context, matrix *c, matrix *a, matrix *b, cons
     Cblacs_gridexit(grid.context);
 }
 
+/* The first product loads cuBLAS, so the second is timed. */
+static void multiply_on_gpu(hpf_context *context, const matrix *c, const matrix *a, const matrix *b)
+{
+    double start = 0;
+
+    for (int round = 0; round < 2; round++) {
+        start = cli_seconds();
+        hpf_matmul(c->array, NULL, a->array, NULL, b->array, NULL);
+        hpf_device_wait(context);
+    }
+    cli_result("seconds_multiplying", "%.4f", cli_seconds() - start);
+}
+
 /* With A(i, l) = i + 2 l and B(l, j) = l - j, the sums over l have closed forms. */
 static double count_wrong(hpf_context *context, const matrix *c, double k)
 {
     const double sum = k * (k + 1) / 2, sum_of_squares = k * (k + 1) * (2 * k + 1) / 6;
-    const hpf_view view = hpf_array_view(c->array);
+    hpf_array *values = host_copy(c->array);
+    const hpf_view view = hpf_array_view(values);
     double wrong = 0;
 
     for (hpf_index column = 0; column < view.count[1]; column++)
@@ -93,6 +114,7 @@ static double count_wrong(hpf_context *context, const matrix *c, double k)
             wrong += ((double *)view.data)[row + column * view.stride[1]] !=
                      (i - 2 * j) * sum - i * j * k + 2 * sum_of_squares;
         }
+    host_copy_release(values, c->array);
     hpf_reduce_scalars(context, 1, &(hpf_scalars){&wrong, .type = HPF_DOUBLE, .op = HPF_SUM});
     return wrong;
 }
@@ -110,16 +132,19 @@ int main(int argc, char **argv)
 {
     const unsigned number = POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT;
     int size[3] = {600, 500, 400}, block = 64, provided = 0;
+    hpf_memory memory = HPF_HOST;
     struct poptOption options[] = {{"m", 0, number, &size[0], 0, "rows of A and C", "N"},
                                    {"n", 0, number, &size[1], 0, "columns of B and C", "N"},
                                    {"k", 0, number, &size[2], 0, "columns of A and rows of B", "N"},
                                    {"block", 0, number, &block, 0, "the side of a block", "N"},
+                                   DEVICE_OPTION(&memory),
                                    POPT_TABLEEND};
     hpf_context *context = NULL;
     char dealing[80];
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-    cli_parse(argc, argv, "Multiply matrices in BLOCK columns with ScaLAPACK.", options);
+    cli_parse(argc, argv, "Multiply matrices in BLOCK columns with ScaLAPACK, or on a GPU.",
+              options);
     for (int d = 0; d < 3; d++)
         cli_require(size[d] >= 1 && size[d] <= LONGEST_SIDE, "--%c %d: not from 1 to %d", "mnk"[d],
                     size[d], LONGEST_SIDE);
@@ -129,12 +154,15 @@ int main(int argc, char **argv)
 
     snprintf(dealing, sizeof dealing, "(CYCLIC(%d), CYCLIC(%d)) ONTO (%d, *)", block, block,
              squarest_rows(hpf_context_size(context)));
-    matrix a = make_matrix(context, "A", size[0], size[2], dealing);
-    matrix b = make_matrix(context, "B", size[2], size[1], dealing);
-    matrix c = make_matrix(context, "C", size[0], size[1], dealing);
+    matrix a = make_matrix(context, "A", size[0], size[2], dealing, memory);
+    matrix b = make_matrix(context, "B", size[2], size[1], dealing, memory);
+    matrix c = make_matrix(context, "C", size[0], size[1], dealing, memory);
     fill(&a, 1, 2);
     fill(&b, 1, -1);
-    multiply(context, &c, &a, &b, size);
+    if (memory == HPF_DEVICE)
+        multiply_on_gpu(context, &c, &a, &b);
+    else
+        multiply(context, &c, &a, &b, size);
     check_at_most("wrong_elements", count_wrong(context, &c, size[2]), 0);
 
     const int status = check_summary();

@@ -4,7 +4,6 @@
 #include "api/handles.h"
 #include "base/key.h"
 #include "comm/collective.h"
-#include "kernel/blas.h"
 
 /* An array argument of a call. */
 typedef struct {
@@ -134,8 +133,6 @@ hpf_status hpf_matmul(hpf_array *dst, const hpf_range to[], const hpf_array *a,
     HPFI_NEED_HANDLE(dst);
     HPFI_RECORD(dst->context, dst, HPFI_TIME_COMPUTING);
     TAKE(0, NEEDED(dst, to), NEEDED(a, a_section), NEEDED(b, b_section));
-    if (status == HPF_SUCCESS && hpfi_type_is_floating(dst->element.type))
-        status = hpfi_agree(dst->group, hpfi_blas_load());
     if (status == HPF_SUCCESS)
         status = hpfi_matmul(&operand[0], &operand[1], &operand[2]);
     return HPFI_FINISH(dst->context, status);

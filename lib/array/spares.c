@@ -135,7 +135,9 @@ hpf_status hpfi_spares_take(hpfi_spares *spares, hpfi_group *group, hpf_status l
     make_key(*array, &key);
     hpfi_spare *spare =
         spare_of(hpfi_lru_find(&spares->table, &key, hpfi_lru_hash(&key), can_serve, map));
-    if (spare) {
+    /* A GPU's spares are only work arrays, which have no shadow and need no zeros. */
+    const bool on_device = hpfi_array_on_device(*array);
+    if (spare && (!on_device || purpose == HPFI_FOR_WORK)) {
         *array = revive(spare, *array, purpose);
         return HPF_SUCCESS;
     }
@@ -144,9 +146,8 @@ hpf_status hpfi_spares_take(hpfi_spares *spares, hpfi_group *group, hpf_status l
         drop_idle(spares);
         status = hpfi_array_allocate(*array, false);
     }
-    if (status == HPF_SUCCESS && !hpfi_array_on_device(*array) &&
-        !(*array)->options.irregular_halo &&
-        (purpose == HPFI_FOR_WORK || was_freed(spares, *array)))
+    if (status == HPF_SUCCESS && !(*array)->options.irregular_halo &&
+        (purpose == HPFI_FOR_WORK || (!on_device && was_freed(spares, *array))))
         status = enlist(spares, *array);
     if (status != HPF_SUCCESS)
         hpfi_array_destroy(array);

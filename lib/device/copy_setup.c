@@ -4,8 +4,8 @@
 #include "base/arith.h"
 
 /* Enough blocks to fill any GPU several times over; each then takes many chunks. Rows of the widest
- * words go faster with fewer to a block. */
-enum { MOST_BLOCKS = 1 << 13, MOST_WIDE_BLOCKS = 1 << 15 };
+ * words go faster with fewer to a block, and tiles with one. */
+enum { MOST_BLOCKS = 1 << 13, MOST_WIDE_BLOCKS = 1 << 15, MOST_TILE_BLOCKS = 1 << 20 };
 enum { SHORTEST_CROSSED = 8, SHORTEST_WIDENED_ROW = 256 };
 
 _Static_assert((int)HPFI_MAX_LOOPS <= (int)HPFI_COPY_ARGS_LOOPS, "a task holds any shape");
@@ -239,10 +239,12 @@ void hpfi_copy_args_settle(const hpfi_copy_args_draft *draft, const int64_t *tab
     const bool by_words = task->word == task->cell_bytes && !task->group;
     task->crossed = draft->could_cross && by_words;
     task->chunks = task->crossed ? hpfi_ceil_div(loop[0].count, HPFI_TILE_EDGE) *
-                                       hpfi_ceil_div(loop[1].count, HPFI_TILE_EDGE) *
+                                       hpfi_ceil_div(loop[1].count, HPFI_TILE_LENGTH(task->word)) *
                                        (task->cells / loop[0].count / loop[1].count)
                                  : hpfi_ceil_div(task->cells,
                                                  by_words ? HPFI_CHUNK_CELLS : HPFI_BLOCK_THREADS);
-    const bool wide_rows = by_words && task->word == HPFI_WIDEST_WORD && !task->crossed;
-    task->blocks = (uint32_t)hpfi_min(task->chunks, wide_rows ? MOST_WIDE_BLOCKS : MOST_BLOCKS);
+    const bool wide_rows = by_words && task->word == HPFI_WIDEST_WORD;
+    task->blocks = (uint32_t)hpfi_min(task->chunks, task->crossed ? MOST_TILE_BLOCKS
+                                                    : wide_rows   ? MOST_WIDE_BLOCKS
+                                                                  : MOST_BLOCKS);
 }

@@ -1,4 +1,5 @@
 /* Opening a GPU, and its memory, stream and transfers. */
+#include "device/buffers.h"
 #include "device/driver.h"
 #include "device/kernel_args.h"
 
@@ -60,16 +61,21 @@ static hpf_status identify(hpfi_device *device)
 
 static hpf_status load_kernels(hpfi_device *device)
 {
-    static const char *const names[] = {[HPFI_COPY_MANY] = "hpfi_copy_many",
-                                        [HPFI_COPY_ONE] = "hpfi_copy_one",
-                                        [HPFI_FOLD] = "hpfi_fold",
-                                        [HPFI_DELIVER] = "hpfi_deliver"};
+#define ENTRY(constant, name, source) {"hpfi_" #name, #source},
+    static const struct {
+        const char *name, *source;
+    } kernels[] = {HPFI_KERNELS(ENTRY)};
     const char *doing = "load the library's kernels";
 
-    HPFI_PASS(HPFI_DRIVE(device, doing, load_module(&device->module, hpfi_device_image)));
-    for (int k = 0; k < HPFI_DEVICE_KERNELS; k++)
-        HPFI_PASS(
-            HPFI_DRIVE(device, doing, get_function(&device->kernel[k], device->module, names[k])));
+    for (int m = 0; hpfi_device_images[m].name; m++) {
+        const hpfi_device_image *image = &hpfi_device_images[m];
+        HPFI_PASS(HPFI_DRIVE(device, doing, load_module(&device->module[m], image->code)));
+        for (int k = 0; k < HPFI_DEVICE_KERNELS; k++)
+            if (strcmp(kernels[k].source, image->name) == 0)
+                HPFI_PASS(HPFI_DRIVE(
+                    device, doing,
+                    get_function(&device->kernel[k], device->module[m], kernels[k].name)));
+    }
     return HPF_SUCCESS;
 }
 
@@ -78,7 +84,7 @@ hpf_status hpfi_device_open(int named, int node_rank, hpfi_device **device)
     hpfi_device *made = NULL;
     hpf_status status;
 
-    if (hpfi_device_image_bytes == 0)
+    if (!hpfi_device_images[0].name)
         return HPFI_FAIL(HPF_ERR_DEVICE,
                          "this libhpfrt has no GPU kernels; configure it --with-cuda");
     HPFI_TRY(HPFI_ALLOC(made, 1));
@@ -99,14 +105,18 @@ void hpfi_device_close(hpfi_device **device)
 {
     hpfi_device *gone = *device;
 
-    if (gone && gone->module) {
+    if (gone && gone->module[0]) {
         hpfi_device_enter(gone)->wait(gone->stream);
         hpfi_device_close_streams(gone);
         hpfi_device_close_imports(gone);
         hpfi_device_free_exports(gone);
         hpfi_device_free(gone, &gone->value);
-        hpfi_device_free(gone, &gone->partials);
-        gone->driver.unload_module(gone->module);
+        hpfi_device_drop_buffers(gone);
+        hpfi_vector_free(&gone->buffers);
+        if (gone->cublas.handle)
+            gone->cublas.destroy(gone->cublas.handle);
+        for (int m = 0; m < HPFI_MOST_IMAGES && gone->module[m]; m++)
+            gone->driver.unload_module(gone->module[m]);
     }
     free(gone);
     *device = NULL;
@@ -158,6 +168,8 @@ hpf_status hpfi_device_alloc(hpfi_device *device, size_t bytes, bool pinned,
                                 : driver->allocate(&memory, bytes);
 
     *block = code == 0 ? (hpfi_device_block){memory, bytes, pinned} : (hpfi_device_block){0};
+    if (code == HPFI_CUDA_OUT_OF_MEMORY && hpfi_device_drop_buffers(device))
+        return hpfi_device_alloc(device, bytes, pinned, block);
     if (code == HPFI_CUDA_OUT_OF_MEMORY)
         return HPFI_FAIL(HPF_ERR_NOMEM, "out of %s memory for %zu bytes",
                          pinned ? "pinned" : "device", bytes);
@@ -215,6 +227,14 @@ hpf_status hpfi_device_upload(hpfi_device *device, void *to, const void *from, s
 hpf_status hpfi_device_download(hpfi_device *device, void *to, const void *from, size_t bytes)
 {
     return bytes > 0 ? copy_and_wait(device, to, from, bytes) : HPF_SUCCESS;
+}
+
+hpf_status hpfi_device_move(hpfi_device *device, void *to, const void *from, size_t bytes)
+{
+    if (bytes == 0)
+        return HPF_SUCCESS;
+    HPFI_DEVICE_WORK(device, HPFI_GPU_COPY);
+    return HPFI_DRIVE(device, "copy within the GPU", copy(to, from, bytes, device->stream));
 }
 
 /* Memory of another context on the same GPU need not be within reach of this one's kernels. */

@@ -35,6 +35,9 @@ hpf_status hpfi_device_zero(hpfi_device *device, void *memory, size_t bytes);
 hpf_status hpfi_device_upload(hpfi_device *device, void *to, const void *from, size_t bytes);
 hpf_status hpfi_device_download(hpfi_device *device, void *to, const void *from, size_t bytes);
 
+/* Within the GPU. The two sides share no byte. */
+hpf_status hpfi_device_move(hpfi_device *device, void *to, const void *from, size_t bytes);
+
 /* Whether an address is in this device's memory. */
 bool hpfi_device_holds(hpfi_device *device, uintptr_t address);
 

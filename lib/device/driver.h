@@ -3,7 +3,9 @@
 #ifndef HPFI_DEVICE_DRIVER_H
 #define HPFI_DEVICE_DRIVER_H
 
+#include "device/cublas.h"
 #include "device/device.h"
+#include "device/image.h"
 #include "device/streams.h"
 
 enum {
@@ -84,21 +86,15 @@ typedef struct {
     HPFI_DRIVER_CALLS(HPFI_DRIVER_MEMBER)
 } hpfi_driver;
 
-typedef enum {
-    HPFI_COPY_MANY,
-    HPFI_COPY_ONE,
-    HPFI_FOLD,
-    HPFI_DELIVER,
-    HPFI_DEVICE_KERNELS
-} hpfi_device_kernel;
-
 struct hpfi_device {
     hpfi_driver driver;
     int ordinal, widest_pitch;
-    void *context, *module, *stream;
-    void *kernel[HPFI_DEVICE_KERNELS];
+    void *context, *stream;
+    void *module[HPFI_MOST_IMAGES], *kernel[HPFI_DEVICE_KERNELS];
+    hpfi_cublas cublas;
+    void *radix_sort;             /* an hpfi_radix_sorter, once it is loaded */
     hpfi_device_block value;      /* of the latest fill */
-    hpfi_device_block partials;   /* of the latest fold */
+    hpfi_vector buffers;          /* see buffers.c */
     hpfi_vector exports, imports; /* see ipc.c */
     /* See streams.c. */
     void *second_stream, *between_streams;
@@ -111,10 +107,6 @@ struct hpfi_device {
         bool under_way;
     } observation;
 };
-
-/* The compiled kernels; the size is 0 in a build without nvcc. */
-extern const unsigned char hpfi_device_image[];
-extern const size_t hpfi_device_image_bytes;
 
 hpf_status hpfi_driver_load(hpfi_driver *driver);
 /* Turn the result of a driver call into a status. `doing` follows "cannot". */

@@ -47,3 +47,15 @@ SAME_MEMBER(rows, Height);
 #define IS_DECLARED(member, symbol, parameters) SAME(sizeof(void (*)(void)), sizeof &(symbol));
 HPFI_DRIVER_CALLS(IS_DECLARED)
 #endif
+
+#if __has_include(<cublas_v2.h>)
+#include <cublas_v2.h>
+
+SAME(0, CUBLAS_STATUS_SUCCESS);
+SAME(HPFI_CUBLAS_OUT_OF_MEMORY, CUBLAS_STATUS_ALLOC_FAILED);
+SAME(0, CUBLAS_OP_N);
+SAME(1, CUBLAS_OP_T);
+
+#define IS_IN_CUBLAS(member, symbol, result, parameters) IS_DECLARED(member, symbol, parameters)
+HPFI_CUBLAS_CALLS(IS_IN_CUBLAS)
+#endif

@@ -6,6 +6,9 @@
 
 #include <type_traits>
 
+/* `blocks` are to fit on a multiprocessor at once, which bounds the registers. */
+#define KERNEL(blocks) extern "C" __global__ __launch_bounds__(HPFI_BLOCK_THREADS, blocks) void
+
 template <class R> struct pair {
     R re, im;
 };
@@ -47,6 +50,8 @@ template <class T, class S> __device__ inline T convert(S value)
         return {decltype(T::re)(value), 0};
     } else if constexpr (is_complex<S>) {
         return convert<T>(value.re);
+    } else if constexpr (std::is_same_v<T, uint8_t> || std::is_same_v<S, uint8_t>) {
+        return value != 0;
     } else if constexpr (std::is_integral_v<T> && !std::is_integral_v<S>) {
         constexpr uint64_t limit = uint64_t(1) << (8 * sizeof(T) - 1);
         if (value >= S(limit))
@@ -119,7 +124,7 @@ template <class T> __device__ inline T conjugate_times(T a, T b)
 {
     if constexpr (is_complex<T>)
         a.im = -a.im;
-    return combine(std::is_same_v<T, uint8_t> ? HPF_LOGICAL_AND : HPF_PRODUCT, a, b);
+    return combine(HPF_PRODUCT, a, b);
 }
 
 /* Take the innermost trip out of a cell's number. Division is far cheaper in 32 bits. */

@@ -1,5 +1,5 @@
-/* What the kernels are told. Both C and CUDA read this file. Pairs are the target's, then the
- * source's; steps and offsets are in bytes. */
+/* What the kernels that copy are told. Both C and CUDA read this file. Pairs are the target's, then
+ * the source's; steps and offsets are in bytes. */
 #ifndef HPFI_DEVICE_KERNEL_ARGS_H
 #define HPFI_DEVICE_KERNEL_ARGS_H
 
@@ -8,13 +8,16 @@
 enum {
     HPFI_BLOCK_THREADS = 256,
     HPFI_TILE_EDGE = 32,
-    /* A block copies this many words at a time: a tile, or consecutive trips. */
-    HPFI_CHUNK_CELLS = HPFI_TILE_EDGE * HPFI_TILE_EDGE,
+    HPFI_CHUNK_CELLS = 1024, /* a block copies this many consecutive words at a time */
     HPFI_COPY_ARGS_LOOPS = 2 * HPF_MAX_DIMS,
     HPFI_WIDEST_WORD = 16,
     HPFI_LANE_BYTES = 4,           /* a quarter of that */
     HPFI_SMALL_UPLOAD_BYTES = 4000 /* a kernel's arguments may take 4 KiB */
 };
+
+/* A transpose goes in tiles of HPFI_TILE_EDGE words along the target, and so many along the source.
+ * Fewer bytes in flight would leave the memory idle. */
+#define HPFI_TILE_LENGTH(word) (4 * HPFI_TILE_EDGE / ((word) <= 4 ? 1 : (word) / 4))
 
 /* Trip n of a side is at `table[n]`, or without a table at `n * step`. */
 typedef struct {
@@ -38,7 +41,7 @@ typedef struct {
     bool crossed; /* the target runs along loop 0 and the source along loop 1 */
     /* A bit for each lane of a row's first and last widest word that is outside the row. */
     uint8_t skipped[2];
-    int loops; /* at least one, as in a fold */
+    int loops; /* at least one */
     hpfi_copy_args_loop loop[HPFI_COPY_ARGS_LOOPS];
 } hpfi_copy_args;
 
@@ -48,21 +51,5 @@ typedef struct {
     int length;
     char bytes[HPFI_SMALL_UPLOAD_BYTES];
 } hpfi_small_upload;
-
-enum { HPFI_FOLD_TERM, HPFI_FOLD_FACTOR, HPFI_FOLD_MASK, HPFI_FOLD_OPERANDS };
-
-/* Combine conj(term) * factor, or just the term, wherever the mask is true. HPF_SUM of HPF_BOOL
- * counts, in 64 bits. */
-typedef struct {
-    const char *at[HPFI_FOLD_OPERANDS]; /* NULL for those that are absent */
-    int64_t identity[2];                /* the bytes of a result */
-    int64_t cells;
-    hpf_type type;
-    hpf_op op;
-    int loops;
-    struct {
-        int64_t count, step[HPFI_FOLD_OPERANDS];
-    } loop[HPF_MAX_DIMS];
-} hpfi_fold_args;
 
 #endif

@@ -1,4 +1,4 @@
-/* The library's GPU kernels. nvcc compiles them to an image that the driver loads. */
+/* The kernels that copy. nvcc compiles them to an image that the driver loads. */
 #include "device/elements.cuh"
 
 enum { PER_THREAD = HPFI_CHUNK_CELLS / HPFI_BLOCK_THREADS };
@@ -69,34 +69,40 @@ __device__ inline void copy_chunk(const hpfi_copy_args &task, ends origin, int64
             *to[k] = word[k];
 }
 
-/* A warp reads a row of the tile and writes a column, so both sides are coalesced. The extra word
- * in each row spreads a column over the banks. */
+/* A warp reads along a row of the tile and writes along a column, so both sides are coalesced. The
+ * extra word in each row spreads a column over the banks. */
 template <class Word>
 __device__ inline void copy_tile(const hpfi_copy_args &task, ends origin, int64_t chunk, void *room)
 {
-    constexpr int EDGE = HPFI_TILE_EDGE, ROWS = HPFI_BLOCK_THREADS / EDGE;
-    const auto tile = static_cast<Word(*)[EDGE + 1]>(room);
-    const int lane = threadIdx.x % EDGE, row = threadIdx.x / EDGE;
+    constexpr int X = HPFI_TILE_EDGE, Y = HPFI_TILE_LENGTH(sizeof(Word));
+    constexpr int CELLS = X * Y / HPFI_BLOCK_THREADS;
+    constexpr int READ_APART = HPFI_BLOCK_THREADS / Y, WRITTEN_APART = HPFI_BLOCK_THREADS / X;
+    const auto tile = static_cast<Word(*)[Y + 1]>(room);
+    const int read_x = threadIdx.x / Y, read_y = threadIdx.x % Y;
+    const int written_x = threadIdx.x % X, written_y = threadIdx.x / X;
     const hpfi_copy_args_loop &x = task.loop[0], &y = task.loop[1];
-    const int64_t x0 = take_trip(chunk, (x.count + EDGE - 1) / EDGE) * EDGE;
-    const int64_t y0 = take_trip(chunk, (y.count + EDGE - 1) / EDGE) * EDGE;
+    const int64_t x0 = take_trip(chunk, (x.count + X - 1) / X) * X;
+    const int64_t y0 = take_trip(chunk, (y.count + Y - 1) / Y) * Y;
+    const int width = int(min(x.count - x0, int64_t(X))),
+              height = int(min(y.count - y0, int64_t(Y)));
+    const int64_t read_step = READ_APART * x.step[1], written_step = WRITTEN_APART * y.step[0];
     const ends at = locate(task, origin, 2, chunk);
-    const char *from = at.from + (x0 + row) * x.step[1] + (y0 + lane) * y.step[1];
-    char *to = at.to + (x0 + lane) * x.step[0] + (y0 + row) * y.step[0];
-    Word word[PER_THREAD] = {};
+    const char *from = at.from + (x0 + read_x) * x.step[1] + (y0 + read_y) * y.step[1];
+    char *to = at.to + (x0 + written_x) * x.step[0] + (y0 + written_y) * y.step[0];
+    Word word[CELLS] = {};
 
 #pragma unroll
-    for (int k = 0; k < PER_THREAD; k++)
-        if (x0 + row + k * ROWS < x.count && y0 + lane < y.count)
-            word[k] = *reinterpret_cast<const Word *>(from + k * ROWS * x.step[1]);
+    for (int k = 0; k < CELLS; k++, from += read_step)
+        if (read_x + k * READ_APART < width && read_y < height)
+            word[k] = *reinterpret_cast<const Word *>(from);
 #pragma unroll
-    for (int k = 0; k < PER_THREAD; k++)
-        tile[row + k * ROWS][lane] = word[k];
+    for (int k = 0; k < CELLS; k++)
+        tile[read_x + k * READ_APART][read_y] = word[k];
     __syncthreads();
 #pragma unroll
-    for (int k = 0; k < PER_THREAD; k++)
-        if (x0 + lane < x.count && y0 + row + k * ROWS < y.count)
-            *reinterpret_cast<Word *>(to + k * ROWS * y.step[0]) = tile[lane][row + k * ROWS];
+    for (int k = 0; k < CELLS; k++, to += written_step)
+        if (written_x < width && written_y + k * WRITTEN_APART < height)
+            *reinterpret_cast<Word *>(to) = tile[written_x][written_y + k * WRITTEN_APART];
     __syncthreads();
 }
 
@@ -145,7 +151,7 @@ __device__ __noinline__ void store_cells(const hpfi_copy_args &task, ends origin
 __device__ inline void run(const hpfi_copy_args *given, int odd)
 {
     __shared__ hpfi_copy_args task;
-    __shared__ uint4 room[HPFI_TILE_EDGE * (HPFI_TILE_EDGE + 1)];
+    __shared__ uint4 room[HPFI_TILE_EDGE * (HPFI_TILE_LENGTH(sizeof(uint4)) + 1)];
 
     static_assert(sizeof task <= HPFI_BLOCK_THREADS * sizeof(int), "a thread fetches one int");
     if (threadIdx.x < sizeof task / sizeof(int))
@@ -171,9 +177,6 @@ __device__ inline void run(const hpfi_copy_args *given, int odd)
     }
 }
 
-/* `blocks` are to fit on a multiprocessor at once, which bounds the registers. */
-#define KERNEL(blocks) extern "C" __global__ __launch_bounds__(HPFI_BLOCK_THREADS, blocks) void
-
 KERNEL(4) hpfi_copy_many(const hpfi_copy_args *tasks, int count, int odd)
 {
     /* The threads look at 256 tasks at once, since each look may take as long as a small copy. */
@@ -196,94 +199,4 @@ KERNEL(1) hpfi_deliver(const __grid_constant__ hpfi_small_upload upload)
 {
     for (int b = threadIdx.x; b < upload.length; b += HPFI_BLOCK_THREADS)
         upload.to[b] = upload.bytes[b];
-}
-
-/* Take in up to PER_THREAD cells, a block's width apart along one row, loading all of them first.
- * Returns how many there were. */
-template <class T, class Total>
-__device__ inline int fold_along_row(const hpfi_fold_args &task, int64_t number, int most,
-                                     Total &total)
-{
-    const int64_t trip = take_trip(number, task.loop[0].count);
-    const int64_t left = (task.loop[0].count - trip - 1) / HPFI_BLOCK_THREADS + 1;
-    const int count = left < most ? int(left) : most;
-    const char *at[HPFI_FOLD_OPERANDS];
-    T term[PER_THREAD];
-
-    for (int o = 0; o < HPFI_FOLD_OPERANDS; o++)
-        at[o] = task.at[o] + trip * task.loop[0].step[o];
-#pragma unroll 1
-    for (int l = 1; l < task.loops; l++) {
-        const int64_t outer = l + 1 < task.loops ? take_trip(number, task.loop[l].count) : number;
-        for (int o = 0; o < HPFI_FOLD_OPERANDS; o++)
-            at[o] += outer * task.loop[l].step[o];
-    }
-    const auto cell = [&](int o, int k) {
-        return at[o] + k * HPFI_BLOCK_THREADS * task.loop[0].step[o];
-    };
-#pragma unroll
-    for (int k = 0; k < PER_THREAD; k++)
-        if (k < count)
-            term[k] = *reinterpret_cast<const T *>(cell(HPFI_FOLD_TERM, k));
-#pragma unroll
-    for (int k = 0; k < PER_THREAD; k++) {
-        if (k >= count || (task.at[HPFI_FOLD_MASK] && !*cell(HPFI_FOLD_MASK, k)))
-            continue;
-        if (task.at[HPFI_FOLD_FACTOR])
-            term[k] =
-                conjugate_times(term[k], *reinterpret_cast<const T *>(cell(HPFI_FOLD_FACTOR, k)));
-        if constexpr (std::is_same_v<T, Total>)
-            total = combine(task.op, total, term[k]);
-        else
-            total += term[k] != 0;
-    }
-    return count;
-}
-
-/* A thread without cells still has the first total. That of a real maximum or minimum is a NaN,
- * which must not replace one that came from the cells: see kernel/extreme.h. */
-template <class Total>
-__device__ inline Total merge(const hpfi_fold_args &task, Total earlier, Total later)
-{
-    if constexpr (std::is_same_v<Total, double>) {
-        if (__double_as_longlong(later) == task.identity[0])
-            return earlier;
-    } else if constexpr (std::is_same_v<Total, float>) {
-        if (__float_as_int(later) == int(task.identity[0]))
-            return earlier;
-    }
-    return combine(task.op, earlier, later);
-}
-
-/* The grouping depends on the cells and the blocks alone, so equal calls give equal bits. */
-template <class T, class Total>
-__device__ inline void fold(const hpfi_fold_args &task, void *partials, void *room)
-{
-    Total *const totals = static_cast<Total *>(room);
-    Total total = *reinterpret_cast<const Total *>(task.identity);
-
-    for (int64_t first = int64_t(blockIdx.x) * HPFI_CHUNK_CELLS + threadIdx.x; first < task.cells;
-         first += int64_t(gridDim.x) * HPFI_CHUNK_CELLS)
-        for (int k = 0; k < PER_THREAD && first + k * HPFI_BLOCK_THREADS < task.cells;)
-            k += fold_along_row<T>(task, first + k * HPFI_BLOCK_THREADS, PER_THREAD - k, total);
-    totals[threadIdx.x] = total;
-    for (unsigned half = HPFI_BLOCK_THREADS / 2; half > 0; half /= 2) {
-        __syncthreads();
-        if (threadIdx.x < half)
-            totals[threadIdx.x] = total = merge(task, total, totals[threadIdx.x + half]);
-    }
-    if (threadIdx.x == 0)
-        static_cast<Total *>(partials)[blockIdx.x] = total;
-}
-
-KERNEL(4) hpfi_fold(const __grid_constant__ hpfi_fold_args task, void *partials)
-{
-    __shared__ uint4 room[HPFI_BLOCK_THREADS];
-
-    if (task.type == HPF_BOOL && task.op == HPF_SUM)
-        fold<uint8_t, int64_t>(task, partials, room);
-    else
-        with_type(task.type, [&](auto value) {
-            fold<decltype(value), decltype(value)>(task, partials, room);
-        });
 }

@@ -1,11 +1,10 @@
-/* Launching the library's kernels: lists of copies, fills and folds. */
+/* Launching the library's kernels: lists of copies, and fills. */
 #include "device/launch.h"
 
-#include "base/arith.h"
 #include "device/dma_copy.h"
 #include "device/driver.h"
 
-enum { MOST_FOLD_BLOCKS = 1024, FEWEST_VALUE_BYTES = 256 };
+enum { FEWEST_VALUE_BYTES = 256 };
 
 typedef struct {
     hpfi_copy_args_draft draft;
@@ -146,17 +145,4 @@ hpf_status hpfi_device_value(hpfi_device *device, const void *value, size_t byte
 {
     *placed = device->value.memory;
     return hpfi_device_upload(device, device->value.memory, value, bytes);
-}
-
-hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_args *task, const char **partials,
-                            int *count)
-{
-    if (!device->partials.memory)
-        HPFI_PASS(hpfi_device_alloc(device, (size_t)MOST_FOLD_BLOCKS * HPFI_LARGEST_SCALAR, true,
-                                    &device->partials));
-    *partials = device->partials.memory;
-    *count = (int)hpfi_min(hpfi_ceil_div(task->cells, HPFI_CHUNK_CELLS), MOST_FOLD_BLOCKS);
-    HPFI_PASS(hpfi_device_launch(device, HPFI_FOLD, (unsigned)*count,
-                                 (void *[]){(void *)task, (void *)partials}));
-    return hpfi_device_wait(device);
 }

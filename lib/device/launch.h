@@ -1,4 +1,4 @@
-/* Copies and folds on a device. All are put on its stream, and only a fold waits. */
+/* Copies on a device. All are put on its stream, and none waits. */
 #ifndef HPFI_DEVICE_LAUNCH_H
 #define HPFI_DEVICE_LAUNCH_H
 
@@ -35,9 +35,5 @@ hpf_status hpfi_device_copy(hpfi_device *device, const hpfi_copy_shape *shape, v
 hpf_status hpfi_device_reserve_value(hpfi_device *device, size_t bytes);
 hpf_status hpfi_device_value(hpfi_device *device, const void *value, size_t bytes,
                              const void **placed);
-
-/* Gives adjacent partial results in host memory, which last until the next fold. */
-hpf_status hpfi_device_fold(hpfi_device *device, const hpfi_fold_args *task, const char **partials,
-                            int *count);
 
 #endif

@@ -1,5 +1,5 @@
 /* In place of the compiled kernels, where there is no nvcc. */
-#include "device/driver.h"
+#include "device/image.h"
 
-const unsigned char hpfi_device_image[1] = {0};
-const size_t hpfi_device_image_bytes = 0;
+const hpfi_device_image hpfi_device_images[HPFI_MOST_IMAGES + 1] = {{0}};
+const hpfi_device_library hpfi_cublas_library = {"", ""}, hpfi_sort_module = {"", ""};

@@ -1,6 +1,7 @@
 /* Cutting terms into the slices of reproducible sums, a vector at a time, and rounding the sums. */
 #include "kernel/binned.h"
 
+#include "kernel/binned_round.h"
 #include "kernel/clones.h"
 #include "kernel/prefetch.h"
 
@@ -11,9 +12,8 @@
 
 /* Bin b counts in units of 2^(WIDTH * b + LEAST_UNIT), and takes terms below 2^(WIDTH - 1) units,
  * which therefore leave nothing in higher bins. The slices of a tile add up within 64 bits. */
-enum { WIDTH = 50, LEAST_UNIT = -1074, TOP_BIN = 41 };
+enum { WIDTH = HPFI_BIN_BITS, LEAST_UNIT = HPFI_LEAST_UNIT, TOP_BIN = 41 };
 enum { MANTISSA = 52, BIAS = 1023, NOT_FINITE = 2047 };
-enum { PLUS_INFINITY = 1, MINUS_INFINITY = 2, NOT_A_NUMBER = PLUS_INFINITY | MINUS_INFINITY };
 
 /* Adding 1.5 * 2^52 units to a term rounds it to whole units, which the low bits then count. */
 static uint64_t rounder_bits(int64_t bin)
@@ -88,7 +88,9 @@ static void add_term(hpfi_binned *sum, double term)
     uint64_t bits;
 
     if (!isfinite(term)) {
-        sum->specials |= isnan(term) ? NOT_A_NUMBER : term > 0 ? PLUS_INFINITY : MINUS_INFINITY;
+        sum->specials |= isnan(term) ? HPFI_NOT_A_NUMBER
+                         : term > 0  ? HPFI_PLUS_INFINITY
+                                     : HPFI_MINUS_INFINITY;
         return;
     }
     memcpy(&bits, &term, sizeof bits);
@@ -340,25 +342,6 @@ void hpfi_binned_merge(hpfi_binned to[], const hpfi_binned from[], hpf_index cou
     }
 }
 
-/* The sum as `digits * 2^exponent`. Where digits are dropped the last is made odd, so that rounding
- * the result is the same as rounding the whole. */
-static hpfi_wide gather(const hpfi_binned *sum, bool single, int *exponent)
-{
-    const hpfi_wide radix = (hpfi_wide)1 << WIDTH, last = single ? 0 : sum->bin[2];
-    const hpfi_wide middle = sum->bin[1] + (last >> WIDTH);
-    hpfi_wide digits = sum->bin[0] + (middle >> WIDTH);
-    hpfi_wide rest = (middle & (radix - 1)) * radix + (last & (radix - 1));
-    int below = 2 * WIDTH;
-
-    for (; below > 0 && digits < radix * radix && digits > -radix * radix; below -= WIDTH / 2) {
-        const int kept = below - WIDTH / 2;
-        digits = digits * (1 << WIDTH / 2) + (rest >> kept);
-        rest &= ((hpfi_wide)1 << kept) - 1;
-    }
-    *exponent = (int)sum->lowest * WIDTH + LEAST_UNIT + below;
-    return digits | (rest != 0);
-}
-
 /* The usual sum of doubles is two exact doubles, whose addition rounds it. The lowest bin only
  * makes the second odd, which does if that bit is well below the result's last. */
 static bool round_by_addition(const hpfi_binned *sum, double *value)
@@ -381,18 +364,11 @@ _Static_assert(WIDTH == 50, "round_by_addition() scales by 2^-(WIDTH + 1)");
 
 void hpfi_binned_round(hpf_type type, const hpfi_binned sum[], void *value)
 {
-    static const float specials[] = {0, INFINITY, -INFINITY, NAN};
     const bool single = type == HPF_FLOAT || type == HPF_FLOAT_COMPLEX;
 
-    for (int p = 0; p < hpfi_binned_parts(type); p++) {
-        if (!single && round_by_addition(&sum[p], (double *)value + p))
-            continue;
-        int exponent;
-        const hpfi_wide digits = gather(&sum[p], single, &exponent);
-        const float special = specials[sum[p].specials];
+    for (int p = 0; p < hpfi_binned_parts(type); p++)
         if (single)
-            ((float *)value)[p] = sum[p].specials ? special : ldexpf((float)digits, exponent);
-        else
-            ((double *)value)[p] = sum[p].specials ? special : ldexp((double)digits, exponent);
-    }
+            ((float *)value)[p] = hpfi_bins_to_float(sum[p].bin, sum[p].lowest, sum[p].specials);
+        else if (!round_by_addition(&sum[p], (double *)value + p))
+            ((double *)value)[p] = hpfi_bins_to_double(sum[p].bin, sum[p].lowest, sum[p].specials);
 }

@@ -79,6 +79,17 @@ void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iter
     }
 }
 
+void hpfi_iterator_number(hpfi_iterator *iterator, hpfi_role role)
+{
+    const hpfi_iterator_loop *end = iterator->loop + iterator->loops;
+
+    for (hpfi_iterator_loop *loop = iterator->loop; loop < end; loop++) {
+        loop->step[role] = 1;
+        for (const hpfi_iterator_loop *other = iterator->loop; other < end; other++)
+            loop->step[role] *= other->dim < loop->dim ? other->count : 1;
+    }
+}
+
 void hpfi_iterator_merge(hpfi_iterator *iterator)
 {
     hpfi_iterator_loop *last = iterator->loop;

@@ -51,6 +51,8 @@ hpf_index hpfi_iterator_row_number(const hpfi_iterator_row *row, hpf_index i, in
 
 /* The operands are regular, and all but the source may be NULL or absent. */
 void hpfi_iterator_make(const hpfi_operand *const operand[HPFI_ROLES], hpfi_iterator *iterator);
+/* Let an absent role step through the numbers of the share's elements, in element order. */
+void hpfi_iterator_number(hpfi_iterator *iterator, hpfi_role role);
 /* Join loops that continue one another. */
 void hpfi_iterator_merge(hpfi_iterator *iterator);
 /* Take out a dimension's loop, which leaves an iterator of the lines along it. */

@@ -182,11 +182,6 @@ bool hpfi_operand_is_strided(const hpfi_operand *operand)
     return hpfi_operand_has_map(operand);
 }
 
-bool hpfi_operand_is_regular(const hpfi_operand *operand)
-{
-    return !hpfi_array_on_device(operand->array) && hpfi_operand_is_strided(operand);
-}
-
 bool hpfi_operands_colocated(const hpfi_operand *a, const hpfi_operand *b)
 {
     return (a->array->map == b->array->map || hpfi_map_equal(a->array->map, b->array->map)) &&

@@ -42,9 +42,9 @@ uint64_t hpfi_operand_hash(uint64_t hash, const hpfi_operand *operand);
 bool hpfi_operand_is_whole(const hpfi_operand *operand);
 /* Whether hpfi_operand_map() serves it: nothing aligns with part of a distributed table. */
 bool hpfi_operand_has_map(const hpfi_operand *operand);
-/* Whether it has one, and each rank's share is one strided box; and is that in host memory. */
+/* Whether it has one, and each rank's share is one strided box. It is *regular* if it is also
+ * in the memory where the operation runs. */
 bool hpfi_operand_is_strided(const hpfi_operand *operand);
-bool hpfi_operand_is_regular(const hpfi_operand *operand);
 /* Whether each rank has the same positions of both. */
 bool hpfi_operands_colocated(const hpfi_operand *a, const hpfi_operand *b);
 

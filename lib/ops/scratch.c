@@ -3,11 +3,15 @@
 
 #include "base/room.h"
 #include "comm/shm/pages.h"
+#include "device/buffers.h"
+#include "device/launch.h"
+#include "kernel/line.h"
 #include "ops/move/fill.h"
 #include "plan/runtime.h"
 
 #include <inttypes.h>
 #include <stdalign.h>
+#include <string.h>
 #include <sys/mman.h>
 
 typedef struct hpfi_scratch_buffer {
@@ -16,9 +20,9 @@ typedef struct hpfi_scratch_buffer {
     alignas(HPFI_CACHE_LINE) char data[];
 } buffer;
 
-void hpfi_scratch_open(hpfi_scratch *work, hpfi_group *group)
+void hpfi_scratch_open_in(hpfi_scratch *work, hpfi_group *group, hpf_memory memory)
 {
-    *work = (hpfi_scratch){.group = group};
+    *work = (hpfi_scratch){.group = group, .memory = memory};
     hpfi_list_init(&work->arrays);
 }
 
@@ -41,6 +45,8 @@ hpf_status hpfi_scratch_close(hpfi_scratch *work, hpf_status status)
         else
             free(gone);
     }
+    if (hpfi_scratch_on_device(work))
+        hpfi_device_return_buffers(work->group->device, work);
     return status;
 }
 
@@ -65,11 +71,64 @@ void *hpfi_scratch_buffer(hpfi_scratch *work, hpf_index count, size_t size)
     return made->data;
 }
 
+static void *device_buffer(hpfi_scratch *work, hpf_index count, size_t size, bool pinned)
+{
+    hpf_index bytes = 0;
+    char *made = NULL;
+
+    if (!hpfi_mul_fits(count, (hpf_index)size, &bytes))
+        bytes = HPFI_INDEX_LIMIT;
+    const hpf_status status =
+        hpfi_device_take_buffer(work->group->device, work, (size_t)bytes, pinned, &made);
+    if (status != HPF_SUCCESS)
+        work->status = status;
+    return made;
+}
+
+void *hpfi_scratch_elements(hpfi_scratch *work, hpf_index count, size_t size)
+{
+    return hpfi_scratch_on_device(work) ? device_buffer(work, count, size, false)
+                                        : hpfi_scratch_buffer(work, count, size);
+}
+
+void *hpfi_scratch_pinned(hpfi_scratch *work, hpf_index count, size_t size)
+{
+    return device_buffer(work, count, size, true);
+}
+
+hpf_status hpfi_scratch_copy(const hpfi_scratch *work, void *to, const void *from, size_t bytes)
+{
+    if (hpfi_scratch_on_device(work))
+        return hpfi_device_move(work->group->device, to, from, bytes);
+    memcpy(to, from, bytes);
+    return HPF_SUCCESS;
+}
+
+hpf_status hpfi_scratch_convert(const hpfi_scratch *work, hpfi_element to_element, void *to,
+                                hpfi_element from_element, const void *from, hpf_index count)
+{
+    const hpfi_copy_loop loop = {.count = count,
+                                 .to = {.step = (ptrdiff_t)to_element.size},
+                                 .from = {.step = (ptrdiff_t)from_element.size}};
+
+    if (hpfi_scratch_on_device(work))
+        return hpfi_device_copy(
+            work->group->device,
+            &(hpfi_copy_shape){to_element, from_element, HPF_COPY, .loops = 1, .loop = {loop}}, to,
+            from);
+    hpfi_line_converter(to_element.type, from_element.type)(to, loop.to.step, from, loop.from.step,
+                                                            count);
+    return HPF_SUCCESS;
+}
+
 hpf_status hpfi_scratch_array(hpfi_scratch *work, hpfi_map *map, hpfi_element element,
                               hpf_order order, hpfi_operand *made)
 {
-    const hpf_array_options options = {
-        .name = "a work array", .order = order, .element_size = element.size, .dense = true};
+    const hpf_array_options options = {.name = "a work array",
+                                       .order = order,
+                                       .element_size = element.size,
+                                       .dense = true,
+                                       .memory = work->memory};
     hpf_array *array = NULL;
     hpf_status status;
 
@@ -89,9 +148,9 @@ hpf_status hpfi_scratch_place(hpfi_scratch *work, const hpfi_operand *given,
     const hpfi_operand *model = leader ? leader : given;
     hpfi_operand made;
 
-    if (given->array &&
-        (use == HPFI_REPLACE || given->array->element.type != element.type ||
-         !hpfi_operand_is_regular(given) || (leader && !hpfi_operands_colocated(given, leader)))) {
+    if (given->array && (use == HPFI_REPLACE || given->array->element.type != element.type ||
+                         !hpfi_scratch_is_regular(work, given) ||
+                         (leader && !hpfi_operands_colocated(given, leader)))) {
         HPFI_PASS(hpfi_scratch_array(work, hpfi_scratch_map_like(work, model), element,
                                      model->array->options.order, &made));
         if (use == HPFI_READ)

@@ -8,17 +8,44 @@
 
 typedef struct {
     hpfi_group *group;
+    hpf_memory memory; /* where the operation runs, and its work arrays are */
     hpf_status status; /* of this rank's allocations */
     hpfi_link arrays;
     struct hpfi_scratch_buffer *buffers;
+    char *relay; /* see on_device.c */
 } hpfi_scratch;
 
-void hpfi_scratch_open(hpfi_scratch *work, hpfi_group *group);
+void hpfi_scratch_open_in(hpfi_scratch *work, hpfi_group *group, hpf_memory memory);
+
+static inline void hpfi_scratch_open(hpfi_scratch *work, hpfi_group *group)
+{
+    hpfi_scratch_open_in(work, group, HPF_HOST);
+}
+
+static inline bool hpfi_scratch_on_device(const hpfi_scratch *work)
+{
+    return work->memory == HPF_DEVICE;
+}
+
+/* Whether the operation can use it where it lies: it is strided, and in the operation's memory. */
+static inline bool hpfi_scratch_is_regular(const hpfi_scratch *work, const hpfi_operand *operand)
+{
+    return operand->array->options.memory == work->memory && hpfi_operand_is_strided(operand);
+}
+
 /* All ranks call it; none waits. Returns `status`. */
 hpf_status hpfi_scratch_close(hpfi_scratch *work, hpf_status status);
 
 /* Local. Not zeroed. Use it only after the next hpfi_scratch_agree() has succeeded. */
 void *hpfi_scratch_buffer(hpfi_scratch *work, hpf_index count, size_t size);
+/* The same in the operation's memory; and in pinned memory, for one that runs on a GPU. */
+void *hpfi_scratch_elements(hpfi_scratch *work, hpf_index count, size_t size);
+void *hpfi_scratch_pinned(hpfi_scratch *work, hpf_index count, size_t size);
+
+/* Local. Copy adjacent bytes or elements within the operation's memory. */
+hpf_status hpfi_scratch_copy(const hpfi_scratch *work, void *to, const void *from, size_t bytes);
+hpf_status hpfi_scratch_convert(const hpfi_scratch *work, hpfi_element to_element, void *to,
+                                hpfi_element from_element, const void *from, hpf_index count);
 
 /* The calls below are collective. */
 static inline hpf_status hpfi_scratch_agree(hpfi_scratch *work)

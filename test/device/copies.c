@@ -95,12 +95,20 @@ START_TEST(large_sections_move_between_any_memories)
 }
 END_TEST
 
+static void add(void *earlier, const void *later, void *argument)
+{
+    (void)argument;
+    *(double *)earlier += *(const double *)later;
+}
+
 START_TEST(staging_is_counted)
 {
     const hpf_map *map = plane(100, job.size, "(*, BLOCK)");
     hpf_array *host = array_in(HPF_HOST, map, HPF_DOUBLE);
     hpf_array *device = array_in(HPF_DEVICE, map, HPF_DOUBLE);
-    hpf_index location[2];
+    const hpf_operation addition = {
+        .combine = add, .identity = &(double){0}, .size = sizeof(double)};
+    double total = 0;
 
     ASSERT_OK(hpf_assign(device, NULL, host, NULL));
     ASSERT_OK(hpf_assign(host, (hpf_range[]){{1, 10, 1}, HPF_ALL}, device,
@@ -111,9 +119,8 @@ START_TEST(staging_is_counted)
     ASSERT_ALL(stats.bytes_to_device == 800 && stats.bytes_from_device == 80 &&
                    stats.arrays_staged == 0,
                "%d to, %d from", (int)stats.bytes_to_device, (int)stats.bytes_from_device);
-    ASSERT_OK(hpf_reduce(
-        1, &(hpf_reduction){
-               .array = device, .op = HPF_MAX, .location = location, .locate = HPF_LOCATE_FIRST}));
+    ASSERT_OK(
+        hpf_reduce(1, &(hpf_reduction){.result = &total, .array = device, .operation = &addition}));
     stats = stats_now();
     ASSERT_ALL(stats.arrays_staged == 1 && job_sum(stats.bytes_from_device) == 880 * job.size,
                "%d staged, %d bytes", (int)stats.arrays_staged, (int)stats.bytes_from_device);

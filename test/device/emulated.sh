@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# The loops of solver_loops.c with the host as their GPU, and the GPU's part of the report.
+# With the host as their GPU: the loops of solver_loops.c, HPF's operations, and the GPU's part of the
+# report.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 
 export TEST_PROGRAM=test/device/emulated
 [ -x $TEST_PROGRAM ] || exit 77
 export LD_LIBRARY_PATH=$PWD/test/device/emulator${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-for job in 1 2; do
-    "$srcdir/test/run-job" $job
-done
+CK_RUN_SUITE=device_solver_loops "$srcdir/test/run-job" 1
+"$srcdir/test/run-job" 2
+CK_RUN_SUITE=operations_random TEST_MEMORY=device TEST_PROGRAM=test/parallel/suites \
+    "$srcdir/test/run-job" 2
 CK_RUN_CASE=lines_go_there_and_back_through_scratch "$srcdir/test/run-job" 3-mpi
 
 export CK_RUN_CASE=graphs_replay_the_steps_of_a_sequence

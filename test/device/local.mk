@@ -14,7 +14,7 @@ endif
 test_device_suites_CFLAGS = $(TEST_CFLAGS)
 test_device_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
 	test/device/cases.c test/device/kernels.c test/device/caller.h test/device/arrays.c \
-	test/device/arrays.h test/device/copies.c test/device/loops.c
+	test/device/arrays.h test/device/copies.c test/device/loops.c test/device/operations.c
 test_device_suites_LDADD = test/device/caller-cuda.o test/device/kernels-cuda.o libhpfrt.la
 test_device_suites_LDADD += $(CHECK_LIBS) $(CUDA_RUNTIME) -lm
 

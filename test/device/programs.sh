@@ -52,3 +52,15 @@ on_host impact3d --problem noh --size 200 --axis y
 on_device 1
 on_host impact3d --problem sound-wave --size 16
 on_device 2
+
+program=(examples/detect/detect --blocks 2)
+run 1 "${program[@]}"
+wanted=$(grep -E '^(peak_intensity|checks_passed) ' "$scratch/results")
+on_device 1
+on_device 2 --distribute '(BLOCK, *)'
+
+if [ -x examples/matmul/matmul ]; then
+    on_host matmul --m 370 --n 230 --k 290
+    on_device 1
+    on_device 4
+fi

@@ -6,6 +6,9 @@
 
 "${launcher[@]}" -n 1 test/device/probe </dev/null
 
+# The models' suites hold the library itself, so its module of sorts does not lie beside them.
+export LD_LIBRARY_PATH=$PWD/.libs:${LD_LIBRARY_PATH-}
+
 # under PROGRAM: a script that runs it under the wrapper.
 under() {
     printf '#!/bin/sh\nexec %s %s\n' "${TEST_WRAPPER:-}" "$1" >"$scratch/rank"

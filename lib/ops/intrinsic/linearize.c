@@ -1,8 +1,8 @@
 /* An operand as one sequence in element order, and fetching intervals of it. */
 #include "ops/intrinsic/linearize.h"
 
-#include "ops/iterator.h"
 #include "ops/move/assign.h"
+#include "ops/on_device.h"
 
 static hpf_status start(hpfi_scratch *scratch, size_t size, hpfi_linear *linear)
 {
@@ -11,6 +11,8 @@ static hpf_status start(hpfi_scratch *scratch, size_t size, hpfi_linear *linear)
     *linear = (hpfi_linear){.scratch = scratch, .size = size};
     linear->piece = hpfi_scratch_buffer(scratch, 2 * (hpf_index)ranks, sizeof *linear->piece);
     linear->sent = hpfi_scratch_buffer(scratch, 2 * (hpf_index)ranks, sizeof *linear->sent);
+    if (hpfi_scratch_on_device(scratch))
+        hpfi_device_reserve_relay(scratch);
     HPFI_PASS(hpfi_scratch_agree(scratch));
     linear->wanted = linear->piece + ranks;
     linear->received = linear->sent + ranks;
@@ -34,9 +36,9 @@ static hpf_status line_up(hpfi_linear *linear, bool *in_order)
     return HPF_SUCCESS;
 }
 
-/* This rank's share of a regular operand. It begins at -1 unless it is consecutive both in element
- * order and in memory. */
-static hpfi_linear_range share_of(const hpfi_operand *operand, char **data)
+/* This rank's share of a regular operand. It begins at -1 unless it is consecutive in element
+ * order, and either `any_strides` will do or it is so in memory too. */
+static hpfi_linear_range share_of(const hpfi_operand *operand, bool any_strides, char **data)
 {
     const hpf_view *view = &operand->array->view;
     hpf_index first = 0, last = 0, count = 1, weight = 1, offset = 0;
@@ -47,7 +49,7 @@ static hpfi_linear_range share_of(const hpfi_operand *operand, char **data)
         const hpfi_span share = hpfi_operand_share(operand, d);
         if (share.count == 0)
             return (hpfi_linear_range){0, 0};
-        dense &= share.count == 1 || share.step * view->stride[d] == count;
+        dense &= any_strides || share.count == 1 || share.step * view->stride[d] == count;
         first += hpfi_operand_position(operand, d, 0) * weight;
         last += hpfi_operand_position(operand, d, share.count - 1) * weight;
         offset += share.first * view->stride[d];
@@ -57,9 +59,9 @@ static hpfi_linear_range share_of(const hpfi_operand *operand, char **data)
     return (hpfi_linear_range){dense && last - first + 1 == count ? first : -1, count};
 }
 
-static hpf_status view_placed(hpfi_linear *linear, bool *in_order)
+static hpf_status view_placed(hpfi_linear *linear, bool any_strides, bool *in_order)
 {
-    linear->mine = share_of(&linear->placed, &linear->data);
+    linear->mine = share_of(&linear->placed, any_strides, &linear->data);
     return line_up(linear, in_order);
 }
 
@@ -69,12 +71,12 @@ static hpf_status view_work_array(hpfi_linear *linear, hpfi_map *map, hpfi_eleme
 
     HPFI_PASS(
         hpfi_scratch_array(linear->scratch, map, element, HPF_FIRST_FASTEST, &linear->placed));
-    return view_placed(linear, &in_order);
+    return view_placed(linear, false, &in_order);
 }
 
 hpf_status hpfi_linear_open(hpfi_scratch *scratch, const hpfi_operand *given,
                             const hpfi_linear *leader, hpfi_element element, hpfi_intent use,
-                            hpfi_linear *linear)
+                            hpfi_linear_access access, hpfi_linear *linear)
 {
     bool in_order = false;
 
@@ -83,9 +85,10 @@ hpf_status hpfi_linear_open(hpfi_scratch *scratch, const hpfi_operand *given,
     if (given->elements == 0 || (leader && leader->elements == 0))
         return line_up(linear, &in_order);
     if (use != HPFI_REPLACE && given->array->element.type == element.type &&
-        hpfi_operand_is_regular(given) &&
+        hpfi_scratch_is_regular(scratch, given) &&
         (!leader || hpfi_operands_colocated(given, &leader->placed)))
-        HPFI_PASS(view_placed(linear, &in_order));
+        HPFI_PASS(view_placed(linear, access == HPFI_BY_WALK && hpfi_scratch_on_device(scratch),
+                              &in_order));
     if (in_order)
         return HPF_SUCCESS;
     HPFI_PASS(view_work_array(linear,
@@ -109,12 +112,13 @@ static bool keeps_element_order(const hpfi_operand *operand, const int order[])
 }
 
 hpf_status hpfi_linear_open_target(hpfi_scratch *scratch, const hpfi_operand *given,
-                                   const int order[], hpfi_intent use, hpfi_linear *linear)
+                                   const int order[], hpfi_intent use, hpfi_linear_access access,
+                                   hpfi_linear *linear)
 {
     hpfi_operand shape = *given;
 
     if (given->elements == 0 || keeps_element_order(given, order))
-        return hpfi_linear_open(scratch, given, NULL, given->array->element, use, linear);
+        return hpfi_linear_open(scratch, given, NULL, given->array->element, use, access, linear);
     HPFI_PASS(start(scratch, given->array->element.size, linear));
     linear->given = *given;
     linear->order = order;
@@ -133,6 +137,38 @@ hpf_status hpfi_linear_join(hpfi_scratch *scratch, void *data, hpf_index count, 
     linear->data = data;
     linear->mine.count = count;
     return line_up(linear, &in_order);
+}
+
+static int by_dimension(const void *left, const void *right)
+{
+    return ((const hpfi_iterator_loop *)left)->dim - ((const hpfi_iterator_loop *)right)->dim;
+}
+
+void hpfi_linear_iterator(const hpfi_linear *const linear[HPFI_ROLES], hpfi_iterator *iterator)
+{
+    const hpfi_linear *first = linear[HPFI_SOURCE];
+    const hpfi_operand *operand[HPFI_ROLES];
+
+    /* One that was joined has no array. */
+    if (first->mine.count == 0 || !first->placed.array) {
+        *iterator = (hpfi_iterator){.at = {first->data},
+                                    .elements = first->mine.count,
+                                    .loops = 1,
+                                    .loop = {{first->mine.count, {(ptrdiff_t)first->size}}}};
+        return;
+    }
+    for (int role = 0; role < HPFI_ROLES; role++)
+        operand[role] = linear[role] ? &linear[role]->placed : NULL;
+    hpfi_iterator_make(operand, iterator);
+    qsort(iterator->loop, (size_t)iterator->loops, sizeof *iterator->loop, by_dimension);
+    hpfi_iterator_merge(iterator);
+}
+
+hpf_status hpfi_linear_exchange(const hpfi_linear *linear)
+{
+    if (hpfi_scratch_on_device(linear->scratch))
+        return hpfi_device_alltoall(linear->scratch, linear->sent, linear->received);
+    return hpfi_alltoall(linear->scratch->group, linear->sent, linear->received);
 }
 
 /* What `other` shares with an interval whose elements lie at `data`. */
@@ -160,7 +196,7 @@ static hpf_status fetch(const hpfi_linear *linear, hpfi_linear_range wanted, voi
     }
     if (!own_too)
         linear->sent[group->rank].bytes = linear->received[group->rank].bytes = 0;
-    return hpfi_alltoall(group, linear->sent, linear->received);
+    return hpfi_linear_exchange(linear);
 }
 
 hpf_status hpfi_linear_fetch(const hpfi_linear *linear, hpfi_linear_range wanted, void *to)

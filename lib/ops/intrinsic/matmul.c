@@ -1,14 +1,15 @@
 /* MATMUL. The largest operand stays where it is: the result of two matrices, to whose owners the
  * factors come in panels; or the matrix that a vector multiplies. */
+#include "kernel/blas.h"
 #include "kernel/product.h"
 #include "ops/intrinsic/intrinsic.h"
+#include "ops/on_device.h"
 #include "ops/reduce/reducer.h"
-#include "ops/scratch.h"
 
 #include <inttypes.h>
 
 /* Wide enough for the BLAS to reach its speed. */
-enum { WIDEST_PANEL = 512, NARROWEST_PANEL = 32 };
+enum { WIDEST_PANEL = 512, WIDEST_ON_DEVICE = 2048, NARROWEST_PANEL = 32 };
 
 /* An operand with the dimensions of its rows and its columns; a vector has -1 for one of them. */
 typedef struct {
@@ -84,15 +85,77 @@ static matrix slice(matrix m, int side, hpf_index first, hpf_index count)
     return m;
 }
 
+/* As hpfi_scratch_place(), and on a GPU with strides that cuBLAS takes. */
+static hpf_status place(hpfi_scratch *scratch, hpfi_element element, hpfi_intent use, matrix *m)
+{
+    HPFI_PASS(hpfi_scratch_place(scratch, &m->operand, NULL, element, use, &m->operand));
+    if (!hpfi_scratch_on_device(scratch))
+        return HPF_SUCCESS;
+
+    const hpfi_operand strided = m->operand;
+    int64_t suits = hpfi_device_product_takes(element, share_of(m));
+    HPFI_PASS(hpfi_allreduce_min(scratch->group, &suits));
+    if (suits)
+        return HPF_SUCCESS;
+    HPFI_PASS(hpfi_scratch_place(scratch, &strided, NULL, element, HPFI_REPLACE, &m->operand));
+    return use == HPFI_READ ? hpfi_operand_assign(&m->operand, &strided) : HPF_SUCCESS;
+}
+
+static hpf_status product(hpfi_scratch *scratch, hpfi_element element, hpfi_matrix c, hpfi_matrix a,
+                          hpfi_matrix b, bool adds)
+{
+    if (hpfi_scratch_on_device(scratch))
+        return hpfi_device_product(scratch->group->device, element, c, a, b, adds);
+    hpfi_product(element, c, a, b, adds);
+    return HPF_SUCCESS;
+}
+
+/* Whether this rank has all that it needs of a factor, which shares `side` with the result. */
+static bool has_panels(const hpfi_scratch *scratch, const matrix *factor, const matrix *c, int side)
+{
+    const hpfi_operand *own = &factor->operand, *result = &c->operand;
+    const hpfi_element element = result->array->element;
+    const int dim = factor->dim[side], result_dim = c->dim[side];
+
+    if (own->array->element.type != element.type || !hpfi_scratch_is_regular(scratch, own) ||
+        !own->array->map->dim[dim].contiguous || !result->array->map->dim[result_dim].contiguous)
+        return false;
+    if (!share_of(c).data)
+        return true;
+    const hpfi_matrix mine = share_of(factor);
+    return mine.data && hpfi_device_product_takes(element, mine) &&
+           hpfi_operand_share(own, factor->dim[!side]).count == extent_of(factor, !side) &&
+           hpfi_operand_share(own, dim).count == hpfi_operand_share(result, result_dim).count &&
+           hpfi_operand_position(own, dim, 0) == hpfi_operand_position(result, result_dim, 0);
+}
+
+/* A GPU multiplies so fast that copying a factor would show. */
+static hpf_status find_staying(hpfi_scratch *scratch, const matrix factor[2], const matrix *c,
+                               int64_t stays[2])
+{
+    for (int f = 0; f < 2 && hpfi_scratch_on_device(scratch); f++) {
+        stays[f] = has_panels(scratch, &factor[f], c, f == 0 ? ROWS : COLUMNS);
+        HPFI_PASS(hpfi_allreduce_min(scratch->group, &stays[f]));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_index panel_width(const hpfi_scratch *scratch, hpf_index depth)
+{
+    const hpf_index most =
+        hpfi_min(hpfi_max(hpfi_ceil_div(depth, scratch->group->size), NARROWEST_PANEL),
+                 hpfi_scratch_on_device(scratch) ? WIDEST_ON_DEVICE : WIDEST_PANEL);
+
+    return hpfi_ceil_div(depth, hpfi_ceil_div(depth, most));
+}
+
 static hpf_status multiply_matrices(hpfi_scratch *scratch, const hpfi_operand *target,
                                     const matrix factor[2])
 {
     const hpf_index depth = extent_of(&factor[0], COLUMNS);
-    const hpf_index most = hpfi_min(
-        hpfi_max(hpfi_ceil_div(depth, scratch->group->size), NARROWEST_PANEL), WIDEST_PANEL);
-    const hpf_index width = hpfi_ceil_div(depth, hpfi_ceil_div(depth, most));
     const hpfi_element element = target->array->element;
     const int inner[] = {COLUMNS, ROWS};
+    int64_t stays[] = {false, false};
     matrix c, panel[2];
     hpfi_intent use;
 
@@ -100,18 +163,24 @@ static hpf_status multiply_matrices(hpfi_scratch *scratch, const hpfi_operand *t
     HPFI_PASS(hpfi_scratch_intent_of(
         scratch, target->array, 2,
         (const hpf_array *[]){factor[0].operand.array, factor[1].operand.array}, &use));
-    HPFI_PASS(hpfi_scratch_place(scratch, target, NULL, element, use, &c.operand));
+    HPFI_PASS(place(scratch, element, use, &c));
+    HPFI_PASS(find_staying(scratch, factor, &c, stays));
+
+    const hpf_index width = stays[0] && stays[1] ? depth : panel_width(scratch, depth);
     for (int f = 0; f < 2; f++)
-        HPFI_PASS(spread_like(scratch, &c, inner[f], width, &panel[f]));
+        if (!stays[f])
+            HPFI_PASS(spread_like(scratch, &c, inner[f], width, &panel[f]));
     for (hpf_index first = 0; first < depth; first += width) {
         const hpf_index count = hpfi_min(depth - first, width);
         matrix filled[2];
         for (int f = 0; f < 2; f++) {
             const matrix part = slice(factor[f], inner[f], first, count);
-            filled[f] = slice(panel[f], inner[f], 0, count);
-            HPFI_PASS(hpfi_operand_assign(&filled[f].operand, &part.operand));
+            filled[f] = stays[f] ? part : slice(panel[f], inner[f], 0, count);
+            if (!stays[f])
+                HPFI_PASS(hpfi_operand_assign(&filled[f].operand, &part.operand));
         }
-        hpfi_product(element, share_of(&c), share_of(&filled[0]), share_of(&filled[1]), first > 0);
+        HPFI_PASS(product(scratch, element, share_of(&c), share_of(&filled[0]),
+                          share_of(&filled[1]), first > 0));
     }
     return hpfi_scratch_store(target, &c.operand);
 }
@@ -126,7 +195,7 @@ static hpf_status multiply_vector(hpfi_scratch *scratch, const hpfi_operand *tar
 
     HPFI_PASS(hpfi_reducer_make(hpfi_type_is_logical(element.type) ? HPF_LOGICAL_OR : HPF_SUM, NULL,
                                 element, &sum));
-    HPFI_PASS(hpfi_scratch_place(scratch, &a.operand, NULL, element, HPFI_READ, &a.operand));
+    HPFI_PASS(place(scratch, element, HPFI_READ, &a));
     HPFI_PASS(spread_like(scratch, &a, ROWS, 1, &x));
     HPFI_PASS(spread_like(scratch, &a, COLUMNS, 1, &y));
     HPFI_PASS(hpfi_operand_assign(&x.operand, vector));
@@ -134,15 +203,24 @@ static hpf_status multiply_vector(hpfi_scratch *scratch, const hpfi_operand *tar
     const hpfi_matrix mine = share_of(&a);
     const hpfi_team team = hpfi_scratch_team(scratch, &a.operand, a.dim[COLUMNS]);
     const hpfi_states rows = {&sum, mine.rows};
-    char *spare = hpfi_scratch_buffer(scratch, 2 * mine.rows, element.size);
-    HPFI_PASS(hpfi_scratch_agree(scratch));
+    const size_t bytes = (size_t)mine.rows * element.size;
+    char *spare = hpfi_scratch_buffer(scratch, team.size > 1 ? 2 * mine.rows : 0, element.size);
     /* A rank with no columns at all has no copy of `y`, but is of the team. */
-    char *sums = share_of(&y).data ? share_of(&y).data : spare + (size_t)mine.rows * element.size;
-    hpfi_product(element, (hpfi_matrix){sums, mine.rows, 1, 1, mine.rows}, mine,
-                 (hpfi_matrix){share_of(&x).data, mine.columns, 1, 1, mine.columns}, false);
-    HPFI_PASS(hpfi_team_allreduce(&team, sums, spare, (size_t)mine.rows * element.size,
-                                  hpfi_states_merge, &rows));
+    char *sums = share_of(&y).data ? share_of(&y).data
+                                   : hpfi_scratch_elements(scratch, mine.rows, element.size);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    HPFI_PASS(product(scratch, element, (hpfi_matrix){sums, mine.rows, 1, 1, mine.rows}, mine,
+                      (hpfi_matrix){share_of(&x).data, mine.columns, 1, 1, mine.columns}, false));
+    HPFI_PASS((hpfi_scratch_on_device(scratch)
+                   ? hpfi_device_team_allreduce(&team, sums, spare, bytes, hpfi_states_merge, &rows)
+                   : hpfi_team_allreduce(&team, sums, spare, bytes, hpfi_states_merge, &rows)));
     return hpfi_operand_assign(target, &y.operand);
+}
+
+static hpf_status load_blas(const hpfi_scratch *scratch)
+{
+    return hpfi_scratch_on_device(scratch) ? hpfi_device_load_cublas(scratch->group->device)
+                                           : hpfi_blas_load();
 }
 
 static hpf_status multiply(hpfi_scratch *scratch, const hpfi_operand *target,
@@ -150,12 +228,29 @@ static hpf_status multiply(hpfi_scratch *scratch, const hpfi_operand *target,
 {
     const matrix *a = &factor[0], *b = &factor[1];
 
+    if (hpfi_type_is_floating(target->array->element.type))
+        HPFI_PASS(hpfi_agree(scratch->group, load_blas(scratch)));
     if (extent_of(b, COLUMNS) == 1)
         return multiply_vector(scratch, target, *a, &b->operand);
     if (extent_of(a, ROWS) == 1)
         return multiply_vector(scratch, target,
                                (matrix){b->operand, {b->dim[COLUMNS], b->dim[ROWS]}}, &a->operand);
     return multiply_matrices(scratch, target, factor);
+}
+
+/* A product with a vector runs where its matrix is, and any other on a GPU if an operand is there.
+ */
+static hpf_memory memory_of(const hpfi_operand *target, const matrix *a, const matrix *b)
+{
+    const hpf_array *left = a->operand.array, *right = b->operand.array;
+
+    if (extent_of(b, COLUMNS) == 1)
+        return left->options.memory;
+    if (extent_of(a, ROWS) == 1)
+        return right->options.memory;
+    return hpfi_array_on_device(left) || hpfi_array_on_device(right)
+               ? HPF_DEVICE
+               : target->array->options.memory;
 }
 
 static hpf_status check(const hpfi_operand *target, const matrix *a, const matrix *b)
@@ -188,7 +283,7 @@ hpf_status hpfi_matmul(const hpfi_operand *target, const hpfi_operand *a, const 
     HPFI_PASS(check(target, &factor[0], &factor[1]));
     if (target->elements == 0)
         return HPF_SUCCESS;
-    hpfi_scratch_open(&scratch, target->array->group);
+    hpfi_scratch_open_in(&scratch, target->array->group, memory_of(target, &factor[0], &factor[1]));
     return hpfi_scratch_close(&scratch, a->elements == 0 ? hpfi_scratch_fill(&scratch, target,
                                                                              target->array->element,
                                                                              (double _Complex[]){0})

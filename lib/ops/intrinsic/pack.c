@@ -1,9 +1,8 @@
 /* PACK, UNPACK and RESHAPE: intervals of one sequence become intervals of another. */
 #include "kernel/fold.h"
-#include "kernel/line.h"
 #include "ops/intrinsic/intrinsic.h"
 #include "ops/intrinsic/linearize.h"
-#include "ops/iterator.h"
+#include "ops/on_device.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -18,6 +17,7 @@ typedef struct {
     bool packing;
     int shares;
     hpf_index before[HPFI_MOST_SHARES + 1]; /* how many are selected in the earlier shares */
+    hpfi_choice_args on_device;
 } selection;
 
 static hpf_index share_start(const selection *self, int share)
@@ -100,6 +100,44 @@ static void move_share(int share, void *argument)
     }
 }
 
+static hpf_status move_all(hpfi_scratch *scratch, selection *self)
+{
+    hpfi_choice_args *task = &self->on_device;
+
+    if (!hpfi_scratch_on_device(scratch)) {
+        hpfi_run_thread_work(self->shares, move_share, self);
+        return HPF_SUCCESS;
+    }
+    task->size = (int64_t)self->all.size;
+    task->packing = self->packing;
+    task->chosen = self->chosen;
+    task->direct = self->in_vector;
+    task->first_direct = self->in_place.first;
+    task->direct_count = self->in_place.count;
+    return hpfi_device_move_chosen(scratch->group->device, task);
+}
+
+static hpf_index count_on_host(selection *self)
+{
+    self->shares = hpfi_shares_of(self->all.mine.count);
+    hpfi_run_thread_work(self->shares, count_share, self);
+    for (int share = 0; share < self->shares; share++)
+        self->before[share + 1] += self->before[share];
+    return self->before[self->shares];
+}
+
+static hpf_status count_on_device(hpfi_scratch *scratch, selection *self, hpf_index *count)
+{
+    hpfi_choice_args *task = &self->on_device;
+    hpfi_iterator cells;
+
+    hpfi_linear_iterator((const hpfi_linear *[]){&self->all, NULL, &self->mask, NULL}, &cells);
+    task->cells = hpfi_nest_for_device(&cells, task->at);
+    char *room = hpfi_scratch_elements(scratch, 1, hpfi_device_plan_choice(task));
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    return hpfi_device_count_chosen(scratch->group->device, task, room, count);
+}
+
 /* Let the selected elements that this rank has of the vector skip the buffer. */
 static void use_in_place(selection *self, const hpfi_linear *chosen, const hpfi_linear *vector)
 {
@@ -118,15 +156,18 @@ static hpf_status select_from(hpfi_scratch *scratch, const hpfi_operand *operand
                               const hpfi_operand *mask, hpfi_element element, selection *self,
                               hpfi_linear *chosen)
 {
-    HPFI_PASS(hpfi_linear_open(scratch, operand, NULL, element, HPFI_READ, &self->all));
-    HPFI_PASS(hpfi_linear_open(scratch, mask, &self->all, HPFI_BOOLEAN, HPFI_READ, &self->mask));
-    self->shares = hpfi_shares_of(self->all.mine.count);
-    hpfi_run_thread_work(self->shares, count_share, self);
-    for (int share = 0; share < self->shares; share++)
-        self->before[share + 1] += self->before[share];
-    self->chosen = hpfi_scratch_buffer(scratch, self->before[self->shares], element.size);
-    return hpfi_linear_join(scratch, self->chosen, self->before[self->shares], element.size,
-                            chosen);
+    hpf_index count = 0;
+
+    HPFI_PASS(
+        hpfi_linear_open(scratch, operand, NULL, element, HPFI_READ, HPFI_BY_WALK, &self->all));
+    HPFI_PASS(hpfi_linear_open(scratch, mask, &self->all, HPFI_BOOLEAN, HPFI_READ, HPFI_BY_WALK,
+                               &self->mask));
+    if (hpfi_scratch_on_device(scratch))
+        HPFI_PASS(count_on_device(scratch, self, &count));
+    else
+        count = count_on_host(self);
+    self->chosen = hpfi_scratch_elements(scratch, count, element.size);
+    return hpfi_linear_join(scratch, self->chosen, count, element.size, chosen);
 }
 
 static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mask, hpf_index count)
@@ -141,11 +182,10 @@ static hpf_status check_room(const hpfi_operand *vector, const hpfi_operand *mas
 static hpf_status convert_chosen(hpfi_scratch *scratch, hpfi_element to, hpfi_element from,
                                  hpfi_linear *chosen)
 {
-    char *converted = hpfi_scratch_buffer(scratch, chosen->mine.count, to.size);
+    char *converted = hpfi_scratch_elements(scratch, chosen->mine.count, to.size);
 
     HPFI_PASS(hpfi_scratch_agree(scratch));
-    hpfi_line_converter(to.type, from.type)(converted, (ptrdiff_t)to.size, chosen->data,
-                                            (ptrdiff_t)from.size, chosen->mine.count);
+    HPFI_PASS(hpfi_scratch_convert(scratch, to, converted, from, chosen->data, chosen->mine.count));
     chosen->data = converted;
     chosen->size = to.size;
     return HPF_SUCCESS;
@@ -165,11 +205,11 @@ static hpf_status pack(hpfi_scratch *scratch, const hpfi_operand *target,
     HPFI_PASS(check_room(target, mask, chosen.elements));
     HPFI_PASS(hpfi_linear_open_target(
         scratch, target, NULL, chosen.elements < target->elements ? HPFI_READ : HPFI_OVERWRITE,
-        &to));
+        HPFI_BY_ADDRESS, &to));
     const bool direct = use != HPFI_REPLACE && stored.type == given.type;
     if (direct)
         use_in_place(&self, &chosen, &to);
-    hpfi_run_thread_work(self.shares, move_share, &self);
+    HPFI_PASS(move_all(scratch, &self));
     if (stored.type != given.type)
         HPFI_PASS(convert_chosen(scratch, stored, given, &chosen));
     HPFI_PASS(direct ? hpfi_linear_fetch_remote(&chosen, to.mine, to.data)
@@ -186,7 +226,7 @@ hpf_status hpfi_pack(const hpfi_operand *target, const hpfi_operand *source,
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_mask(mask, source, "mask"));
-    hpfi_scratch_open(&scratch, target->array->group);
+    hpfi_scratch_open_in(&scratch, target->array->group, source->array->options.memory);
     return hpfi_scratch_close(&scratch, pack(&scratch, target, source, mask, count));
 }
 
@@ -201,14 +241,15 @@ static hpf_status unpack(hpfi_scratch *scratch, const hpfi_operand *target,
                                      (const hpf_array *[]){source->array}, &use));
     HPFI_PASS(select_from(scratch, target, mask, target->array->element, &self, &chosen));
     HPFI_PASS(check_room(source, mask, chosen.elements));
-    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, target->array->element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, target->array->element, HPFI_READ,
+                               HPFI_BY_ADDRESS, &from));
     if (use == HPFI_REPLACE) {
         HPFI_PASS(hpfi_linear_fetch(&from, chosen.mine, chosen.data));
     } else {
         use_in_place(&self, &chosen, &from);
         HPFI_PASS(hpfi_linear_fetch_remote(&from, chosen.mine, chosen.data));
     }
-    hpfi_run_thread_work(self.shares, move_share, &self);
+    HPFI_PASS(move_all(scratch, &self));
     return hpfi_linear_store(&self.all);
 }
 
@@ -219,7 +260,7 @@ hpf_status hpfi_unpack(const hpfi_operand *target, const hpfi_operand *source,
 
     HPFI_PASS(hpfi_operand_check_converts(target, source));
     HPFI_PASS(hpfi_operand_check_mask(mask, target, "mask"));
-    hpfi_scratch_open(&scratch, target->array->group);
+    hpfi_scratch_open_in(&scratch, target->array->group, target->array->options.memory);
     return hpfi_scratch_close(&scratch, unpack(&scratch, target, source, mask));
 }
 
@@ -236,8 +277,8 @@ static hpf_status add_padding(const hpfi_linear *to, hpf_index start, const hpfi
     HPFI_PASS(hpfi_linear_fetch(pad, (hpfi_linear_range){round.first - pad->elements, round.count},
                                 data));
     for (hpf_index done = round.count; data && done < count; done *= 2)
-        memcpy(data + (size_t)done * to->size, data,
-               (size_t)hpfi_min(done, count - done) * to->size);
+        HPFI_PASS(hpfi_scratch_copy(to->scratch, data + (size_t)done * to->size, data,
+                                    (size_t)hpfi_min(done, count - done) * to->size));
     return HPF_SUCCESS;
 }
 
@@ -251,10 +292,11 @@ static hpf_status reshape(hpfi_scratch *scratch, const hpfi_operand *target,
 
     HPFI_PASS(hpfi_scratch_intent_of(scratch, target->array, 2,
                                      (const hpf_array *[]){source->array, pad->array}, &use));
-    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, element, HPFI_READ, &from));
+    HPFI_PASS(hpfi_linear_open(scratch, source, NULL, element, HPFI_READ, HPFI_BY_ADDRESS, &from));
     if (padded)
-        HPFI_PASS(hpfi_linear_open(scratch, pad, NULL, element, HPFI_READ, &padding));
-    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, use, &to));
+        HPFI_PASS(
+            hpfi_linear_open(scratch, pad, NULL, element, HPFI_READ, HPFI_BY_ADDRESS, &padding));
+    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, use, HPFI_BY_ADDRESS, &to));
     HPFI_PASS(hpfi_linear_fetch(&from, to.mine, to.data));
     if (padded)
         HPFI_PASS(add_padding(&to, from.elements, &padding));
@@ -281,6 +323,6 @@ hpf_status hpfi_reshape(const hpfi_operand *target, const hpfi_operand *source,
                          " and there are none to pad with",
                          target->array->label, target->elements, source->array->label,
                          source->elements);
-    hpfi_scratch_open(&scratch, target->array->group);
+    hpfi_scratch_open_in(&scratch, target->array->group, source->array->options.memory);
     return hpfi_scratch_close(&scratch, reshape(&scratch, target, source, pad, order));
 }

@@ -2,9 +2,9 @@
  * the pieces and ranks; and the second starts each piece from what came before it. */
 #include "kernel/scan.h"
 #include "base/threads.h"
+#include "ops/intrinsic/internal.h"
 #include "ops/intrinsic/intrinsic.h"
-#include "ops/intrinsic/linearize.h"
-#include "ops/reduce/reducer.h"
+#include "ops/reduce/device_fold.h"
 
 #include <string.h>
 
@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     hpfi_reducer reducer; /* of HPF_COPY: just the sizes */
     bool copies, exclusive, suffix;
+    bool chained; /* each line continues the one before it; only on a GPU */
     /* A state is a total; for the caller's operation, room for an element; then any marks. */
     size_t marks_at, state_size;
     hpf_index lines;
@@ -219,17 +220,46 @@ static hpf_status carry(const scan *self, const hpfi_line_pass *pass, const hpfi
     return HPF_SUCCESS;
 }
 
+static hpf_status scan_on_device(hpfi_scratch *scratch, scan *self, const hpfi_line_pass *pass,
+                                 const hpfi_team *team)
+{
+    hpfi_scan_args task = {.how = hpfi_reducer_for_device(&self->reducer),
+                           .exclusive = self->exclusive,
+                           .chained = self->chained,
+                           .state_size = (int64_t)self->state_size,
+                           .marks_at = (int64_t)self->marks_at};
+
+    self->lines = team->size == 1 ? 0 : self->chained ? 1 : pass->lines.elements;
+    const size_t bytes = (size_t)self->lines * self->state_size;
+    char *states = hpfi_scratch_buffer(scratch, 2 * self->lines, self->state_size);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    start_states(self, states, 2 * self->lines);
+    return hpfi_scan_on_device(
+        scratch, &task, pass, team,
+        &(hpfi_scan_carries){states, states + bytes, bytes, merge_states, self});
+}
+
+static void reverse(char *at[HPFI_ROLES], hpfi_iterator_loop *loop)
+{
+    for (int role = 0; role < HPFI_ROLES; role++) {
+        if (at[role])
+            at[role] += (loop->count - 1) * loop->step[role];
+        loop->step[role] *= -1;
+    }
+}
+
 /* `pass` has its lines, which the team shares in this order. */
 static hpf_status scan_lines(hpfi_scratch *scratch, scan *self, hpfi_line_pass *pass,
                              hpfi_team team)
 {
-    for (int role = 0; self->suffix && role < HPFI_ROLES; role++) {
-        if (pass->lines.at[role])
-            pass->lines.at[role] += (pass->along.count - 1) * pass->along.step[role];
-        pass->along.step[role] *= -1;
-    }
-    if (self->suffix)
+    if (self->suffix) {
+        reverse(pass->lines.at, &pass->along);
+        for (int l = 0; self->chained && l < pass->lines.loops; l++)
+            reverse(pass->lines.at, &pass->lines.loop[l]);
         team = hpfi_team_reversed(team);
+    }
+    if (hpfi_scratch_on_device(scratch))
+        return scan_on_device(scratch, self, pass, &team);
     self->lines = pass->lines.elements;
     pass->pieces = hpfi_line_pass_pieces(pass, hpfi_threads());
     pass->state_size = self->state_size;
@@ -278,21 +308,21 @@ static hpf_status scan_dim(hpfi_scratch *scratch, scan *self, hpfi_operand given
 static hpf_status scan_linear(hpfi_scratch *scratch, scan *self,
                               const hpfi_operand given[HPFI_ROLES], hpfi_intent use)
 {
-    hpfi_line_pass pass = {.lines = {.elements = 1, .loops = 1, .loop = {{.count = 1}}}};
+    hpfi_line_pass pass = {0};
     hpfi_linear linear[HPFI_ROLES] = {0};
 
     for (int role = HPFI_SOURCE; role < HPFI_ROLES; role++) {
         const bool target = role == HPFI_TARGET;
-        if (!given[role].array)
-            continue;
-        HPFI_PASS(hpfi_linear_open(scratch, &given[role],
-                                   role == HPFI_SOURCE ? NULL : &linear[HPFI_SOURCE],
-                                   target ? self->reducer.result : given[role].array->element,
-                                   target ? use : HPFI_READ, &linear[role]));
-        pass.lines.at[role] = linear[role].data;
-        pass.along.step[role] = (ptrdiff_t)linear[role].size;
-        pass.along.count = linear[role].mine.count;
+        if (given[role].array)
+            HPFI_PASS(hpfi_linear_open(scratch, &given[role],
+                                       role == HPFI_SOURCE ? NULL : &linear[HPFI_SOURCE],
+                                       target ? self->reducer.result : given[role].array->element,
+                                       target ? use : HPFI_READ, HPFI_BY_WALK, &linear[role]));
     }
+    hpfi_linear_iterator((const hpfi_linear *[]){&linear[0], &linear[1], &linear[2], &linear[3]},
+                         &pass.lines);
+    pass.along = hpfi_iterator_take(&pass.lines, pass.lines.loop[0].dim);
+    self->chained = pass.lines.elements > 1;
     HPFI_PASS(scan_lines(scratch, self, &pass, hpfi_team_of_all(scratch->group)));
     return hpfi_linear_store(&linear[HPFI_TARGET]);
 }
@@ -357,6 +387,7 @@ hpf_status hpfi_scan(const hpfi_operand *target, const hpfi_operand *source,
     HPFI_PASS(hpfi_operand_check_target(target, source, self.reducer.result));
     if (source->elements == 0)
         return HPF_SUCCESS;
-    hpfi_scratch_open(&scratch, source->array->group);
+    hpfi_scratch_open_in(&scratch, source->array->group,
+                         hpfi_reducer_memory(&self.reducer, source->array));
     return hpfi_scratch_close(&scratch, run(&scratch, &self, given, dim));
 }

@@ -1,6 +1,8 @@
 /* SORT and GRADE. Each element becomes one word: the number of its line, then its key, then for a
  * grade its position. One sort of all words then leaves the lines in turn, each in stable order.
  * Lines that no two ranks share go to sort_lines.c instead. */
+#include "ops/intrinsic/sort.h"
+
 #include "base/threads.h"
 #include "kernel/combine.h"
 #include "kernel/fold.h"
@@ -8,51 +10,20 @@
 #include "kernel/line.h"
 #include "ops/intrinsic/internal.h"
 #include "ops/intrinsic/intrinsic.h"
-#include "ops/iterator.h"
 
 #include <string.h>
 
 enum { CHUNK = 512 };
 
 typedef struct {
-    int64_t least, most;
-} key_range;
-
-typedef struct sorter sorter;
-
-/* Given the keys of `count` elements of a row, from number `begin`. */
-typedef void key_visitor(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
-                         const int64_t keys[], hpf_index count);
-
-struct sorter {
-    hpfi_operand source;
-    hpf_type type;
-    int dim; /* HPF_NO_DIM if there is just one line */
-    bool descending, grades;
-    int coordinates; /* in the target for each element */
-
-    hpfi_iterator iterator; /* empty if this rank has only a copy */
-    int shares;
-    key_visitor *visit;
-    key_range range, share_range[HPFI_MOST_SHARES];
-
-    int key_bits, position_bits, bits;
-    char *words;
-    hpf_index *tally; /* instead of words: how many elements have each key, in a row per share */
-
-    hpfi_linear sorted; /* where this rank's results go */
-    hpf_type sorted_type;
-};
-
-typedef struct {
-    sorter *self;
+    hpfi_sorter *self;
     int share;
 } key_walk;
 
 static void visit_row(const hpfi_iterator_row *row, void *argument)
 {
     const key_walk *walk = argument;
-    sorter *self = walk->self;
+    hpfi_sorter *self = walk->self;
     int64_t values[CHUNK], keys[CHUNK];
 
     for (hpf_index begin = 0; begin < row->loop.count; begin += CHUNK) {
@@ -70,18 +41,18 @@ static void visit_row(const hpfi_iterator_row *row, void *argument)
 
 static void visit_share(int share, void *argument)
 {
-    sorter *self = argument;
+    hpfi_sorter *self = argument;
     hpfi_iterator_walk(&self->iterator, share, self->shares, visit_row, &(key_walk){self, share});
 }
 
-static void for_all_keys(sorter *self, int shares, key_visitor *visit)
+static void for_all_keys(hpfi_sorter *self, int shares, hpfi_key_visitor *visit)
 {
     self->shares = shares;
     self->visit = visit;
     hpfi_run_thread_work(shares, visit_share, self);
 }
 
-static void widen_range(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
+static void widen_range(hpfi_sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                         const int64_t keys[], hpf_index count)
 {
     (void)row, (void)begin;
@@ -91,29 +62,37 @@ static void widen_range(sorter *self, int share, const hpfi_iterator_row *row, h
 
 static void merge_ranges(void *earlier, const void *later, const void *argument)
 {
-    key_range *a = earlier;
-    const key_range *b = later;
+    hpfi_key_range *a = earlier;
+    const hpfi_key_range *b = later;
 
     (void)argument;
-    *a = (key_range){hpfi_min(a->least, b->least), hpfi_max(a->most, b->most)};
+    *a = (hpfi_key_range){hpfi_min(a->least, b->least), hpfi_max(a->most, b->most)};
 }
 
-static hpf_status measure_keys(sorter *self, hpfi_group *group)
+static void measure_keys_on_host(hpfi_sorter *self)
 {
     const int shares = hpfi_shares_of(self->iterator.elements);
 
-    self->range = (key_range){INT64_MAX, INT64_MIN};
     for (int share = 0; share < shares; share++)
         self->share_range[share] = self->range;
     for_all_keys(self, shares, widen_range);
     for (int share = 0; share < shares; share++)
         merge_ranges(&self->range, &self->share_range[share], NULL);
-    return hpfi_allreduce(group, &self->range, sizeof self->range, merge_ranges, NULL);
+}
+
+static hpf_status measure_keys(hpfi_scratch *scratch, hpfi_sorter *self)
+{
+    self->range = (hpfi_key_range){INT64_MAX, INT64_MIN};
+    if (hpfi_scratch_on_device(scratch))
+        HPFI_PASS(hpfi_measure_keys_on_device(scratch, self));
+    else
+        measure_keys_on_host(self);
+    return hpfi_allreduce(scratch->group, &self->range, sizeof self->range, merge_ranges, NULL);
 }
 
 /* ---- Results. */
 
-static void store_values(const sorter *self, hpf_index at, hpf_type type, size_t size,
+static void store_values(const hpfi_sorter *self, hpf_index at, hpf_type type, size_t size,
                          const void *values, hpf_index count)
 {
     const hpfi_linear *sorted = &self->sorted;
@@ -127,7 +106,7 @@ static void store_values(const sorter *self, hpf_index at, hpf_type type, size_t
                                                      (ptrdiff_t)size, count);
 }
 
-static void store_keys(const sorter *self, hpf_index at, const int64_t keys[], hpf_index count)
+static void store_keys(const hpfi_sorter *self, hpf_index at, const int64_t keys[], hpf_index count)
 {
     int64_t values[CHUNK];
 
@@ -136,7 +115,7 @@ static void store_keys(const sorter *self, hpf_index at, const int64_t keys[], h
 }
 
 /* The numbers count from 1. */
-static void store_coordinates(const sorter *self, hpf_index at, const int64_t numbers[],
+static void store_coordinates(const hpfi_sorter *self, hpf_index at, const int64_t numbers[],
                               hpf_index count)
 {
     hpf_index positions[CHUNK * HPF_MAX_DIMS], *next = positions;
@@ -153,7 +132,7 @@ static void store_coordinates(const sorter *self, hpf_index at, const int64_t nu
 /* ---- By sorting words. */
 
 /* A word but for its key. */
-static hpfi_word place_of(const sorter *self, const hpfi_iterator_row *row, hpf_index i)
+static hpfi_word place_of(const hpfi_sorter *self, const hpfi_iterator_row *row, hpf_index i)
 {
     const int dim = self->dim;
 
@@ -165,7 +144,7 @@ static hpfi_word place_of(const sorter *self, const hpfi_iterator_row *row, hpf_
            (hpfi_word)(self->grades ? hpfi_operand_position(&self->source, dim, nth) : 0);
 }
 
-static void make_words(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
+static void make_words(hpfi_sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     const hpfi_words *width = hpfi_words_of(self->bits);
@@ -179,7 +158,7 @@ static void make_words(sorter *self, int share, const hpfi_iterator_row *row, hp
 
 static void store_words(int share, void *argument)
 {
-    const sorter *self = argument;
+    const hpfi_sorter *self = argument;
     const hpfi_words *width = hpfi_words_of(self->bits);
     const hpf_index all = self->sorted.mine.count;
     const hpf_index end = hpfi_share_start(all, share + 1, hpfi_shares_of(all));
@@ -199,29 +178,34 @@ static void store_words(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_words(hpfi_scratch *scratch, sorter *self)
+static hpf_status sort_by_words(hpfi_scratch *scratch, hpfi_sorter *self)
 {
     const hpf_index room = hpfi_max(self->iterator.elements, self->sorted.mine.count);
     const size_t size = hpfi_words_of(self->bits)->size;
-    char *spare = hpfi_scratch_buffer(scratch, room, size);
+    char *spare = hpfi_scratch_elements(scratch, room, size);
 
-    self->words = hpfi_scratch_buffer(scratch, room, size);
+    self->words = hpfi_scratch_elements(scratch, room, size);
     HPFI_PASS(hpfi_scratch_agree(scratch));
-    for_all_keys(self, hpfi_shares_of(self->iterator.elements), make_words);
-    HPFI_PASS(
-        hpfi_sort_words(&self->sorted, self->bits, &self->words, spare, self->iterator.elements));
+    if (hpfi_scratch_on_device(scratch))
+        HPFI_PASS(hpfi_make_words_on_device(self));
+    else
+        for_all_keys(self, hpfi_shares_of(self->iterator.elements), make_words);
+    HPFI_PASS(hpfi_sort_words(&self->sorted, self->bits, self->position_bits, &self->words, spare,
+                              self->iterator.elements));
+    if (hpfi_scratch_on_device(scratch))
+        return hpfi_store_words_on_device(self);
     hpfi_run_thread_work(hpfi_shares_of(self->sorted.mine.count), store_words, self);
     return HPF_SUCCESS;
 }
 
 /* ---- By counting, where a rank has more elements than there are keys. No element travels. */
 
-static hpf_index distinct_keys(const sorter *self)
+static hpf_index distinct_keys(const hpfi_sorter *self)
 {
     return self->range.most - self->range.least + 1;
 }
 
-static void tally_keys(sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
+static void tally_keys(hpfi_sorter *self, int share, const hpfi_iterator_row *row, hpf_index begin,
                        const int64_t keys[], hpf_index count)
 {
     hpf_index *tally = self->tally + share * distinct_keys(self);
@@ -235,7 +219,7 @@ static void tally_keys(sorter *self, int share, const hpfi_iterator_row *row, hp
 /* The tally has become the number of elements up to and including each key. */
 static void store_tally(int share, void *argument)
 {
-    const sorter *self = argument;
+    const hpfi_sorter *self = argument;
     const hpfi_linear_range mine = self->sorted.mine;
     const hpf_index end = hpfi_share_start(mine.count, share + 1, hpfi_shares_of(mine.count));
     hpf_index at = hpfi_share_start(mine.count, share, hpfi_shares_of(mine.count));
@@ -255,7 +239,7 @@ static void store_tally(int share, void *argument)
     }
 }
 
-static hpf_status sort_by_counting(hpfi_scratch *scratch, sorter *self)
+static hpf_status sort_by_counting(hpfi_scratch *scratch, hpfi_sorter *self)
 {
     const hpf_index keys = distinct_keys(self);
     const int shares = (int)hpfi_min(
@@ -280,7 +264,7 @@ static hpf_status sort_by_counting(hpfi_scratch *scratch, sorter *self)
 /* ---- The call. */
 
 /* Positions must be evenly spaced along a row, and copies would leave one rank all the work. */
-static hpf_status place_source(hpfi_scratch *scratch, sorter *self)
+static hpf_status place_source(hpfi_scratch *scratch, hpfi_sorter *self)
 {
     const hpfi_map *map = self->source.array->map;
     bool stays = map->copies == 1;
@@ -311,7 +295,7 @@ static void order_by_lines(const hpfi_operand *target, const hpfi_operand *sourc
         order[k] = k == 0 ? first : k - (k <= first);
 }
 
-static hpf_status sort(hpfi_scratch *scratch, sorter *self, const hpfi_operand *target)
+static hpf_status sort(hpfi_scratch *scratch, hpfi_sorter *self, const hpfi_operand *target)
 {
     const hpf_index elements = self->source.elements, ranks = scratch->group->size;
     const hpf_index length =
@@ -320,23 +304,25 @@ static hpf_status sort(hpfi_scratch *scratch, sorter *self, const hpfi_operand *
     hpfi_linear to;
 
     HPFI_PASS(place_source(scratch, self));
-    HPFI_PASS(measure_keys(self, scratch->group));
+    HPFI_PASS(measure_keys(scratch, self));
     self->key_bits = hpfi_bit_length((uint64_t)self->range.most - (uint64_t)self->range.least);
     self->position_bits = self->grades ? hpfi_bit_length((hpfi_word)(length - 1)) : 0;
     self->bits =
         hpfi_bit_length((hpfi_word)(elements / length - 1)) + self->key_bits + self->position_bits;
 
     order_by_lines(target, &self->source, self->dim, order);
-    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, HPFI_OVERWRITE, &to));
+    HPFI_PASS(hpfi_linear_open_target(scratch, target, order, HPFI_OVERWRITE,
+                                      self->coordinates > 1 ? HPFI_BY_ADDRESS : HPFI_BY_WALK, &to));
     self->sorted = to;
     if (self->coordinates > 1) {
         const hpf_index count = hpfi_share_start(elements, scratch->group->rank + 1, ranks) -
                                 hpfi_share_start(elements, scratch->group->rank, ranks);
         const size_t size = to.size * (size_t)self->coordinates;
-        HPFI_PASS(hpfi_linear_join(scratch, hpfi_scratch_buffer(scratch, count, size), count, size,
-                                   &self->sorted));
+        HPFI_PASS(hpfi_linear_join(scratch, hpfi_scratch_elements(scratch, count, size), count,
+                                   size, &self->sorted));
     }
-    const bool counts = !self->grades && self->dim == HPF_NO_DIM &&
+    const bool counts = !hpfi_scratch_on_device(scratch) && !self->grades &&
+                        self->dim == HPF_NO_DIM &&
                         self->key_bits < hpfi_bit_length((hpfi_word)(elements / ranks / 2));
     HPFI_PASS(counts ? sort_by_counting(scratch, self) : sort_by_words(scratch, self));
     if (self->coordinates > 1) {
@@ -348,7 +334,7 @@ static hpf_status sort(hpfi_scratch *scratch, sorter *self, const hpfi_operand *
     return hpfi_linear_store(&to);
 }
 
-static hpf_status check_target(const sorter *self, const hpfi_operand *target)
+static hpf_status check_target(const hpfi_sorter *self, const hpfi_operand *target)
 {
     const hpfi_operand *source = &self->source;
     hpf_index largest = 0;
@@ -367,13 +353,13 @@ static hpf_status check_target(const sorter *self, const hpfi_operand *target)
 hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int dim,
                      const hpf_sort_options *options, bool grades)
 {
-    sorter self = {.source = *source,
-                   .type = source->array->element.type,
-                   .dim = dim,
-                   .descending = options->descending,
-                   .grades = grades,
-                   .coordinates = grades && dim == HPF_NO_DIM ? source->ndims : 1,
-                   .sorted_type = target->array->element.type};
+    hpfi_sorter self = {.source = *source,
+                        .type = source->array->element.type,
+                        .dim = dim,
+                        .descending = options->descending,
+                        .grades = grades,
+                        .coordinates = grades && dim == HPF_NO_DIM ? source->ndims : 1,
+                        .sorted_type = target->array->element.type};
     hpfi_scratch scratch;
 
     HPFI_PASS(HPFI_CHECK_RESERVED(options, "the options"));
@@ -386,9 +372,10 @@ hpf_status hpfi_sort(const hpfi_operand *target, const hpfi_operand *source, int
         return HPF_SUCCESS;
     if (dim != HPF_NO_DIM && source->span[dim].count == source->elements)
         self.dim = HPF_NO_DIM;
-    hpfi_scratch_open(&scratch, source->array->group);
+    hpfi_scratch_open_in(&scratch, source->array->group, source->array->options.memory);
     if (self.dim != HPF_NO_DIM && source->array->map->dim[dim].parts == 1 &&
-        hpfi_operand_has_map(source))
+        hpfi_operand_has_map(source) &&
+        (!hpfi_scratch_on_device(&scratch) || source->span[dim].count <= HPFI_NETWORK_CELLS))
         return hpfi_scratch_close(
             &scratch, hpfi_sort_lines(&scratch, target, source, dim, self.descending, grades));
     return hpfi_scratch_close(&scratch, sort(&scratch, &self, target));

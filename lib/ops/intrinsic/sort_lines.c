@@ -10,7 +10,7 @@
 #include "kernel/lines.h"
 #include "kernel/radix_sort.h"
 #include "kernel/sorting_network.h"
-#include "ops/iterator.h"
+#include "ops/on_device.h"
 
 #include <string.h>
 
@@ -141,6 +141,26 @@ static void share_out(hpfi_scratch *scratch, line_sort *self)
     self->room = hpfi_scratch_buffer(scratch, lines > 0 ? self->shares : 0, self->room_bytes);
 }
 
+static hpf_status sort_on_host(hpfi_scratch *scratch, line_sort *self)
+{
+    share_out(scratch, self);
+    HPFI_PASS(hpfi_scratch_agree(scratch));
+    if (self->lines.at[HPFI_SOURCE])
+        hpfi_run_thread_work(self->shares, sort_share, self);
+    return HPF_SUCCESS;
+}
+
+static hpf_status sort_on_device(hpfi_device *device, const line_sort *self)
+{
+    hpfi_network_args task = {
+        .along = hpfi_loop_for_device(&self->along),
+        .order = {self->given.type, (int)self->given.size, self->descending, self->grades},
+        .target_size = (int)self->sorted.size};
+
+    task.lines = hpfi_nest_for_device(&self->lines, task.at);
+    return self->lines.at[HPFI_SOURCE] ? hpfi_device_sort_lines(device, &task) : HPF_SUCCESS;
+}
+
 hpf_status hpfi_sort_lines(hpfi_scratch *scratch, const hpfi_operand *target,
                            const hpfi_operand *source, int dim, bool descending, bool grades)
 {
@@ -158,9 +178,7 @@ hpf_status hpfi_sort_lines(hpfi_scratch *scratch, const hpfi_operand *target,
     hpfi_iterator_make((const hpfi_operand *[]){&from, NULL, NULL, &to}, &self.lines);
     self.along = hpfi_iterator_take(&self.lines, dim);
     hpfi_iterator_merge(&self.lines);
-    share_out(scratch, &self);
-    HPFI_PASS(hpfi_scratch_agree(scratch));
-    if (self.lines.at[HPFI_SOURCE])
-        hpfi_run_thread_work(self.shares, sort_share, &self);
+    HPFI_PASS(hpfi_scratch_on_device(scratch) ? sort_on_device(scratch->group->device, &self)
+                                              : sort_on_host(scratch, &self));
     return hpfi_scratch_store(target, &to);
 }

@@ -103,11 +103,12 @@ static hpf_status fold_locally(const hpfi_reducer *reducer, operands *given, voi
     hpfi_reducer_start(reducer, state, 1);
     if (given->source.elements == 0)
         return HPF_SUCCESS;
-    if (hpfi_array_on_device(given->source.array) && hpfi_folds_on_device(reducer, roles))
-        return hpfi_agree(given->source.array->group, hpfi_fold_on_device(reducer, roles, state));
-    hpfi_scratch_open(&scratch, given->source.array->group);
-    const hpf_status status = bring_together(&scratch, reducer, given);
-    if (status == HPF_SUCCESS && given->source.array->view.primary) {
+    hpfi_scratch_open_in(&scratch, given->source.array->group,
+                         hpfi_reducer_memory(reducer, given->source.array));
+    hpf_status status = bring_together(&scratch, reducer, given);
+    if (status == HPF_SUCCESS && hpfi_scratch_on_device(&scratch)) {
+        status = hpfi_agree(scratch.group, hpfi_fold_on_device(reducer, roles, state));
+    } else if (status == HPF_SUCCESS && given->source.array->view.primary) {
         hpfi_iterator_make(roles, &iterator);
         if (reducer->kind != HPFI_LOCATING)
             hpfi_iterator_merge(&iterator);
@@ -229,7 +230,7 @@ hpf_status hpfi_reduce_dim(hpf_array *dst, const hpf_range to[], const hpf_reduc
     if (target.elements == 0)
         return HPF_SUCCESS;
     reducer.along_line = true;
-    hpfi_scratch_open(&scratch, dst->group);
+    hpfi_scratch_open_in(&scratch, dst->group, hpfi_reducer_memory(&reducer, reduction->array));
     return hpfi_scratch_close(&scratch,
                               given.source.elements == 0
                                   ? store_identity(&scratch, &target, &reducer)

@@ -4,6 +4,7 @@
 #include "ops/reduce/lines.h"
 
 #include "kernel/line.h"
+#include "ops/reduce/device_fold.h"
 
 #include <string.h>
 
@@ -81,8 +82,17 @@ static bool overlaps(const hpf_array *array, const hpfi_operand *operand)
     return a.begin < b.end && b.begin < a.end;
 }
 
-/* Whether this rank can store to the target as it goes: that is a whole array of the host, with
- * each element on the ranks that share its line. */
+/* A GPU converts nothing but locations as it stores them. */
+static bool can_store_to(const hpfi_scratch *scratch, const hpfi_reducer *reducer,
+                         const hpf_array *target)
+{
+    return target->options.memory == scratch->memory &&
+           (!hpfi_scratch_on_device(scratch) || reducer->kind == HPFI_LOCATING ||
+            target->element.type == reducer->result.type);
+}
+
+/* Whether this rank can store to the target as it goes: that is a whole array, with each element on
+ * the ranks that share its line. */
 static bool takes_results_in_place(const hpfi_operand *target,
                                    const hpfi_operand *const operand[HPFI_ROLES], int dim)
 {
@@ -91,8 +101,7 @@ static bool takes_results_in_place(const hpfi_operand *target,
     hpf_bounds bounds[HPF_MAX_DIMS];
     hpfi_map *lines = NULL;
 
-    if (target->ndims != source->ndims - 1 || !hpfi_operand_is_whole(target) ||
-        hpfi_array_on_device(target->array))
+    if (target->ndims != source->ndims - 1 || !hpfi_operand_is_whole(target))
         return false;
     for (int role = 0; role < HPFI_ROLES; role++)
         if (overlaps(target->array, operand[role]))
@@ -158,7 +167,8 @@ hpf_status hpfi_reduce_lines(hpfi_scratch *scratch, const hpfi_operand *target,
                              const hpfi_operand *const operand[HPFI_ROLES], int dim)
 {
     const hpfi_operand *source = operand[HPFI_SOURCE];
-    int64_t in_place = takes_results_in_place(target, operand, dim);
+    int64_t in_place = can_store_to(scratch, reducer, target->array) &&
+                       takes_results_in_place(target, operand, dim);
     hpfi_operand placed = *target;
 
     HPFI_PASS(hpfi_allreduce_min(scratch->group, &in_place));
@@ -177,7 +187,9 @@ hpf_status hpfi_reduce_lines(hpfi_scratch *scratch, const hpfi_operand *target,
     pass.pieces = hpfi_line_pass_pieces(&pass, HPFI_MOST_SHARES);
 
     const hpfi_team team = hpfi_scratch_team(scratch, source, dim);
-    if (team.size > 1 || pass.pieces > 1 || reducer->size > HPFI_LARGEST_STATE) {
+    if (hpfi_scratch_on_device(scratch)) {
+        HPFI_PASS(hpfi_fold_lines_on_device(scratch, reducer, &pass, &team, results.stored.size));
+    } else if (team.size > 1 || pass.pieces > 1 || reducer->size > HPFI_LARGEST_STATE) {
         HPFI_PASS(reduce_shared(scratch, &pass, &results, &team,
                                 source->array->place.holds ? pass.lines.elements : 0));
     } else {

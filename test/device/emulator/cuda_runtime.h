@@ -1,4 +1,5 @@
-/* As much of CUDA C++ as the kernel macros and the library's copies use, for the host's compiler.
+/* As much of CUDA C++ as the kernel macros and the library's own kernels use, for the host's
+ * compiler.
  */
 #ifndef TEST_DEVICE_EMULATOR_CUDA_RUNTIME_H
 #define TEST_DEVICE_EMULATOR_CUDA_RUNTIME_H
@@ -37,7 +38,40 @@ struct alignas(16) uint4 {
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 int __syncthreads_count(int holds);
-uint32_t __shfl_down_sync(unsigned mask, uint32_t value, int distance);
+/* What each thread of the warp has given. */
+const uint32_t *exchange_in_warp(uint32_t value);
+
+inline int lane_in_warp()
+{
+    return (threadIdx.y * blockDim.x + threadIdx.x) % 32;
+}
+
+inline uint32_t __shfl_sync(unsigned, uint32_t value, int lane, int width = 32)
+{
+    return exchange_in_warp(value)[lane_in_warp() / width * width + lane];
+}
+
+inline uint32_t __shfl_up_sync(unsigned mask, uint32_t value, int distance, int width = 32)
+{
+    const int lane = lane_in_warp() % width;
+    return __shfl_sync(mask, value, lane >= distance ? lane - distance : lane, width);
+}
+
+inline uint32_t __shfl_down_sync(unsigned mask, uint32_t value, int distance)
+{
+    const int lane = lane_in_warp();
+    return __shfl_sync(mask, value, lane + distance < 32 ? lane + distance : lane);
+}
+
+inline unsigned __ballot_sync(unsigned, int vote)
+{
+    const uint32_t *votes = exchange_in_warp(vote != 0);
+    unsigned all = 0;
+
+    for (int lane = 0; lane < 32; lane++)
+        all |= votes[lane] << lane;
+    return all;
+}
 
 inline int __syncthreads_or(int holds)
 {
@@ -49,6 +83,13 @@ inline void __syncthreads()
     __syncthreads_count(0);
 }
 
+#define __popc __builtin_popcount
+#define __ffs __builtin_ffs
+#define __clz __builtin_clz
+#define atomicMin(at, value) (*(at) = min(*(at), value))
+#define atomicMax(at, value) (*(at) = max(*(at), value))
+#define __int_as_float(bits) __builtin_bit_cast(float, bits)
+#define __longlong_as_double(bits) __builtin_bit_cast(double, bits)
 #define __float_as_int(value) __builtin_bit_cast(int, value)
 #define __double_as_longlong(value) __builtin_bit_cast(long long, value)
 

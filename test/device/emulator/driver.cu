@@ -1,12 +1,13 @@
 /* A libcuda.so.1, and a runtime, whose GPU is the host. Work stays on its stream until something
- * waits for it, so a missing wait gives wrong values. It has the library's copies, and no IPC. */
+ * waits for it, so a missing wait gives wrong values. It has no IPC. Where the processor has
+ * protection keys, the host faults if it touches the library's device memory. */
 #include "threads.h"
 
-#include "device/kernels.cu"
-
 #include <deque>
+#include <map>
 #include <memory>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <utility>
 #include <vector>
@@ -22,6 +23,7 @@ namespace
 {
 
 enum { NOT_FOUND = 500, NOT_SUPPORTED = 801, CAPTURING = 900 };
+enum { DEVICE_MEMORY = 2, PAGE = 4096, ALIGNMENT = 256 };
 
 /* The latest record of an event. */
 struct moment {
@@ -32,6 +34,8 @@ typedef std::shared_ptr<moment> event;
 
 emulated_stream default_stream;
 cudaError_t last_error;
+const int device_key = pkey_alloc(0, PKEY_DISABLE_ACCESS);
+std::map<uintptr_t, size_t> allocations;
 
 emulated_stream &stream_at(emulated_stream *stream)
 {
@@ -50,9 +54,12 @@ int put(emulated_stream *stream, const work &next)
 void run_next(emulated_stream &stream)
 {
     const work next = stream.waiting.front();
+    const int rights = pkey_get(device_key);
 
     stream.waiting.pop_front();
+    pkey_set(device_key, 0);
     next();
+    pkey_set(device_key, rights);
 }
 
 void reach(const event &point)
@@ -61,9 +68,9 @@ void reach(const event &point)
         run_next(stream_at(point->stream));
 }
 
-template <auto kernel, size_t arguments> work bound(void **given)
+size_t whole_pages(size_t bytes)
 {
-    return with_arguments(kernel, given, std::make_index_sequence<arguments>());
+    return (bytes + PAGE - 1) / PAGE * PAGE;
 }
 
 } // namespace
@@ -88,9 +95,7 @@ int cuCtxGetCurrent(void **context) { return *context = &default_stream, 0; }
 int cuCtxSetCurrent() { return 0; }
 int cuModuleLoadData(void **module) { return *module = &default_stream, 0; }
 int cuModuleUnload() { return 0; }
-int cuMemAlloc_v2(void **memory, size_t bytes) { return cudaMalloc(memory, bytes); }
 int cuMemHostAlloc(void **memory, size_t bytes) { return cudaMalloc(memory, bytes); }
-int cuMemFree_v2(void *memory) { return free(memory), 0; }
 int cuMemFreeHost(void *memory) { return free(memory), 0; }
 int cuStreamCreateWithPriority(emulated_stream **made) { return *made = new emulated_stream(), 0; }
 int cuStreamDestroy_v2(emulated_stream *stream) { return delete stream, 0; }
@@ -103,12 +108,41 @@ int cuGraphDestroy(graph *gone) { return delete gone, 0; }
 int cuGraphExecDestroy(graph *gone) { return delete gone, 0; }
 /* clang-format on */
 
-int cuModuleGetFunction(work (**function)(void **), void *, const char *name)
+/* It holds NaNs, and ends close to a page that faults. */
+int cuMemAlloc_v2(char **memory, size_t bytes)
 {
-    *function = strcmp(name, "hpfi_copy_many") == 0  ? bound<hpfi_copy_many, 3>
-                : strcmp(name, "hpfi_copy_one") == 0 ? bound<hpfi_copy_one, 1>
-                : strcmp(name, "hpfi_deliver") == 0  ? bound<hpfi_deliver, 1>
-                                                     : nullptr;
+    const size_t mapped = whole_pages(bytes);
+    void *pages = bytes >> 32
+                      ? MAP_FAILED
+                      : mmap(nullptr, mapped + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (pages == MAP_FAILED || mprotect(pages, mapped, PROT_READ | PROT_WRITE) != 0)
+        return cudaErrorMemoryAllocation;
+    memset(pages, 0xff, mapped);
+    pkey_mprotect(pages, mapped, PROT_READ | PROT_WRITE, device_key);
+    *memory = static_cast<char *>(pages) + (mapped - bytes) / ALIGNMENT * ALIGNMENT;
+    allocations[uintptr_t(*memory)] = bytes;
+    return 0;
+}
+
+int cuMemFree_v2(uintptr_t memory)
+{
+    munmap(reinterpret_cast<void *>(memory / PAGE * PAGE),
+           whole_pages(allocations.at(memory)) + PAGE);
+    allocations.erase(memory);
+    return 0;
+}
+
+/* The library asks for the kind of memory, the GPU's number, and the address for kernels. */
+int cuPointerGetAttributes(unsigned, const int *, void **answers, uintptr_t address)
+{
+    auto holder = allocations.upper_bound(address);
+
+    if (holder == allocations.begin() || (--holder, address >= holder->first + holder->second))
+        return cudaErrorInvalidValue;
+    *static_cast<int *>(answers[0]) = DEVICE_MEMORY;
+    *static_cast<int *>(answers[1]) = 0;
+    *static_cast<uintptr_t *>(answers[2]) = address;
     return 0;
 }
 

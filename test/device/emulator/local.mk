@@ -1,7 +1,6 @@
 TESTS += test/device/emulated.sh
 EXTRA_DIST += test/device/emulated.sh test/device/gpu_times.py test/device/emulator/cuda_runtime.h \
-	test/device/emulator/driver.cu test/device/emulator/threads.cu test/device/emulator/threads.h \
-	test/device/emulator/profiler.c test/device/emulator/unsupported.c
+	test/device/emulator/threads.h test/device/emulator/profiler.c test/device/emulator/unsupported.c
 CLEANFILES += test/device/solver_kernels-cuda.o test/device/emulator/kernels.o \
 	test/device/emulator/profiler.o test/device/emulator/unsupported.o test/device/emulator/libcuda.so.1
 
@@ -21,7 +20,7 @@ endif
 endif
 test_device_emulated_CFLAGS = $(TEST_CFLAGS)
 test_device_emulated_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
-	test/device/arrays.c $(SOLVER_LOOPS)
+	test/device/arrays.c test/device/operations.c $(SOLVER_LOOPS)
 test_device_emulated_LDFLAGS = $(AM_LDFLAGS) -Wl,--no-as-needed,test/device/emulator/libcuda.so.1
 test_device_emulated_LDADD = test/device/emulator/kernels.o libhpfrt.la $(CHECK_LIBS) -lstdc++ -lm
 EXTRA_test_device_emulated_DEPENDENCIES = test/device/emulator/libcuda.so.1
@@ -38,9 +37,19 @@ test/device/emulator/unsupported.o: test/device/emulator/unsupported.c lib/devic
 	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/unsupported.c
 test/device/emulator/profiler.o: test/device/emulator/profiler.c
 	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/profiler.c
-test/device/emulator/libcuda.so.1: test/device/emulator/driver.cu test/device/emulator/threads.cu \
-		test/device/emulator/threads.h test/device/emulator/cuda_runtime.h lib/device/kernels.cu \
-		lib/device/elements.cuh lib/device/kernel_args.h test/device/emulator/unsupported.o \
+
+# The library loads it as cuBLAS and as its module of sorts too.
+EMULATOR = test/device/emulator/driver.cu test/device/emulator/libraries.cu \
+	test/device/emulator/library_kernels.cu test/device/emulator/threads.cu
+EMULATOR_ALIASES = test/device/emulator/$(CUBLAS_FILE) test/device/emulator/$(SORT_MODULE)
+EXTRA_DIST += $(EMULATOR)
+if HAVE_CUDA
+CLEANFILES += $(EMULATOR_ALIASES)
+endif
+test/device/emulator/libcuda.so.1: $(EMULATOR) test/device/emulator/threads.h \
+		test/device/emulator/cuda_runtime.h $(KERNEL_IMAGES) test/device/emulator/unsupported.o \
 		test/device/emulator/profiler.o
-	$(AM_V_GEN)$(COMPILE_EMULATED) -shared -Xlinker -soname=libcuda.so.1,$(@D)/unsupported.o,$(@D)/profiler.o \
-		$(srcdir)/test/device/emulator/driver.cu $(srcdir)/test/device/emulator/threads.cu
+	$(AM_V_GEN)$(COMPILE_EMULATED) -Xcompiler -ffp-contract=off -shared \
+		-Xlinker -soname=libcuda.so.1,$(@D)/unsupported.o,$(@D)/profiler.o \
+		$$(for file in $(EMULATOR); do echo $(srcdir)/$$file; done)
+	@for alias in $(EMULATOR_ALIASES); do ln -sf libcuda.so.1 $$alias; done

@@ -25,11 +25,12 @@ struct barrier {
 struct coroutine {
     jmp_buf place;
     bool started, running;
-    uint32_t shuffled[2];
 } coroutines[MOST_THREADS];
 
 jmp_buf scheduler;
 barrier of_block, of_warp[MOST_THREADS / WARP];
+/* Two sets, since a thread may come to the next exchange before all have left this one. */
+uint32_t exchanged[2][MOST_THREADS];
 const std::function<void()> *body;
 int current;
 long progress;
@@ -116,13 +117,13 @@ int __syncthreads_count(int holds)
     return of_block.last_count;
 }
 
-uint32_t __shfl_down_sync(unsigned, uint32_t value, int distance)
+const uint32_t *exchange_in_warp(uint32_t value)
 {
-    const unsigned turn = of_warp[current / WARP].passes % 2;
+    uint32_t *values = exchanged[of_warp[current / WARP].passes % 2];
 
-    coroutines[current].shuffled[turn] = value;
+    values[current] = value;
     wait_at(of_warp[current / WARP], 0);
-    return current % WARP + distance < WARP ? coroutines[current + distance].shuffled[turn] : value;
+    return values + current / WARP * WARP;
 }
 
 void run_grid(dim3 grid, dim3 block, const std::function<void()> &thread)
