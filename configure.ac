@@ -45,6 +45,8 @@ HPF_OPTIONAL([hdf5], [HDF5 files and impact3d's checkpoints], [hdf5-$hpf_debian_
              [AC_LANG_PROGRAM([[#include <hdf5.h>]],
                               [[H5Pset_file_locking(0, 0, 0);
                                 return H5Pset_fapl_mpio(0, MPI_COMM_SELF, MPI_INFO_NULL);]])])
+HPF_OPTIONAL([deflate], [the faster reading of compressed HDF5 files], [libdeflate], [-ldeflate],
+             [AC_LANG_PROGRAM([[#include <libdeflate.h>]], [[return !libdeflate_alloc_decompressor();]])])
 HPF_OPTIONAL([papi], [the counters of HPFRT_COUNTERS], [papi], [-lpapi],
              [AC_LANG_PROGRAM([[#include <papi.h>]], [[return PAPI_is_initialized();]])])
 HPF_WITH_PETSC
@@ -52,7 +54,7 @@ HPF_WITH_CUDA
 HPF_WITH_OFFLOAD
 
 dnl What a program needs beside libhpfrt.a.
-AC_SUBST([PRIVATE_LIBS], ["$OPENMP_CFLAGS $HDF5_LIBS $PAPI_LIBS $LIBS -lm"])
+AC_SUBST([PRIVATE_LIBS], ["$OPENMP_CFLAGS $HDF5_LIBS $DEFLATE_LIBS $PAPI_LIBS $LIBS -lm"])
 
 AC_CONFIG_FILES([Makefile hpfrt.pc hpfrt-fortran.pc hpfrt-native.pc hpfrt-solve.pc
                  hpfrt-solve-fortran.pc])

@@ -16,6 +16,16 @@ noinst_PROGRAMS += bench/files
 BENCHMARKS += bench/files
 bench_files_CFLAGS = $(BENCH_CFLAGS)
 bench_files_LDADD = $(BENCH_LDADD)
+noinst_PROGRAMS += bench/series
+BENCHMARKS += bench/series
+bench_series_CFLAGS = $(BENCH_CFLAGS)
+bench_series_LDADD = $(BENCH_LDADD)
+if HAVE_HDF5
+noinst_PROGRAMS += bench/compressed
+BENCHMARKS += bench/compressed
+endif
+bench_compressed_CFLAGS = $(BENCH_CFLAGS) $(HDF5_CFLAGS)
+bench_compressed_LDADD = $(BENCH_LDADD) $(HDF5_LIBS)
 include bench/src/operations/local.mk
 include bench/src/idioms/local.mk
 include bench/src/device/local.mk

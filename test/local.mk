@@ -45,6 +45,14 @@ check_PROGRAMS += test/programs/records
 test_programs_records_LDADD = libhpfrt.la
 TESTS += test/programs/series.sh
 EXTRA_DIST += test/programs/series.sh test/programs/series.py
+check_PROGRAMS += test/programs/writes test/programs/take
+test_programs_writes_LDADD = libhpfrt.la
+test_programs_take_LDADD = libhpfrt.la
+TESTS += test/programs/writes.sh
+if HAVE_HDF5
+TESTS += test/programs/foreign.sh
+endif
+EXTRA_DIST += test/programs/writes.sh test/programs/foreign.sh test/programs/foreign.py
 include test/fortran/local.mk
 include test/fc/local.mk
 

@@ -31,9 +31,12 @@ $(addprefix $(OUT)/,$(check_PROGRAMS)): $(OUT)/%: Makefile $(CORE) \
 # A fuzzer links only its reader.
 READS_mapping = $(filter lib/base/% lib/map/%,$(lib_libcore_la_SOURCES))
 READS_npy = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/npy_header.c
+READS_netcdf = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/netcdf/header.c
 READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/file_format.c
 READS_deck = examples/cloverleaf/deck.c examples/cloverleaf/words.c
 READS_fortran = $(filter-out %/main.c,$(FC_SOURCES))
+# hpfrt/file.h declares a call with one of MPI's types.
+$(OUT)/lib/io/npy_header.o $(OUT)/test/fuzz/npy.o: override FLAGS += $(filter -I%,$(shell $(MPICC) -show))
 
 $(OUT)/fuzz-%: $(OUT)/test/fuzz/%.o $$(call objects_of,$$(READS_$$*))
 	$(COMPILER) $(FLAGS) -fsanitize=fuzzer -o $@ $^ -lm

@@ -174,24 +174,29 @@ contains
     call finish(o%status, stat, errmsg)
   end subroutine
 
-  ! The names have the length of the longest. That of a .npy file's array is blank.
+  ! A .npy file's array has a blank name. Names that are too short are HPF_ERR_LIMIT.
   subroutine hpf_file_list(file, names, stat, errmsg)
     type(hpf_file), intent(in) :: file
-    character(:), allocatable, intent(out) :: names(:)
+    character(*), allocatable, intent(out) :: names(:)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    type(outcome) :: o
     integer(hpf_index) :: count, n
-    integer :: longest
+    o = outcome('hpf_file_list')
     count = 0
-    call finish(c_file_list(file%handle, count), stat, errmsg)
-    longest = 0
+    o%status = c_file_list(file%handle, count)
+    allocate (names(count))
     do n = 1, count
-      longest = max(longest, len(text_at(c_file_listed(file%handle, n - 1))))
+      call take_name(text_at(c_file_listed(file%handle, n - 1)))
     end do
-    allocate (character(longest) :: names(count))
-    do n = 1, count
-      names(n) = text_at(c_file_listed(file%handle, n - 1))
-    end do
+    call finish(o%status, stat, errmsg)
+  contains
+    subroutine take_name(name)
+      character(*), intent(in) :: name
+      names(n) = name
+      if (len(name) > len(names)) call refuse(o, HPF_ERR_LIMIT, &
+          "'"//name//"' needs "//decimal(len(name, hpf_index))//' characters')
+    end subroutine
   end subroutine
 
   subroutine hpf_file_read(dst, file, name, to, convert, stat, errmsg, stored_order, from)

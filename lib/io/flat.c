@@ -4,11 +4,14 @@
 #include "comm/collective.h"
 #include "io/encoding.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Runs that lie closer than this are read with what is between them, a window at a time. */
 enum { SMALL_GAP = 2 << 10, WINDOW = 32 << 10 };
+enum { LARGE_PIECE = 256 << 10 };
 
 static hpf_status checked(int code, const char *action)
 {
@@ -31,7 +34,7 @@ hpf_status hpfi_flat_open(hpfi_file *file, const char *path, size_t size)
     char *name = NULL;
 
     if (flat)
-        flat->handle = MPI_FILE_NULL;
+        *flat = (hpfi_flat){.handle = MPI_FILE_NULL, .descriptor = -1};
     hpf_status status =
         hpfi_agree(file->group, flat ? hpfi_mpi_file_name(path, &name) : HPF_ERR_NOMEM);
     if (status == HPF_SUCCESS)
@@ -45,6 +48,8 @@ hpf_status hpfi_flat_open(hpfi_file *file, const char *path, size_t size)
     if (status != HPF_SUCCESS || !flat)
         return status;
     flat->handle = handle;
+    if (file->writing)
+        flat->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (file->group->rank == 0)
         status = checked(MPI_File_get_size(handle, &bytes), "read");
     flat->bytes = bytes;
@@ -87,6 +92,9 @@ static hpf_status write_together(const hpfi_flat *flat, int64_t at, char *data, 
         checked(MPI_File_write_at_all(flat->handle, at, data, piece, MPI_BYTE, &outcome), "write"));
     if (bytes == 0)
         return HPF_SUCCESS;
+    /* The disk starts on this piece while the next is made. Any failure shows in the sync. */
+    if (bytes >= LARGE_PIECE)
+        sync_file_range(flat->descriptor, at, bytes, SYNC_FILE_RANGE_WRITE);
     MPI_Get_count(&outcome, MPI_BYTE, &moved);
     moved = moved < 0 ? 0 : moved;
     return move_bytes(flat, true, at + moved, data + moved, bytes - moved);
@@ -166,6 +174,8 @@ hpf_status hpfi_flat_close(hpfi_file *file, bool keep)
         const int code = MPI_File_close(&flat->handle);
         status = keep && status == HPF_SUCCESS ? checked(code, "write") : status;
     }
+    if (flat && flat->descriptor >= 0)
+        close(flat->descriptor);
     free(flat);
     file->state = NULL;
     return status;

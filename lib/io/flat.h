@@ -7,7 +7,8 @@
 /* The first member of such a format's state. */
 typedef struct {
     MPI_File handle;
-    int64_t bytes; /* of the file, when it was opened */
+    int descriptor; /* the same file, if it is written; or -1 */
+    int64_t bytes;  /* of the file, when it was opened */
     /* Of the selected array: its first byte, and the step of its slowest dimension, or 0 if dense.
      */
     int64_t start, record_bytes;

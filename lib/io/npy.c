@@ -26,10 +26,13 @@ static hpf_status read_header(const hpfi_file *file, hpfi_npy_header *header)
     HPFI_TRY(hpfi_flat_read(&npy->flat, 0, start, prefix));
     HPFI_TRY(hpfi_npy_parse(start, (size_t)prefix, header));
     if (!hpfi_stored_bytes(&header->stored, &bytes))
-        status = HPFI_FAIL(HPF_ERR_LIMIT, "its shape exceeds the limit of 2^60 bytes");
-    else if (size < header->data_offset + bytes)
-        status = HPFI_FAIL(HPF_ERR_IO, "it is truncated: %lld of its %" PRId64 " bytes are there",
-                           (long long)size, header->data_offset + bytes);
+        HPFI_TRY(HPFI_FAIL(HPF_ERR_LIMIT, "its shape exceeds the limit of 2^60 bytes"));
+    if (header->encoding.kind != HPFI_PLAIN)
+        bytes = bytes / (hpf_index)header->stored.element_size * (hpf_index)header->encoding.size;
+    if (size < header->data_offset + bytes)
+        status =
+            HPFI_FAIL(HPF_ERR_IO, "it is truncated: %" PRId64 " of its %" PRId64 " bytes are there",
+                      size, header->data_offset + bytes);
 done:
     free(start);
     return status;

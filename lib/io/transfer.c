@@ -28,6 +28,9 @@ static bool has_long_runs(const hpfi_file *file, const hpfi_file_section *sectio
     hpf_index run = (hpf_index)file->stored.element_size;
     const hpf_index all = run * hpfi_file_box_count(&section->box);
 
+    /* One rank writes what fits in one piece. */
+    if (file->writing && all <= file->piece)
+        return false;
     for (int p = 0; p < section->box.ndims; p++) {
         const int d = section->dim[p];
         run *= section->box.span[p].count;
@@ -127,7 +130,8 @@ hpf_status hpfi_file_transfer(hpfi_file *file, const hpfi_file_section *section)
 
     if (all == 0)
         return HPF_SUCCESS;
-    file->together = file->writing && (file->chunk[0] || is_one_run(file, &section->box));
+    file->together =
+        file->writing && (file->chunk[0] || (all > bytes && is_one_run(file, &section->box)));
     const hpfi_rounds rounds = hpfi_rounds_of(file, &section->box, bytes);
     if (!file->writing && hpfi_may_not_fit(file, section->array->element.type))
         HPFI_TRY(hpfi_agree(file->group, check_values(file, section, &rounds.tiles, &buffer)));

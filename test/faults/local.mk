@@ -14,6 +14,7 @@ test_faults_suites_SOURCES = test/support/harness.c test/parallel/main.c test/pa
 	test/faults/shortage.c test/faults/shortage.h test/faults/sweep.c test/faults/sweep.h \
 	test/faults/computations.c test/faults/movements.c test/faults/objects.c \
 	test/faults/solvers.c
+test_faults_suites_SOURCES += test/faults/files.c
 
 check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la

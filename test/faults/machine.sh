@@ -46,6 +46,19 @@ for format in "${formats[@]}"; do
     [ -z "$(ls -A "$disk")" ] || fail "left on the disk: $(ls -A "$disk")"
 done
 
+# A series keeps the records that fitted, and goes on once there is room.
+series=$disk/series.nc
+records_in_series() {
+    "${PYTHON:-/usr/bin/python3}" "$srcdir/test/programs/series.py" "$series"
+}
+head -c 1M /dev/zero >"$disk/ballast"
+refused 'series.nc.*No space left' 2 test/programs/records "$series" 400 0 9
+returned=$(grep -c '^record ' "$scratch/refusal")
+[ "$(records_in_series)" = "$returned" ] || fail "not all $returned records are there"
+rm "$disk/ballast"
+run 1 test/programs/records "$series" 400 "$returned" "$returned" "$returned"
+[ "$(records_in_series)" = $((returned + 1)) ] || fail "the series has not gone on"
+
 is_running() {
     grep -qs '^State:.[^Z]' "/proc/$1/status"
 }

@@ -54,7 +54,8 @@ int main(int argc, char **argv)
     hpf_plan_add(plan, transpose, b, a, HPF_COPY);
     hpf_plan_run(plan);
     int64_t wrong = visit(b, false);
-    hpf_reduce_scalars(context, 1, &(hpf_scalars){&wrong, 1, HPF_INT64, HPF_SUM, NULL, {0}});
+    hpf_reduce_scalars(
+        context, 1, &(hpf_scalars){.data = &wrong, .count = 1, .type = HPF_INT64, .op = HPF_SUM});
     hpf_stats_get(context, &stats);
     if (hpf_context_rank(context) == 0)
         printf("wrong = %lld\nbytes_mpi = %lld\n", (long long)wrong, (long long)stats.bytes_mpi);

@@ -9,6 +9,7 @@ program suites
   use logicals_suite
   use boundaries_suite
   use solvers_suite
+  use series_suite
   implicit none
   character(1000) :: argument
   type(hpf_context) :: alone
@@ -62,6 +63,8 @@ contains
     call test_halos()
     call test_irregular()
     call test_files(trim(argument))
+    call test_series(trim(argument))
+    call test_parts_of_files(trim(argument))
     call test_reductions()
     call test_scalars_and_pending()
     call test_operations()

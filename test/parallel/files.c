@@ -1,7 +1,7 @@
-/* Files, through the library alone. test/programs/files.sh compares with NumPy and h5py. */
+/* Files, through the library alone. test/programs/files.py compares with NumPy and h5py. */
+#include "parallel/folder.h"
 #include "parallel/model.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,79 +9,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 128 };
-static char folder[PATH_SIZE];
-
 #ifdef HAVE_HDF5
 static const char *const file_names[] = {"a:b.npy", "a:b.h5"};
 #else
 static const char *const file_names[] = {"a:b.npy"};
 #endif
-
-static const char *in_folder(const char *name)
-{
-    static char path[2 * PATH_SIZE + sizeof((struct dirent *)0)->d_name];
-
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return path;
-}
-
-static void make_folder(void)
-{
-    snprintf(folder, sizeof folder, "test-files-XXXXXX");
-    ASSERT_ALL(job.rank != 0 || mkdtemp(folder), "no folder");
-    ASSERT_OK(hpf_broadcast(job.context, folder, sizeof folder, 0));
-}
-
-/* No partial file may be left. */
-static void remove_folder(void)
-{
-    int partial = 0;
-
-    job_sum(0);
-    DIR *listing = job.rank == 0 ? opendir(folder) : NULL;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        partial += strstr(entry->d_name, ".partial") != NULL;
-        unlink(in_folder(entry->d_name));
-    }
-    if (listing) {
-        closedir(listing);
-        rmdir(folder);
-    }
-    ASSERT_ALL(partial == 0, "%d partial files", partial);
-}
-
-static hpf_array *array_on(int ndims, const hpf_bounds bounds[], const char *text, hpf_order order)
-{
-    hpf_map *map = NULL;
-    hpf_array *array = NULL;
-
-    ASSERT_OK(hpf_map_create(job.context, ndims, bounds, text, &map));
-    ASSERT_OK(hpf_array_create(map, HPF_INT64, &(hpf_array_options){.order = order}, &array));
-    return array;
-}
-
-static void number(hpf_array *array, hpf_index count, int64_t factor)
-{
-    int64_t *values = malloc((size_t)(count + 1) * sizeof *values);
-
-    for (hpf_index n = 0; n < count; n++)
-        values[n] = factor * (n + 1);
-    const hpf_status status = hpf_split(array, NULL, values, HPF_EVERY_RANK, NULL);
-    free(values);
-    ASSERT_OK(status);
-}
-
-static void assert_equal(const hpf_array *a, const hpf_array *b, hpf_index count)
-{
-    int64_t *values = calloc((size_t)(2 * count + 1), sizeof *values);
-    const bool equal = hpf_join(values, HPF_EVERY_RANK, a, NULL, NULL) == HPF_SUCCESS &&
-                       hpf_join(values + count, HPF_EVERY_RANK, b, NULL, NULL) == HPF_SUCCESS &&
-                       memcmp(values, values + count, (size_t)count * sizeof *values) == 0;
-
-    free(values);
-    ASSERT_ALL(equal, "the arrays differ");
-}
 
 /* Through a file, `dst(to) = src(from)`. */
 static void pass_through(const char *name, hpf_array *dst, const hpf_range to[],
@@ -115,7 +47,7 @@ START_TEST(random_sections_pass_as_in_an_assignment)
             ASSERT_OK(random_map_create(job.context, &model[a > 0], &map));
             const hpf_array_options options = {.order = (hpf_order)draw(&random, 0, 1)};
             ASSERT_OK(hpf_array_create(map, HPF_INT64, &options, &array[a]));
-            number(array[a], element_count(ndims, model[a > 0].bounds), a ? -1 : 1);
+            count_up(array[a], element_count(ndims, model[a > 0].bounds), a ? -1 : 1);
         }
         for (int d = 0; d < ndims; d++) {
             const hpf_index ours = element_count(1, &model[0].bounds[d]);
@@ -145,12 +77,13 @@ START_TEST(large_arrays_pass_in_chunks)
                  {{{1, 3}, {1, 5000}, {1, 3}}, {"(*, BLOCK, *)", "(BLOCK, *, *)"}}};
 
     make_folder();
+    write_in_pieces_of("65536");
     for (int c = 0; c < COUNT_OF(cases); c++) {
         const hpf_index count = element_count(3, cases[c].bounds);
         hpf_array *src = array_on(3, cases[c].bounds, cases[c].text[0], HPF_FIRST_FASTEST);
         hpf_array *dst = array_on(3, cases[c].bounds, cases[c].text[1], HPF_LAST_FASTEST);
         for (int f = 0; f < COUNT_OF(file_names); f++) {
-            number(f ? dst : src, count, f + 1);
+            count_up(f ? dst : src, count, f + 1);
             pass_through(file_names[f], f ? src : dst, NULL, f ? dst : src, NULL);
             assert_equal(dst, src, count);
         }
@@ -163,7 +96,7 @@ static hpf_array *saved_line(hpf_index count, const char *name)
 {
     hpf_array *line = array_on(1, &(hpf_bounds){1, count}, "(BLOCK)", HPF_FIRST_FASTEST);
 
-    number(line, count, 1);
+    count_up(line, count, 1);
     ASSERT_OK(hpf_save(in_folder(name), line, NULL));
     return line;
 }
@@ -190,8 +123,8 @@ START_TEST(a_bad_file_is_named_and_changes_nothing)
     ASSERT_FAILS(hpf_load(line, NULL, in_folder("short.npy"), NULL), HPF_ERR_IO,
                  "short.npy': it is truncated: 150 of its 208 bytes");
     ASSERT_FAILS(hpf_load(line, NULL, in_folder("none.npy"), NULL), HPF_ERR_IO, "No such file");
-    ASSERT_FAILS(hpf_load(line, NULL, folder, NULL), HPF_ERR_IO, "not a plain file");
-    ASSERT_FAILS(hpf_save(folder, line, NULL), HPF_ERR_IO, "a folder");
+    ASSERT_FAILS(hpf_load(line, NULL, in_folder("."), NULL), HPF_ERR_IO, "not a plain file");
+    ASSERT_FAILS(hpf_save(in_folder("."), line, NULL), HPF_ERR_IO, "a folder");
     ASSERT_FAILS(hpf_save(in_folder("a.h5"), line, NULL), HPF_ERR_ARG, "would be a NumPy file");
     ASSERT_FAILS(hpf_save(in_folder("no/such.npy"), line, NULL), HPF_ERR_IO, "No such file");
     ASSERT_FAILS(hpf_save(job.rank ? "a" : NULL, line, NULL), HPF_ERR_ARG, "path is NULL");
@@ -241,7 +174,7 @@ START_TEST(the_old_file_stays_until_the_new_one_is_whole)
         ASSERT_FAILS(status, HPF_ERR_IO, "File too large");
         ASSERT_FAILS(hpf_file_close(&file), HPF_ERR_IO, "not replaced");
     }
-    number(found, 10, 0);
+    count_up(found, 10, 0);
     ASSERT_OK(hpf_load(found, NULL, in_folder("kept.npy"), NULL));
     assert_equal(found, old, 10);
 

@@ -29,6 +29,8 @@ test_parallel_suites_SOURCES += test/parallel/agreement.c test/parallel/array.c 
 	test/parallel/unplanned.c test/parallel/view_cases.c test/parallel/view_random.c \
 	test/parallel/window.c test/parallel/window.h test/parallel/yield.c
 test_parallel_suites_SOURCES += test/parallel/deferring.h test/parallel/queue.c
+test_parallel_suites_SOURCES += test/parallel/file_parts.c \
+	test/parallel/folder.c test/parallel/folder.h test/parallel/series.c
 if HAVE_HDF5
 test_parallel_suites_CFLAGS += $(HDF5_CFLAGS)
 endif

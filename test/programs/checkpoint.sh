@@ -4,10 +4,18 @@ source "${srcdir:?}/test/support/programs.sh"
 impact3d=examples/impact3d/impact3d
 saved=$scratch/state.h5
 
-run 1 $impact3d --size 16 --steps 11
+run 1 $impact3d --size 16 --steps 11 --series "$scratch/whole.nc" --series-every 2
 whole=$(result state_checksum)
 run 2 $impact3d --size 16 --steps 5 --checkpoint "$saved" --checkpoint-every 2
-run 3 $impact3d --steps 11 --restart "$saved" --distribute '(BLOCK, BLOCK, *)'
+# A job that was killed has written records past its last checkpoint.
+run 1 $impact3d --size 16 --steps 8 --series "$scratch/resumed.nc" --series-every 2
+run 3 $impact3d --steps 11 --restart "$saved" --distribute '(BLOCK, BLOCK, *)' \
+    --series "$scratch/resumed.nc" --series-every 2
+cmp "$scratch/whole.nc" "$scratch/resumed.nc" || fail "the resumed series differs"
+ncdump -v step "$scratch/resumed.nc" >"$scratch/dump"
+for line in 'double density(time, z, y, x) ;' 'step = 0, 2, 4, 6, 8, 10 ;'; do
+    grep -qF "$line" "$scratch/dump" || fail "the series lacks $line"
+done
 expect steps 11
 expect state_checksum "$whole"
 [ -s "$scratch/state.xdmf" ] || fail "no .xdmf file"

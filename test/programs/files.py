@@ -60,16 +60,16 @@ else:
             packed = n % 2 and array.size > 1
             file.create_dataset(name, data=array, compression="gzip" if packed else None)
         file["unsigned"] = np.zeros(3, "u2")
-    outcome = recopy(2, f"{folder}/in.h5", f"{folder}/out.h5", *arrays)
+    outcome = recopy(2, f"{folder}/in.h5", f"{folder}/o:t.h5", *arrays)
     assert outcome.returncode == 0, outcome.stderr
-    with h5py.File(f"{folder}/out.h5") as file:
+    with h5py.File(f"{folder}/o%3At.h5") as file:
         assert file.attrs["title"].decode() == "Überdruck"
         for name, array in arrays.items():
             assert array.ndim < 2 or file[name].attrs["fortran_order"] == 1
             assert_same(name, file[name][...].T, array)
-        shown = {a.get("Name"): a[0] for a in tree.parse(f"{folder}/out.xdmf").iter("Attribute")}
-        assert all(i.get("NumberType") for i in tree.parse(f"{folder}/out.xdmf").iter("DataItem"))
-        assert shown[awkward].text == "out.h5:/" + awkward
+        shown = {a.get("Name"): a[0] for a in tree.parse(f"{folder}/o:t.xdmf").iter("Attribute")}
+        assert all(i.get("NumberType") for i in tree.parse(f"{folder}/o:t.xdmf").iter("DataItem"))
+        assert shown[awkward].text == "o%3At.h5:/" + awkward
         for name, item in shown.items():
             extents = [int(word) for word in item.get("Dimensions").split()]
             assert tuple(extents[-file[name].ndim :]) == file[name].shape, name

@@ -1,4 +1,5 @@
-"""series.py FOLDER LAUNCHER...: NetCDF's readers on series that are written, killed and resumed."""
+"""series.py FOLDER LAUNCHER...: NetCDF's readers on series that are written, killed and resumed.
+series.py FILE: check one that records wrote, and print its count of records."""
 import contextlib
 import os
 import random
@@ -11,7 +12,6 @@ import xml.etree.ElementTree as tree
 
 import netCDF4
 import numpy as np
-import xarray
 
 folder, *launcher = sys.argv[1:]
 stored = os.environ["srcdir"] + "/test/stored/series-1.nc"
@@ -54,7 +54,7 @@ def listed_in(path):
     for record in tree.parse(path.removesuffix(".nc") + ".xdmf2").find("Domain/Grid"):
         steps.append(int(4 * float(record.find("Time").get("Value"))))
         item = record.find("Grid/Attribute[@Name='density']/DataItem")
-        assert os.path.samefile(os.path.join(folder, item.text), path)
+        assert os.path.samefile(os.path.join(os.path.dirname(path), item.text), path)
         values = np.fromfile(path, ">f8", 2, offset=int(item.get("Seek")))
         assert list(values) == [10000 * steps[-1], 10000 * steps[-1] + 1]
     return steps
@@ -63,6 +63,12 @@ def listed_in(path):
 def assert_holds(path, steps):
     assert steps_in(path) == listed_in(path) == list(steps), (steps_in(path), listed_in(path))
 
+
+if not launcher:
+    assert_holds(folder, range(len(steps_in(folder))))
+    print(len(steps_in(folder)))
+    sys.exit()
+import xarray
 
 # The readers.
 path = f"{folder}/a:b & c.nc"
@@ -79,6 +85,11 @@ with xarray.open_dataset(path, decode_timedelta=False) as data:
     assert list(data.z_face) == [0, 1, 3, 7, 15] and list(data.x_face) == [-1, -0.5, 0, 0.5, 1, 1.5, 2]
     assert data.density.units == "kg/m³" and data.title == "<every> & 'kind'"
     assert data.c_order.dtype == "f4" and data["flags"].dtype == bool
+
+# ParaView's reader averages a staggered component from these two boxes of its faces.
+vector = tree.parse(f"{folder}/a:b & c.xdmf2").find(".//Attribute[@Name='planar']/DataItem")
+assert vector.get("Function") == "JOIN((0.5*($0+$1)), (0.5*($2+$3)), (0*$0))"
+assert [part[0].text for part in vector] == [f"{at} 1 1 1 4 5 5" for at in ("0 0 0", "0 0 1", "0 0 1", "0 1 1")]
 
 # Restarts. A job that describes another series drops nothing.
 refusal = write(2, path, 7, 2, 3, 1)

@@ -8,3 +8,4 @@ test_serial_suites_SOURCES += test/serial/advice.c test/serial/batches.c test/se
 	test/serial/long_texts.c test/serial/lru.c test/serial/main.c test/serial/map_cases.c \
 	test/serial/map_random.c test/serial/map_refusals.c test/serial/movement.c \
 	test/serial/npy_header.c test/serial/renumber.c test/serial/room.c test/serial/tuning.c
+test_serial_suites_SOURCES += test/serial/netcdf_header.c

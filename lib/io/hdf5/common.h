@@ -12,6 +12,8 @@
 
 typedef struct {
     hid_t file, dataset, memory_type;
+    struct hpfi_inflater *inflater; /* or NULL */
+    bool is_counted;                /* among the process's open files */
 } hpfi_hdf5_file;
 
 /* Yield the status of `call`, with HDF5's own printing of errors held back meanwhile. */

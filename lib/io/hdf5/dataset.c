@@ -1,6 +1,7 @@
 /* The arrays of an HDF5 file. HDF5 lists the slowest dimension first. */
 #include "comm/collective.h"
 #include "io/hdf5/common.h"
+#include "io/hdf5/inflate.h"
 #include "io/tiles.h"
 
 /* It fits the cache that HDF5 gives a reader. */
@@ -10,6 +11,9 @@ void hpfi_hdf5_deselect(hpfi_hdf5_file *hdf5)
 {
     hpfi_hdf5_release(&hdf5->dataset);
     hpfi_hdf5_release(&hdf5->memory_type);
+#ifdef HAVE_DEFLATE
+    hpfi_inflater_destroy(&hdf5->inflater);
+#endif
 }
 
 static void compress(hpfi_file *file, hid_t layout)
@@ -144,6 +148,10 @@ hpf_status hpfi_hdf5_find(hpfi_file *file, const char *name)
     HPFI_TRY(describe_shape(file, name, space));
     HPFI_TRY(hpfi_hdf5_match_type(file, type));
     HPFI_TRY(describe_layout(file, name, layout));
+#ifdef HAVE_DEFLATE
+    if (!file->writing)
+        status = hpfi_inflater_create(file, layout, type, &hdf5->inflater);
+#endif
 done:
     hpfi_hdf5_release(&space);
     hpfi_hdf5_release(&type);
@@ -158,6 +166,10 @@ hpf_status hpfi_hdf5_move(hpfi_file *file, const hpfi_file_box *box, void *buffe
     hsize_t start[HPF_MAX_DIMS], step[HPF_MAX_DIMS], count[HPF_MAX_DIMS] = {1};
     char nothing = 0;
 
+#ifdef HAVE_DEFLATE
+    if (box && hdf5->inflater && hpfi_inflater_read(hdf5->inflater, file, box, buffer))
+        return HPF_SUCCESS;
+#endif
     for (int p = 0; box && p < ndims; p++) {
         start[ndims - 1 - p] = (hsize_t)box->span[p].first;
         step[ndims - 1 - p] = (hsize_t)box->span[p].step;

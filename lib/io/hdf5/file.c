@@ -5,12 +5,34 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 /* A large array starts on a page. */
 enum { ALIGNED_FROM = 4 << 20, ALIGNMENT = 4 << 10 };
+
+/* Parallel HDF5 is not thread-safe, and a lock around its collective calls could deadlock. */
+static struct {
+    pthread_mutex_t mutex;
+    pthread_t thread;
+    int64_t files;
+} user = {.mutex = PTHREAD_MUTEX_INITIALIZER};
+
+static hpf_status count_file(hpfi_hdf5_file *hdf5)
+{
+    pthread_mutex_lock(&user.mutex);
+    hdf5->is_counted = user.files == 0 || pthread_equal(user.thread, pthread_self());
+    if (hdf5->is_counted) {
+        user.thread = pthread_self();
+        user.files++;
+    }
+    pthread_mutex_unlock(&user.mutex);
+    return hdf5->is_counted ? HPF_SUCCESS
+                            : HPFI_FAIL(HPF_ERR_STATE, "another thread has an HDF5 file open, and "
+                                                       "parallel HDF5 serves one at a time");
+}
 
 static hpf_status open_for_writing(const hpfi_file *file, const char *name, hid_t *handle)
 {
@@ -62,7 +84,10 @@ static hpf_status open_hdf5(hpfi_file *file, const char *path)
     hpf_status status = HPFI_ALLOC(hdf5, 1);
 
     file->state = hdf5;
-    HPFI_TRY(hpfi_agree(file->group, hdf5 ? hpfi_mpi_file_name(path, &name) : status));
+    if (hdf5)
+        status = count_file(hdf5);
+    HPFI_TRY(
+        hpfi_agree(file->group, status == HPF_SUCCESS ? hpfi_mpi_file_name(path, &name) : status));
     if (file->writing)
         HPFI_HDF5_QUIETLY(status, open_for_writing(file, name, &hdf5->file));
     else
@@ -168,10 +193,15 @@ static hpf_status finish(hpfi_hdf5_file *hdf5, bool keep)
 
 static hpf_status close_hdf5(hpfi_file *file, bool keep)
 {
+    hpfi_hdf5_file *hdf5 = file->state;
     hpf_status status = HPF_SUCCESS;
 
-    if (file->state)
-        HPFI_HDF5_QUIETLY(status, finish(file->state, keep));
+    if (hdf5 && hdf5->is_counted) {
+        HPFI_HDF5_QUIETLY(status, finish(hdf5, keep));
+        pthread_mutex_lock(&user.mutex);
+        user.files--;
+        pthread_mutex_unlock(&user.mutex);
+    }
     free(file->state);
     return status;
 }
