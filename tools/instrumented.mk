@@ -34,6 +34,7 @@ READS_npy = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/npy_header.c
 READS_netcdf = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/netcdf/header.c
 READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/file_format.c
 READS_deck = examples/cloverleaf/deck.c examples/cloverleaf/words.c
+READS_template = $(filter tools/fc/base/% tools/fc/template/%,$(FC_SOURCES))
 READS_fortran = $(filter-out %/main.c,$(FC_SOURCES))
 # hpfrt/file.h declares a call with one of MPI's types.
 $(OUT)/lib/io/npy_header.o $(OUT)/test/fuzz/npy.o: override FLAGS += $(filter -I%,$(shell $(MPICC) -show))

@@ -77,6 +77,7 @@ rejects 'no value in this section' '[nest]' '{loops}' '[routine]' '!x {depth}'
 rejects '0 for a single loop' '[nest]' '!x {depth-1}' '{loops}'
 rejects 'either {arrays} or {addresses}' '[nest]' '{loops}' '[device]' 'continue'
 rejects 'there may be no GPU' '[nest]' '!x {arrays}' '{loops}' '[device]' 'continue'
+rejects 'not plain ASCII' '[nest]' $'!\xc2\xa0x' '{loops}'
 rejects 'own or library' '[threads]' 'many'
 rejects 'take no quotes' '[options]' '-I"a b"'
 if "$fc" --nest=cuda large.f90 2>message; then
