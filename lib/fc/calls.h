@@ -16,6 +16,8 @@ typedef int64_t hpff_key;
 
 /* ---- The job. */
 
+/* Before the start, in a main program for a GPU; `choose` is as for hpff_offload(). Local. */
+HPF_API void hpff_want_gpu(intptr_t choose);
 HPF_API void hpff_start(int interface);
 /* Before STOP or the end. Only the rank that is to print the message returns. */
 HPF_API void hpff_finish(void);

@@ -5,6 +5,8 @@
 
 #include "fc/array.h"
 
+/* The same on all ranks. */
+bool hpffi_has_two_memories(void);
 /* Whether nests of a directive set run in the GPU's memory; gives 1 in `on_gpu` if there really is
  * one. `choose` is the set's [device] as a subroutine. */
 bool hpffi_open_device(intptr_t choose, hpf_index *on_gpu);

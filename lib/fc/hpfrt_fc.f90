@@ -17,7 +17,7 @@ module hpfrt_fc_calls
       hpff_use, hpff_integers, hpff_read, hpff_read_strided, hpff_merged, hpff_reduced, &
       hpff_select, hpff_selected, hpff_run, hpff_share, hpff_stream, hpff_slab, hpff_serve, &
       hpff_fail, hpff_part, hpff_key_of_part, hpff_local_to_global, hpff_global_to_local
-  public :: hpff_offload
+  public :: hpff_offload, hpff_want_gpu
   public :: hpff_defer, hpff_may_wait, hpff_drain, hpff_stop_deferring
 
   logical(c_bool), bind(C) :: hpff_may_wait = .false.
@@ -216,6 +216,12 @@ module hpfrt_fc_calls
       integer(c_int64_t), value :: hi
       integer(c_int64_t), value :: step
       integer(c_int), value :: order
+    end subroutine
+
+    subroutine hpff_want_gpu(choose) bind(C)
+      import
+      implicit none
+      integer(c_intptr_t), value :: choose
     end subroutine
 
     function hpff_offload(choose) bind(C)

@@ -62,6 +62,7 @@ static void open_context(void)
     rank = hpf_context_rank(context);
     ranks = hpf_context_size(context);
     hpffi_open_window();
+    hpffi_start_device();
 }
 
 hpf_context *hpffi_context(void)
@@ -120,6 +121,7 @@ void hpff_finish(void)
     hpff_stop_deferring();
     hpffi_close_window();
     hpffi_close_sets();
+    hpffi_close_staging();
     hpffi_check(hpf_finalize(&context));
     if (owns_mpi)
         MPI_Finalize();

@@ -15,6 +15,11 @@ bool hpffi_is_xcalablemp(void);
 /* Whether this thread is in a parallel loop or an HPF_LOCAL procedure, and so works alone. */
 bool hpffi_is_local(void);
 
+/* At the start of the job, in device.c: open the GPU if the main program has asked for one. */
+void hpffi_start_device(void);
+/* At its end, in xmp_staging.c. */
+void hpffi_close_staging(void);
+
 /* Whether HPFRT_CHECK is on. */
 bool hpffi_is_checking(void);
 

@@ -1,4 +1,5 @@
 FC_RUNTIME_SOURCES =
+FC_RUNTIME_SOURCES += lib/fc/xmp_staging.c
 FC_RUNTIME_SOURCES += lib/fc/device.c lib/fc/device.h
 FC_RUNTIME_SOURCES += lib/fc/array.c lib/fc/array.h lib/fc/calls.h lib/fc/codes.h lib/fc/dummy.c \
 	lib/fc/io.c lib/fc/job.c lib/fc/job.h lib/fc/local.c lib/fc/memory.c lib/fc/memory.h \

@@ -1,6 +1,7 @@
 /* Running a nest on this node alone, on its threads. Nothing is exchanged: the body reads whatever
  * the shadows hold, and the variables that it changes stay this node's own. */
 #include "fc/nest.h"
+#include "fc/storage.h"
 #include "fc/xmp_part.h"
 
 static hpf_bounds limits[HPF_MAX_DIMS];
@@ -61,11 +62,12 @@ static hpf_box box_of(hpffi_nest *nest)
 
 static hpf_field field_of(const hpffi_nest *nest, const hpffi_use *use, const hpf_box *box)
 {
-    const hpffi_array *array = use->array;
-    hpf_index bounds[2 * HPF_MAX_DIMS], stride = 1;
-    hpf_field field = {.base = hpff_own_part(nest->name, hpffi_key_of(array), use->mode, bounds),
-                       .element_size = array->variable.size,
-                       .ndims = array->ndims};
+    hpffi_array *array = use->array;
+    hpf_index stride = 1;
+    hpf_field field = {
+        .base = hpffi_stage_part(nest->name, array, nest->on_device, use->mode & HPFF_STORES),
+        .element_size = array->variable.size,
+        .ndims = array->ndims};
 
     for (int d = 0; d < array->ndims; d++) {
         const hpffi_subscript *s = &use->subscript[d];
@@ -115,7 +117,9 @@ void hpffi_nest_run_on_node(hpffi_nest *nest)
             fields[u] = field_of(nest, &nest->use[u], &box);
     }
     box.field = fields;
-    if (!nest->one_thread && nest->loop[0].step != 0)
+    if (nest->on_device && hpffi_storage_has_gpu())
+        hpffi_check(hpf_device_wait(hpffi_context()));
+    else if (!nest->one_thread && nest->loop[0].step != 0)
         nest->node_threads =
             (int)hpffi_min(hpf_context_threads(hpffi_context()), hpffi_trips(&nest->loop[0]));
     hpffi_results_begin(nest);
@@ -123,5 +127,9 @@ void hpffi_nest_run_on_node(hpffi_nest *nest)
     for (int thread = 0; thread < nest->node_threads; thread++)
         run_share(nest, box, thread);
     hpffi_results_end(nest);
+    /* Other names may reach memory that a part has borrowed, so that keeps the values. */
+    for (const hpffi_use *use = nest->use; use < nest->use + nest->uses; use++)
+        if (use->array && !use->array->part->owns_memory)
+            hpffi_stage_part(nest->name, use->array, false, true);
     hpffi_check(hpf_profile_end(hpffi_context()));
 }

@@ -124,6 +124,7 @@ static hpff_key associate(const char *where, hpffi_array *dummy)
     hpffi_part *part = dummy->part;
 
     part->memory = dummy->variable.base;
+    part->is_stale[1] = true;
     for (hpffi_array *actual = dummy->older; actual; actual = actual->older) {
         if (!actual->reserved || !actual->part || actual->variable.base != dummy->variable.base)
             continue;
@@ -181,6 +182,7 @@ bool hpffi_release_part(hpffi_array *array)
     if (part->aliases-- > 0)
         return false;
     hpffi_unwrap(part);
+    hpffi_release_copies(part);
     hpffi_withdraw(part);
     if (part->owns_memory)
         hpffi_check(hpf_shared_free(hpffi_context(), part->memory));
@@ -192,10 +194,8 @@ bool hpffi_release_part(hpffi_array *array)
 
 void *hpff_own_part(const char *where, hpff_key key, int mode, hpf_index bounds[])
 {
-    const hpffi_array *array = key ? hpffi_array_of(key) : NULL;
+    hpffi_array *array = key ? hpffi_array_of(key) : NULL;
 
-    (void)where;
-    (void)mode;
     if (!array) {
         memset(bounds, 0, sizeof *bounds * 2 * HPF_MAX_DIMS);
         return NULL;
@@ -204,7 +204,7 @@ void *hpff_own_part(const char *where, hpff_key key, int mode, hpf_index bounds[
         bounds[d] = hpffi_part_of(array)->stored[d].lo;
         bounds[array->ndims + d] = array->part->stored[d].hi;
     }
-    return array->part->memory;
+    return hpffi_stage_part(where, array, false, mode & HPFF_STORES);
 }
 
 void *hpff_passed_part(const char *where, hpff_key key, const char *marker, hpf_index bounds[])

@@ -21,6 +21,11 @@ typedef struct hpffi_part {
     uint64_t identity; /* by which other nodes find it, or 0 */
     int aliases;       /* dummy arguments that have the same key */
     struct hpffi_wrapper *wrappers;
+
+    /* Once a nest has used it on the GPU: its bytes on the host, and there. Both start as zeros. */
+    hpf_array *copy[2];
+    char *device_memory;
+    bool is_stale[2];
 } hpffi_part;
 
 /* Fails unless it is an array of XcalableMP's. */
@@ -33,6 +38,10 @@ hpf_index hpffi_index_at(const hpffi_array *array, int d, int coordinate, hpf_in
 void hpffi_require(const char *where, const hpffi_array *array, int d, hpf_bounds indices);
 /* For hpff_free(); false if the array lives on under another name. */
 bool hpffi_release_part(hpffi_array *array);
+
+/* In xmp_staging.c. Bring the part up to date in one memory, and return it there. Local. */
+char *hpffi_stage_part(const char *where, hpffi_array *array, bool to_device, bool stores);
+void hpffi_release_copies(hpffi_part *part);
 
 /* In xmp_wrappers.c. Whether all the array's nodes are executing. */
 bool hpffi_is_all_executing(const hpffi_array *array);

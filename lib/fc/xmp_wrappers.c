@@ -1,5 +1,7 @@
 /* The library's arrays around the nodes' parts: one for each set of nodes that has used the array.
  */
+#include "fc/device.h"
+#include "fc/storage.h"
 #include "fc/xmp_part.h"
 
 #include <stdlib.h>
@@ -9,6 +11,7 @@ typedef struct hpffi_wrapper {
     struct hpffi_wrapper *next;
     hpffi_node_set *set;
     unsigned owned_shadows;
+    bool on_device;
     hpf_array *array;
 } wrapper;
 
@@ -80,11 +83,14 @@ static hpf_map *map_of(const wrapper *w, const hpffi_array *array)
     return map;
 }
 
-static void wrap(wrapper *w, const hpffi_array *array)
+static void wrap(wrapper *w, const hpffi_array *array, char *memory)
 {
     const hpffi_part *part = array->part;
-    hpf_array_options options = {
-        .name = array->name, .dense = true, .shadow_when_empty = part->has_full_shadow};
+    hpf_array_options options = {.name = array->name,
+                                 .dense = true,
+                                 .memory = w->on_device && hpffi_storage_has_gpu() ? HPF_DEVICE
+                                                                                   : HPF_HOST,
+                                 .shadow_when_empty = part->has_full_shadow};
     hpf_map *map = map_of(w, array);
 
     for (int d = 0; d < array->ndims; d++)
@@ -92,8 +98,20 @@ static void wrap(wrapper *w, const hpffi_array *array)
             options.shadow[d] = (hpf_width){HPF_FULL_SHADOW, HPF_FULL_SHADOW};
         else if (!(w->owned_shadows >> d & 1))
             options.shadow[d] = part->dim[d].shadow;
-    hpffi_check(hpf_array_wrap(map, array->type, &options, part->memory, NULL, &w->array));
+    hpffi_check(hpf_array_wrap(map, array->type, &options, memory, NULL, &w->array));
     hpf_map_destroy(&map);
+}
+
+/* The nodes must choose one memory: the GPU's, if any has its latest values there. */
+static bool is_wanted_on_device(const hpffi_part *part, hpffi_node_set *set)
+{
+    int32_t is_there = part->device_memory && !part->is_stale[1];
+
+    if (hpffi_has_two_memories())
+        hpffi_check(hpf_reduce_scalars(
+            hpffi_set_context(set), 1,
+            &(hpf_scalars){.data = &is_there, .type = HPF_INT32, .op = HPF_MAX}));
+    return is_there;
 }
 
 hpf_array *hpffi_wrapped(hpffi_array *array, bool stores, unsigned owned_shadows)
@@ -101,16 +119,18 @@ hpf_array *hpffi_wrapped(hpffi_array *array, bool stores, unsigned owned_shadows
     hpffi_node_set *set = hpffi_set_of(HPFF_EXECUTING_NODES);
     wrapper **link = &hpffi_part_of(array)->wrappers;
 
-    (void)stores;
-    while (*link && ((*link)->set != set || (*link)->owned_shadows != owned_shadows))
+    if (!hpffi_is_all_executing(array))
+        hpffi_fail("a task communicates '%s', which lies on other nodes too", array->name);
+    const bool on_device = is_wanted_on_device(array->part, set);
+    char *memory = hpffi_stage_part("communication", array, on_device, stores);
+    while (*link && ((*link)->set != set || (*link)->owned_shadows != owned_shadows ||
+                     (*link)->on_device != on_device))
         link = &(*link)->next;
     if (*link)
         return (*link)->array;
-    if (!hpffi_is_all_executing(array))
-        hpffi_fail("a task communicates '%s', which lies on other nodes too", array->name);
     *link = hpffi_allocate(sizeof **link);
-    **link = (wrapper){.set = set, .owned_shadows = owned_shadows};
-    wrap(*link, array);
+    **link = (wrapper){.set = set, .owned_shadows = owned_shadows, .on_device = on_device};
+    wrap(*link, array, memory);
     return (*link)->array;
 }
 

@@ -3,15 +3,17 @@
 # shellcheck source=test/fc/compare.sh
 . "$srcdir/test/fc/compare.sh"
 cp "$srcdir"/test/fc/sets/* .
+# A gfortran that was built without offloading does not know these options.
+"${MPIFC:?}" -foffload-options=nvptx-none=-O -fsyntax-only large.f90 || exit 77
 
-"${MPIFC:?}" -w formulas.f90 nests.f90 -o serial
+"$MPIFC" -w formulas.f90 nests.f90 -o serial
 ./serial >expected
 
-# listed LETTER COMMENT: the lines with that comment, and no others, have the letter in the margin.
+# listed NAME LETTER COMMENT: the lines with that comment, and no others, have the letter in the margin.
 listed() {
-    diff <(grep -n "! $2\$" nests.f90 | cut -d: -f1) \
-        <(awk -v letter="$1" '$2 ~ "^" letter && /! (GPU|host)$/ { print $1 }' nests.lst) ||
-        fail "the lines marked $2 are not those listed as $1"
+    diff <(grep -n "! $3\$" "$1.f90" | cut -d: -f1) \
+        <(awk -v letter="$2" '$2 ~ "^" letter && /! (GPU|host)$/ { print $1 }' "$1.lst") ||
+        fail "the lines of $1.f90 marked $3 are not those listed as $2"
 }
 
 for set in openmp openacc target; do
@@ -26,10 +28,19 @@ for set in openmp openacc target; do
         # shellcheck disable=SC2016
         grep -q '^ *!$omp simd private(k, work, t)' nests.hpf.f90 || fail "no private variables"
     else
-        listed H host
-        listed '[POL]' GPU
+        listed nests H host
+        listed nests '[POL]' GPU
     fi
 done
+
+"$MPIFC" xacc.f90 -o serial
+./serial >expected
+"$fc" -xacc --listing xacc.f90 -o xacc
+same_as_serial 2 xacc
+HPFRT_CHECK=1 same_as_serial 2 xacc
+HPFRT_CHECK=1 same_as_serial 5 xacc
+listed xacc H host
+listed xacc P GPU
 
 # A module that was compiled with another set has no code for the GPU.
 "$fc" -c formulas.f90

@@ -14,7 +14,11 @@ contains
 
   pure integer function twice(x)
     integer, intent(in) :: x
-    twice = 2 * x
+    integer :: multiples(600), i
+    do i = 1, size(multiples)
+      multiples(i) = i * x
+    end do
+    twice = multiples(3 + mod(x, 590)) - multiples(1 + mod(x, 590))
   end function
 
   pure subroutine rotate(row)

@@ -3,13 +3,15 @@
 
 #include "template/template.h"
 
-enum { MOST_STACK_BYTES = 4096 };
+/* The template for OpenMP reserves twice this, for what the estimate of a chain of calls omits. */
+enum { MOST_STACK_BYTES = 4096, FRAME_BYTES = 64, DESCRIPTOR_BYTES = 128 };
 
 typedef struct {
     const unit *routine; /* NULL in a nest */
     list *constants;     /* NULL where they cannot be copied */
     const char *obstacle;
     int depth;
+    int64_t own_stack, callees_stack;
 } survey;
 
 static void check_expression(survey *v, expression *e);
@@ -20,21 +22,30 @@ static void object(survey *v, const char *why)
     v->obstacle = v->obstacle ? v->obstacle : why;
 }
 
-/* It tells the summary of a module that was translated with other directives. */
+/* A routine's mark is this plus the bytes of its stack. The summary of a module that was translated
+ * with other directives has other marks. */
 static int mark_of_set(void)
 {
-    return 1 + (int)(hash_of(filled(&directive_set.routine, (list[PLACEHOLDERS]){{0}})) % 1000000);
+    return (1 +
+            (int)(hash_of(filled(&directive_set.routine, (list[PLACEHOLDERS]){{0}})) % 100000)) *
+           2 * MOST_STACK_BYTES;
 }
 
-bool is_small(const symbol *s)
+/* Over the limit if they are not known. */
+static int64_t bytes_of(const symbol *s)
 {
     int64_t bytes = (int64_t)s->type.kind * (s->type.class == COMPLEX ? 2 : 1), lo = 0, hi = 0;
 
     for (int d = 0; d < s->rank; d++)
         if (!evaluate_bound(s, d, 0, &lo) || !evaluate_bound(s, d, 1, &hi) ||
             __builtin_sub_overflow(hi, lo - 1, &hi) || __builtin_mul_overflow(bytes, hi, &bytes))
-            return false;
-    return type_text(s->type) && bytes <= MOST_STACK_BYTES;
+            return INT32_MAX;
+    return type_text(s->type) && bytes < INT32_MAX ? (bytes > 0 ? bytes : 0) : INT32_MAX;
+}
+
+bool is_small(const symbol *s)
+{
+    return bytes_of(s) <= MOST_STACK_BYTES;
 }
 
 static bool is_plain_type(data_type type, int depth)
@@ -70,6 +81,8 @@ static void check_callee(survey *v, const symbol *callee)
 {
     const char *why = callee->procedure ? examine_routine(callee->procedure, v->depth + 1) : NULL;
 
+    if (callee->procedure && callee->procedure->routine_mark - mark_of_set() > v->callees_stack)
+        v->callees_stack = callee->procedure->routine_mark - mark_of_set();
     FOR_EACH(const symbol, specific, callee->members)
         if (specific != callee && specific->members.count == 0)
             check_callee(v, specific);
@@ -90,6 +103,7 @@ static void check_call(survey *v, const expression *call)
         survey inner = {.routine = v->routine, .depth = v->depth + 1};
         check_expression(&inner, callee->value);
         object(v, inner.obstacle);
+        v->own_stack += inner.callees_stack;
     } else {
         check_callee(v, callee);
     }
@@ -196,6 +210,7 @@ static void check_declarations(survey *v)
     FOR_EACH(const symbol, s, own->symbols) {
         if (s->kind != VARIABLE || s->module)
             continue;
+        v->own_stack += !has(s, IS_DUMMY) ? bytes_of(s) : s->rank > 0 ? DESCRIPTOR_BYTES : 8;
         if (!is_plain_type(s->type, 0) || has(s, IS_POINTER | IS_ALLOCATABLE | IS_EQUIVALENCED))
             object(v, format("it has '%s', which is no plain number or array", s->name));
         else if (!has(s, IS_DUMMY) && (!is_small(s) || (has(s, IS_RESULT) && s->rank > 0)))
@@ -224,9 +239,11 @@ static const char *examine_routine(unit *procedure, int depth)
         const symbol *mark =
             procedure->scope ? table_find(&procedure->scope->by_name, "hpff_routine") : NULL;
         int64_t value = 0;
-        return mark && evaluate(mark->value, &value) && value == mark_of_set()
-                   ? NULL
-                   : "is not known to be compiled for the GPU by this --nest";
+        if (!mark || !evaluate(mark->value, &value) || value < mark_of_set() ||
+            value - mark_of_set() > MOST_STACK_BYTES)
+            return "is not known to be compiled for the GPU by this --nest";
+        procedure->routine_mark = (int)value;
+        return NULL;
     }
     if (!procedure->pure || procedure->uses_mapped || procedure->contained.count > 0 ||
         procedure->scope->has_entry || depth > MOST_NESTING)
@@ -235,8 +252,11 @@ static const char *examine_routine(unit *procedure, int depth)
     check_declarations(&v);
     FOR_STATEMENTS(s, procedure->body)
         check_statement(&v, s);
+    const int64_t stack = FRAME_BYTES + v.own_stack + v.callees_stack;
+    if (stack > MOST_STACK_BYTES)
+        object(&v, format("it needs over %d bytes of stack with what it calls", MOST_STACK_BYTES));
     procedure->host_only = v.obstacle ? v.obstacle + strlen("it ") : NULL;
-    procedure->routine_mark = v.obstacle ? 0 : mark_of_set();
+    procedure->routine_mark = v.obstacle ? 0 : mark_of_set() + (int)stack;
     return procedure->host_only;
 }
 

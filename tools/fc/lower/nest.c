@@ -364,7 +364,7 @@ void lower_nest(const nest *n)
     describe_loops(&c);
     emit("%s", n->limits ? n->limits : "");
     if (around.form && is_device_set())
-        around.on_device = pass_integers(&c, 1, offload_call(&around));
+        around.on_device = pass_integers(&c, 1, format("hpff_offload(%s)", gpu_chooser(host)));
     FOR_EACH(const use, u, n->uses) {
         const bool is_first =
             u_at == 0 || ((const use *)n->uses.item[u_at - 1])->variable != u->variable;

@@ -186,9 +186,9 @@ void note_surroundings(const surroundings *s, outcome what, const char *message)
     note(top->at, top->last_line, is_device_set() && s->obstacle ? STAGED : what, message);
 }
 
-const char *offload_call(const surroundings *s)
+const char *gpu_chooser(unit *host)
 {
-    unit *host = s->nest->top->scope->unit, *outer = (unit *)outermost(host);
+    unit *outer = (unit *)outermost(host);
     const char *name = global_name("gpu", outer->name), *external = format("external %s\n", name);
     list values[PLACEHOLDERS] = {
         [FILL_GPU] = list_of("hpff_gpu"), [FILL_ON_DEVICE] = list_of("hpff_on_device")};
@@ -208,7 +208,7 @@ const char *offload_call(const surroundings *s)
         switch_output(before);
     }
     outer->chooses_gpu = true;
-    return format("hpff_offload(hpff_loc(%s))", name);
+    return format("hpff_loc(%s)", name);
 }
 
 /* The options for OpenMP and OpenACC put local arrays of any size on the stack. */

@@ -22,8 +22,8 @@ surroundings find_surroundings(const nest *n);
 placeholder clause_of(const surroundings *s, const variable *v);
 /* Add to a nest's note in the listing where it runs. */
 void note_surroundings(const surroundings *s, outcome what, const char *message);
-/* A call that tells the runtime that the nest is for a GPU, and gives 1 if it runs on one. */
-const char *offload_call(const surroundings *s);
+/* The address of a subroutine with the template's [device], for a unit's statements. */
+const char *gpu_chooser(unit *host);
 /* The body's statements. It may rename arguments, and adds declarations. */
 output surrounded_loops(const surroundings *s, const list *arrays, text *arguments,
                         text *declarations);

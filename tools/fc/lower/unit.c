@@ -1,4 +1,5 @@
 /* Program units: their headings, what the translation declares, and their ends. */
+#include "lower/surround.h"
 #include "lower/xmp.h"
 
 #include <inttypes.h>
@@ -78,6 +79,8 @@ static void lower_body(unit *u)
     begin_xmp_unit();
     if (!settings.serial && u->uses_mapped && !follows_xmp(u))
         expand_loops(u->body);
+    if (u->kind == PROGRAM && is_device_set())
+        emit("call hpff_want_gpu(%s)", gpu_chooser(u));
     emit_entry(u);
     lower_block(u->body);
     if (u->end->label)

@@ -169,6 +169,12 @@ bool lower_xmp_assignment(statement *s)
 {
     const bool is_mapped = is_mapped_reference(s->target);
 
+    /* The function may take the array to a GPU, so the store finds the part afterwards. */
+    if (!s->directive && is_mapped && s->value->calls && s->value->rank == 0) {
+        expression *value = reference_to(new_variable(s->scope->unit, s->target->type, "t"));
+        lower_statement(assignment(s, value, s->value));
+        s->value = value;
+    }
     mark_line(s->at);
     if (s->directive && same(s->directive->name, "gmove")) {
         if (!touches_mapped(s))

@@ -1,6 +1,7 @@
 /* The LOOP directive: its reductions, and the loops that stay in their procedure, with this node's
  * iterations in their order. */
 #include "lower/xmp.h"
+#include "template/template.h"
 
 /* What a loop with FIRSTMAX or its kin notes of the iteration that last changed its variables. */
 typedef struct {
@@ -193,6 +194,9 @@ static bool may_move_parts(const statement *s)
 {
     bool moves = (s->kind == ALLOCATION || s->kind == OTHER) && touches_mapped(s);
 
+    /* A procedure may take them to the GPU. */
+    moves |= is_device_set() && s->value &&
+             (s->kind == CALL ? !s->value->symbol || !is_pure(s->value->symbol) : s->value->calls);
     for (const statement *inner = s->body; inner && !moves; inner = inner->next)
         moves =
             may_move_parts(inner) || (inner->directive && !same(inner->directive->name, "loop"));

@@ -1,6 +1,7 @@
 /* References to mapped arrays, as references to this node's parts. A subscript in a distributed
  * dimension is checked, so that no node uses an element that it does not hold. */
 #include "lower/xmp.h"
+#include "template/template.h"
 
 typedef struct {
     list arrays, stored; /* symbols */
@@ -57,6 +58,9 @@ symbol *emit_part(const statement *s, symbol *array, int mode)
 {
     symbol *part = part_of(s, array);
 
+    if (is_device_set())
+        note(s->at, s->last_line, STAGED,
+             format("STAGED on the host. It takes the node's part of %s there", array->name));
     emit_pointing(part, format("hpff_own_part(%s, %s, %d, hpff_bounds)",
                                c_string(name_for_reports(s->at)), key_of(array), mode));
     return part;

@@ -58,7 +58,9 @@ static const char openacc[] =
 
 static const char target[] =
     "[options]\n"
-    "-fopenmp " OFFLOAD "[threads]\n"
+    "-fopenmp " OFFLOAD "# The stack of each lane, for the procedures that a nest calls.\n"
+    "-foffload-options=nvptx-none=-msoft-stack-reserve-local=8192\n"
+    "[threads]\n"
     "own\n"
     "[nest]\n"
     "!$omp target teams distribute parallel do collapse({depth-1})" TARGET_CLAUSES "{outer loops}\n"

@@ -124,7 +124,8 @@ static void read_line(reader *r, const char *line)
     /* The compiler would take a directive with a no-break space in it for a comment. */
     for (const char *c = line; *c && *c != '#'; c++)
         if (!isprint((unsigned char)*c) && *c != '\t')
-            fail(r->at, "this line has a character that is not plain ASCII, such as a no-break space");
+            fail(r->at,
+                 "this line has a character that is not plain ASCII, such as a no-break space");
     if (word[0] == '[')
         begin_section(r, word);
     else if (r->in == OPTIONS)
