@@ -58,6 +58,8 @@ void lower_transfer(statement *s);
 /* RANDOM_NUMBER of a mapped array; false if it needs a whole copy. */
 bool lower_random_number(const statement *s);
 void lower_nest(const nest *n);
+/* Rewrite the innermost loop of a body so that its divisions are vectorised, if that pays. */
+void split_off_divisions(const nest *n, text *declarations);
 /* A type as a nest's body names it. */
 const char *type_in_body(const nest *n, data_type type);
 /* The subroutine that runs a box, given its dummy arguments and their declarations. */

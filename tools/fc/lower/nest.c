@@ -385,6 +385,8 @@ void lower_nest(const nest *n)
     for (const nest_loop *loop = n->loop; loop < n->loop + n->depth; loop++)
         if (loop->number > 0)
             clip_loop(loop);
+    if (n->limits && !around.form)
+        split_off_divisions(n, &c.declarations);
     const output statements = surrounded_loops(&around, &names, &c.arguments, &c.declarations);
     emit_body(n, name, c.arguments.data, &c.declarations, &statements);
 }
