@@ -52,3 +52,12 @@ test/device/implosion-hpf-openacc: $(HPF_IMPLOSION) $(HPF_COMPILER)
 	$(AM_V_GEN)$(COMPILE_HPF) --nest=openacc $(HPF_IMPLOSION)
 endif
 endif
+
+# The same compiler takes XcalableMP.
+EXTRA_DIST += examples/xmp/wave.f90 test/fc/xmp.sh test/fc/xmp
+if HAVE_FORTRAN
+HPF_SHORT_EXAMPLES += examples/xmp/wave
+examples/xmp/wave: examples/xmp/wave.f90 $(HPF_COMPILER)
+	$(AM_V_GEN)$(COMPILE_HPF) $(srcdir)/$@.f90
+TESTS += test/fc/xmp.sh
+endif

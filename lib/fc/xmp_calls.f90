@@ -10,7 +10,7 @@ module hpfrt_fc_xmp
       hpff_bcast, hpff_reduction, hpff_set_aside, hpff_take_back, hpff_extreme, &
       hpff_reflect, hpff_gmove, hpff_gmove_here, hpff_start_on, hpff_node_number, &
       hpff_node_count, hpff_node_comm, hpff_ask_nodes, hpff_ask_mapping, hpff_descriptor, &
-      hpff_gmove_there
+      hpff_gmove_there, hpff_pack
 
   ! The program knows it as xmp_desc.
   type :: hpff_descriptor
@@ -286,6 +286,14 @@ module hpfrt_fc_xmp
       integer(c_int64_t), value :: to
       integer(c_int64_t), intent(in) :: section(*)
       type(*), intent(in) :: variable(..)
+    end subroutine
+
+    subroutine hpff_pack(place, to, from, mask, unpacks) bind(C)
+      import
+      implicit none
+      character(kind=c_char), intent(in) :: place(*)
+      integer(c_int64_t), value :: to, from, mask
+      logical(c_bool), value :: unpacks
     end subroutine
 
     subroutine hpff_start_on(comm) bind(C)

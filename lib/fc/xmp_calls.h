@@ -100,6 +100,8 @@ HPF_API void hpff_gmove_here(const char *where, const CFI_cdesc_t *variable, hpf
 /* The variable may be a scalar, and is the same on all executing nodes. */
 HPF_API void hpff_gmove_there(const char *where, hpff_key to, const hpf_index section[],
                               const CFI_cdesc_t *variable);
+/* xmp_pack, or xmp_unpack. A `mask` of 0 takes every element. */
+HPF_API void hpff_pack(const char *where, hpff_key to, hpff_key from, hpff_key mask, bool unpacks);
 
 /* ---- For the module xmp_lib. */
 

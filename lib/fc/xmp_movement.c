@@ -1,4 +1,4 @@
-/* REFLECT, REDUCE_SHADOW and GMOVE. */
+/* REFLECT, REDUCE_SHADOW, GMOVE and packing. */
 #include "fc/xmp_remote.h"
 
 #include <stdlib.h>
@@ -134,4 +134,34 @@ void hpff_gmove_there(const char *where, hpff_key to, const hpf_index section[],
 
     gmove(where, &sides[0], &sides[1], true);
     hpffi_unpack(&layout, sides[1].values, false);
+}
+
+/* The library knows a default logical array as one of integers, so this gives it a second name. */
+static hpf_array *as_mask(const hpf_array *values)
+{
+    const hpf_array_options options = hpf_array_options_of(values);
+    const hpf_view view = hpf_array_view(values);
+    hpf_array *mask = NULL;
+
+    hpffi_check(
+        hpf_array_wrap(hpf_array_map(values), HPF_LOGICAL, &options, view.base, NULL, &mask));
+    return mask;
+}
+
+void hpff_pack(const char *where, hpff_key to, hpff_key from, hpff_key mask, bool unpacks)
+{
+    hpf_array *target = hpffi_wrapped(hpffi_array_of(to), true, 0), *chosen = NULL;
+    const hpf_array *source = hpffi_wrapped(hpffi_array_of(from), false, 0);
+
+    begin(where);
+    if (mask) {
+        chosen = as_mask(hpffi_wrapped(hpffi_array_of(mask), false, 0));
+    } else {
+        hpffi_check(
+            hpf_array_create(hpf_array_map(unpacks ? target : source), HPF_BOOL, NULL, &chosen));
+        hpffi_check(hpf_fill(chosen, NULL, &(bool){true}));
+    }
+    end(where, unpacks ? hpf_unpack(target, NULL, source, NULL, chosen, NULL)
+                       : hpf_pack(target, NULL, source, NULL, chosen, NULL, NULL));
+    hpffi_check(hpf_array_destroy(&chosen));
 }

@@ -65,6 +65,23 @@ static bool defines(const expression *call, const symbol *scalar)
     return defined > 0 && others == 0;
 }
 
+/* The indices that XcalableMP's LOOP names are set by the loops after it. */
+static bool is_index_in(const statement *t, const symbol *scalar)
+{
+    bool found = t->kind == DO && t->target->symbol == scalar;
+
+    for (const statement *inner = t->body; inner && !found; inner = inner->next)
+        found = is_index_in(inner, scalar);
+    return found;
+}
+
+static bool may_read_tokens(const statement *t, const symbol *scalar)
+{
+    if (t->kind == DIRECTIVE)
+        return !(t->directive && is_word(t->token, "loop") && is_index_in(t->next, scalar));
+    return t->kind == OTHER || t->kind == STOP || t->kind == RETURN || t->kind == SCOPED;
+}
+
 static void enter(search *s, const statement *t)
 {
     const bool assigns = (t->kind == ASSIGNMENT || t->kind == DO) && t->target->kind == NAME &&
@@ -83,10 +100,8 @@ static void enter(search *s, const statement *t)
     for (int n = 0; n < t->items.count && t->kind != DEFINITION; n++)
         check(s,
               t->kind == FORALL ? ((const statement *)t->items.item[n])->value : t->items.item[n]);
-    for (const token *word = t->token; word && word->kind != TOKEN_END &&
-                                       (t->kind == OTHER || t->kind == STOP || t->kind == RETURN ||
-                                        t->kind == SCOPED || t->kind == DIRECTIVE);
-         word++)
+    for (const token *word = may_read_tokens(t, s->scalar) ? t->token : NULL;
+         word && word->kind != TOKEN_END; word++)
         s->is_live |= is_word(word, s->scalar->name);
     if (assigns)
         return;

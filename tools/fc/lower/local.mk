@@ -8,3 +8,4 @@ FC_SOURCES += tools/fc/lower/queue.c
 FC_SOURCES += tools/fc/lower/xmp.h tools/fc/lower/xmp_assignment.c tools/fc/lower/xmp_directives.c \
 	tools/fc/lower/xmp_loop.c tools/fc/lower/xmp_nest.c tools/fc/lower/xmp_parts.c
 FC_SOURCES += tools/fc/lower/strips.c
+FC_SOURCES += tools/fc/lower/xmp_statement.c

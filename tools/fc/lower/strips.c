@@ -65,7 +65,8 @@ static int divisions_in(const expression *e)
 static expression *new_slot(strips *s, const expression *e)
 {
     const char *name = format("hpff_strip%d", ++s->values);
-    expression *slot = verbatim(format("%s(%s - hpff_first)", name, s->loop->target->text), e->type);
+    expression *slot =
+        verbatim(format("%s(%s - hpff_first)", name, s->loop->target->text), e->type);
 
     text_add(&s->declarations, "%s :: %s(0:%d)\n", type_text(e->type), name, STRIP - 1);
     table_set(&s->slots, spelling_of(e), slot);

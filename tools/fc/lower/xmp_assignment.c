@@ -214,12 +214,23 @@ static const struct {
     int least, most;
 } intrinsics[] = {{"xmp_transpose", "01", "", HPFF_TRANSPOSE, 2, 3},
                   {"xmp_matmul", "012", "", HPFF_MATMUL, 3, 3},
-                  {"xmp_pack", "012", "", HPFF_PACK, 2, 3},
-                  {"xmp_unpack", "012", "", HPFF_UNPACK, 2, 3},
+                  {"xmp_pack", "", "", HPFF_PACK, 2, 3},
+                  {"xmp_unpack", "", "", HPFF_UNPACK, 2, 3},
                   {"xmp_sort_up", "10", "1, 0", HPFF_SORT, 2, 2},
                   {"xmp_sort_down", "10", "1, 1", HPFF_SORT, 2, 2},
                   {"xmp_gather", "01-2345678", "", HPFF_GATHER, 3, 2 + MOST_DIMS},
                   {"xmp_scatter", "01-2345678", "", HPFF_SCATTER, 3, 2 + MOST_DIMS}};
+
+static void lower_pack(const expression *call, const char *place, bool unpacks)
+{
+    const expression *mask = operand(call, 2) ? whole_array(call, 2) : NULL;
+
+    if (mask && (mask->type.class != LOGICAL || mask->type.kind != 4))
+        fail(mask->at, "the mask of %s must be of the default logical type", call->text);
+    emit("call hpff_pack(%s, %s, %s, %s, %s)", place, key_of(whole_array(call, 0)->symbol),
+         key_of(whole_array(call, 1)->symbol), mask ? key_of(mask->symbol) : "0_8",
+         logical_text(unpacks));
+}
 
 bool lower_xmp_intrinsic(const statement *s)
 {
@@ -237,6 +248,10 @@ bool lower_xmp_intrinsic(const statement *s)
         fail(s->at, "%s does not take %d arguments here", call->text, count);
     mark_line(s->at);
     note(s->at, s->last_line, LIBRARY_CALL, call->text);
+    if (code == HPFF_PACK || code == HPFF_UNPACK) {
+        lower_pack(call, c_string(name_for_reports(s->at)), code == HPFF_UNPACK);
+        return true;
+    }
     for (const char *place = intrinsics[k].operands; *place && *place - '0' < count; place++)
         emit("call hpff_operand(%s)",
              *place == '-' ? "0_8, [0_8]" : section_text(whole_array(call, *place - '0')));

@@ -1,5 +1,4 @@
-/* XcalableMP's node arrays and mappings, its directives that stand alone, and the choice of how
- * each statement runs. */
+/* XcalableMP's node arrays and mappings, and its directives that stand alone. */
 #include "lower/xmp.h"
 
 #include <stdlib.h>
@@ -335,62 +334,4 @@ void lower_xmp_directive(statement *s)
         emit("call hpff_reduction(%s, %s, %d, %s)", place, variable_text(s, r->variable),
              operation_of(r), set_on(&d->on, 0));
     }
-}
-
-static bool are_laid_out_alike(const symbol *a, const symbol *b)
-{
-    const mapping *m = a->mapping, *n = b->mapping;
-
-    return m->distributed == n->distributed && m->cyclic == n->cyclic &&
-           m->shadowed == n->shadowed && m->replicated == n->replicated;
-}
-
-/* Of the statements that are only tokens, `p => a` and NULLIFY may name whole mapped arrays. */
-static void lower_tokens(const statement *s)
-{
-    const token *t = s->token;
-    const symbol *pointer = symbol_of_token(s->scope, t, t);
-    const symbol *target = symbol_of_token(s->scope, t + 2, t);
-    const bool points = has(pointer, IS_POINTER) && pointer->is_mapped && is_word(t + 1, "=>");
-
-    if (points && target && target->is_mapped && t[3].kind == TOKEN_END) {
-        if (!becomes_pointer(target) || !are_laid_out_alike(pointer, target))
-            fail(s->at, "'%s' needs a target that is mapped as it is, and is no dummy argument",
-                 pointer->name);
-    } else if (!(points && is_word(t + 2, "null")) && !is_word(t, "nullify")) {
-        fail(s->at, "a mapped array cannot be used in this kind of statement");
-    }
-    print_statement((statement *)s, print_block);
-}
-
-static bool names_mapped(const statement *s)
-{
-    for (const token *t = s->token; t->kind != TOKEN_END; t++) {
-        const symbol *named = symbol_of_token(s->scope, t, s->token);
-        if (named && named->is_mapped)
-            return true;
-    }
-    return false;
-}
-
-bool lower_xmp_statement(statement *s)
-{
-    if (s->kind == DIRECTIVE) {
-        lower_xmp_directive(s);
-        return true;
-    }
-    if (settings.serial || s->kind == WHILE || s->kind == DEFINITION)
-        return false;
-    if ((s->kind == OTHER || s->kind == SCOPED || s->kind == STOP || s->kind == RETURN) &&
-        names_mapped(s)) {
-        lower_tokens(s);
-        return true;
-    }
-    if (s->kind == DO           ? lower_xmp_loop(s)
-        : s->kind == ASSIGNMENT ? lower_xmp_assignment(s)
-                                : s->kind == CALL && lower_xmp_intrinsic(s))
-        return true;
-    emit_parts(s, s->kind == FORALL || s->kind == WHERE);
-    put_parts(s);
-    return false;
 }

@@ -208,10 +208,11 @@ static void lower_in_order(open_directive *open, const char *why)
     statement *top = open->loop.top;
     const bool has_parts = are_parts_at_hand() || !may_move_parts(top);
 
+    /* What follows a semicolon in the cause is advice for HPF. */
     note(top->at, top->last_line, PARALLEL,
          format("distributed by '%s'; each node runs its iterations in order on one thread of the "
-                "host, as %s",
-                open->loop.target->name, why));
+                "host, as %.*s",
+                open->loop.target->name, (int)strcspn(why, ";"), why));
     if (has_parts)
         emit_parts(top, true);
     open->has_parts = has_parts;

@@ -205,6 +205,9 @@ static expression *actual_argument(const statement *s, const expression *call, i
     const symbol *dummy = dummy_for(call, place);
     list subscripts = {0};
 
+    if (actual && !is_mapped_reference(actual) && dummy && dummy->is_mapped &&
+        dummy->shape != EXPLICIT_SHAPE)
+        fail(s->at, "the dummy argument '%s' needs an aligned array", dummy->name);
     if (!actual || !is_mapped_reference(actual))
         return on_part(s, actual, false);
     if (is_passed_by_name(call, place))
@@ -275,8 +278,14 @@ expression *on_part(const statement *s, expression *e, bool has_runs)
 static void put_in_list(const statement *s, list *expressions)
 {
     FOR_EACH(expression, e, *expressions) {
-        if (s->kind == ALLOCATION && is_mapped_reference(e) && !same(e->keyword, "stat"))
+        if (s->kind == ALLOCATION && is_mapped_reference(e) && e->rank > 0 && e->keyword)
             continue;
+        if (s->kind == ALLOCATION && is_mapped_reference(e) && !e->keyword) {
+            for (int d = 0; d < e->operands.count; d++)
+                if (operand(e, d)->is_mapped)
+                    fail(e->at, "the bounds of '%s' must be the same on all nodes", e->text);
+            continue;
+        }
         expression *own = memcpy(NEW(expression), on_part(s, e, false), sizeof *e);
         own->keyword = e->keyword;
         expressions->item[e_at] = own;
