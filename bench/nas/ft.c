@@ -126,6 +126,7 @@ int main(int argc, char **argv)
     plan(&ft);
     hpf_fft_create_spectrum(ft.fft, "spectrum", &ft.spectrum);
     find_spectrum(&ft);
+    find_field(&ft, 1);
 
     nas_clock_start(&run);
     plan(&ft);

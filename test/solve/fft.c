@@ -1,4 +1,5 @@
 /* Each transform against serial FFTW, on random maps. */
+#include "solve/fft/stages.h"
 #include "solve/field.h"
 
 #include <fftw3.h>
@@ -160,9 +161,10 @@ START_TEST(every_kind_is_fftws)
 
 START_TEST(random_transforms_are_fftws)
 {
+    const hpf_index usual = hpfs_chunk_bytes;
     generator random = {(uint64_t)job.size};
 
-    for (int number = 0; number < 60 * effort(); number++) {
+    for (int number = 0; number < cases(120); number++) {
         const shape s = random_shape(&random, (int)draw(&random, 1, 4), 40);
         hpf_fft_options options = {
             .transposed = draw(&random, 0, 1), .overwrite = draw(&random, 0, 1), .estimate = true};
@@ -174,20 +176,26 @@ START_TEST(random_transforms_are_fftws)
         }
         hpf_array *like =
             random_field(&random, &s, (hpf_type)draw(&random, HPF_FLOAT, HPF_DOUBLE_COMPLEX));
+        hpfs_chunk_bytes = number % 3 ? usual : 200;
         check_transform(&random, &s, like, &options, (arrangement)draw(&random, 0, ONE_ARRAY));
     }
+    hpfs_chunk_bytes = usual;
 }
 
-/* Large enough for threads, and for exchanges in chunks of which the last is short. */
+/* Large enough for threads and slices, with exchanges in chunks of which some are short. */
 START_TEST(large_transforms_go_in_chunks)
 {
+    const hpf_index usual = hpfs_chunk_bytes;
+    const shape s = shape_of(3, (hpf_index[]){64, 23, 18}, 1);
     generator random = {2};
-    const shape s = shape_of(3, (hpf_index[]){job.size == 1 ? 16 : 48 * job.size, 47, 64}, 1);
 
-    for (int transposed = 0; transposed < 2 && job.size < 4; transposed++)
-        check_transform(&random, &s, field_on(&s, HPF_DOUBLE_COMPLEX, "(*, *, BLOCK)"),
-                        &(hpf_fft_options){.transposed = transposed, .estimate = true},
-                        OWN_SPECTRUM);
+    hpfs_chunk_bytes = 24 << 10;
+    for (int number = 0; number < 4; number++)
+        check_transform(
+            &random, &s,
+            field_on(&s, number % 2 ? HPF_DOUBLE : HPF_DOUBLE_COMPLEX, "(*, BLOCK, BLOCK)"),
+            &(hpf_fft_options){.transposed = number < 2, .estimate = true}, OWN_SPECTRUM);
+    hpfs_chunk_bytes = usual;
 }
 
 /* The field is a view, and its parent's other elements must stay. */

@@ -34,11 +34,11 @@ shape random_shape(generator *random, int ndims, hpf_index most)
     return shape_of(ndims, extent, draw(random, -2, 1));
 }
 
-int effort(void)
+int cases(int on_one_rank)
 {
     const char *given = getenv("TEST_EFFORT");
 
-    return given ? (int)strtol(given, NULL, 10) : 1;
+    return on_one_rank / job.size * (given ? (int)strtol(given, NULL, 10) : 1);
 }
 
 static hpf_array *create(hpf_map *map, hpf_type type, hpf_array_options options)

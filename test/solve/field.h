@@ -23,8 +23,8 @@ static inline hpf_index index_along(const shape *s, int dim, hpf_index element)
     return element / s->stride[dim] % s->extent[dim];
 }
 
-/* How many random cases to run, where one would do by default. */
-int effort(void);
+/* How many random cases to run: fewer on more ranks, and more with TEST_EFFORT. */
+int cases(int on_one_rank);
 
 hpf_array *field_on(const shape *s, hpf_type type, const char *distribution);
 /* On any map, and more often on blocks; in either order, and with a shadow if it can have one. */

@@ -87,7 +87,7 @@ START_TEST(random_systems_are_solved)
 {
     generator random = {(uint64_t)job.size};
 
-    for (int number = 0; number < 60 * effort(); number++) {
+    for (int number = 0; number < cases(120); number++) {
         const shape s = random_shape(&random, (int)draw(&random, 1, 4), 40);
         const hpf_type type = (hpf_type)draw(&random, HPF_FLOAT, HPF_DOUBLE_COMPLEX);
         check_solve(&random, &s, type, (int)draw(&random, 0, s.ndims - 1), NULL);

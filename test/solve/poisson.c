@@ -225,7 +225,7 @@ START_TEST(random_problems_are_solved)
 {
     generator random = {(uint64_t)job.size};
 
-    for (int number = 0; number < 50 * effort(); number++) {
+    for (int number = 0; number < cases(100); number++) {
         const shape s = random_shape(&random, (int)draw(&random, 1, 3), 30);
         const hpf_type type = (hpf_type)draw(&random, HPF_FLOAT, HPF_DOUBLE);
         hpf_poisson_options options = {.shift = number % 3 == 0 ? 0.7 : 0, .estimate = true};

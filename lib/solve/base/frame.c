@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+
 static hpf_status open_backend(hpfs_frame *frame)
 {
     if (frame->site.memory == HPF_HOST)
@@ -61,6 +63,7 @@ hpf_status hpfs_site_map(hpfs_site *site, hpf_context *context, const hpf_array 
 {
     hpf_alignment identity = {0};
 
+    site->padded &= !like; /* that map may be written as CYCLIC, which allows no shadow */
     if (!like)
         return hpfs_layout_map(context, &site->layout, &site->map);
     for (int d = 0; d < site->layout.ndims; d++)
@@ -116,14 +119,31 @@ bool hpfs_site_holds(const hpfs_site *site, const hpf_array *array)
            hpf_map_equal(hpf_array_map(array), site->map);
 }
 
+/* A transform walks across rows and planes. If those are an odd number of cache lines long, it uses
+ * all the cache's sets. The shadow is only padding. */
+static void pad(const hpfs_site *site, hpf_width shadow[])
+{
+    const hpfs_layout *layout = &site->layout;
+    const hpf_index in_line = CACHE_LINE / hpfs_size(site->type);
+
+    for (int i = 0; i < 2 && i + 1 < layout->ndims; i++) {
+        const int d = site->order == HPF_FIRST_FASTEST ? i : layout->ndims - 1 - i;
+        const hpf_index unit = i == 0 ? in_line : 1;
+        const hpf_index count = hpfs_divide_up(hpfs_extent(layout->bounds[d]), layout->parts[d]);
+        shadow[d].hi = hpfs_divide_up(count, unit) % 4 == 0 ? unit : 0;
+    }
+}
+
 hpf_status hpfs_site_create_array(const hpfs_site *site, const char *name, hpf_array **array)
 {
     /* cuFFT takes evenly spaced lines in place. */
-    const hpf_array_options options = {.name = name,
-                                       .order = site->order,
-                                       .memory = site->memory,
-                                       .dense = site->memory == HPF_DEVICE};
+    hpf_array_options options = {.name = name,
+                                 .order = site->order,
+                                 .memory = site->memory,
+                                 .dense = site->memory == HPF_DEVICE};
 
+    if (site->padded && !options.dense)
+        pad(site, options.shadow);
     return hpf_array_create(site->map, site->type, &options, array);
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     hpf_type type;
     hpf_memory memory;
     hpf_order order;
+    bool padded; /* its arrays are to be transformed */
     hpfs_layout layout;
     hpf_map *map;
     hpf_array *work; /* on that map; NULL until it is needed */

@@ -1,8 +1,10 @@
 /* Planning the stages. */
 #include "solve/fft/stages.h"
 
-/* What a rank's share of a chunk aims at, and the least that it sends each other rank. */
-enum { CHUNK_BYTES = 2 << 20, MESSAGE_BYTES = 128 << 10, MOST_CHUNKS = 256 };
+/* Past this many peers, chunks grow so that messages do not shrink. */
+enum { MANY_PEERS = 64, MOST_CHUNKS = 256 };
+
+hpf_index hpfs_chunk_bytes = 8 << 20;
 
 static unsigned transformed_dims(const hpf_fft *fft)
 {
@@ -70,8 +72,8 @@ static hpf_index count_chunks(const hpf_fft *fft, const hpfs_stage *stage, int p
         return 1;
     for (int d = 0; d < layout->ndims; d++)
         bytes *= hpfs_divide_up(hpfs_extent(layout->bounds[d]), layout->parts[d]);
-    const hpf_index aim = hpfs_most(CHUNK_BYTES, (hpf_index)peers * MESSAGE_BYTES);
-    const hpf_index wanted = hpfs_least(hpfs_divide_up(bytes, aim), MOST_CHUNKS);
+    const hpf_index aim = hpfs_chunk_bytes * hpfs_divide_up(peers, MANY_PEERS);
+    const hpf_index wanted = hpfs_least(hpfs_most(bytes / aim, 1), MOST_CHUNKS);
     for (hpf_index chunks = hpfs_least(wanted, block); chunks <= MOST_CHUNKS; chunks++)
         if (block % chunks == 0 && chunks <= 16 * wanted)
             return chunks;
@@ -117,6 +119,7 @@ hpf_status hpfs_stages_plan(hpf_fft *fft, bool *in_place)
     fft->halved = hpfs_is_complex(fft->frame.site.type) ? -1 : fastest_of(fft, fourier, NULL);
     *in_place = choose_first_layout(fft);
     *stage = (hpfs_stage){.site = fft->frame.site, .chunks = 1};
+    stage->site.padded = true;
     if (fft->halved >= 0) {
         hpf_bounds *modes = &stage->site.layout.bounds[fft->halved];
         modes->hi = modes->lo + hpfs_extent(*modes) / 2;

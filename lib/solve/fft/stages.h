@@ -16,6 +16,9 @@ typedef struct {
     hpfs_site slab; /* of the last stage: room for a chunk, on the ranks that own it */
 } hpfs_stage;
 
+/* What a rank's share of a chunk aims at. The tests lower it. */
+extern hpf_index hpfs_chunk_bytes;
+
 struct hpf_fft {
     hpfs_frame frame; /* its site is the field's, on the first stage's ranks */
     hpf_fft_options options;

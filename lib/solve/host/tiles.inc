@@ -39,7 +39,8 @@ HPFS_INLINE void TYPED(multiply_as)(lines to, lines from, const hpfs_product *pr
         const char *first = from.data + t.from[0] * from.step;
         const char *second = from.data + t.from[1] * from.step;
         char *target = to.data + j * to.step;
-        __builtin_prefetch(first + from.ahead, 0, 2);
+        __builtin_prefetch(first + POINTS_AHEAD * from.step);
+        __builtin_prefetch(target + POINTS_AHEAD * to.step);
 #pragma GCC unroll 8
         for (int lane = 0; lane < lanes; lane++) {
             PAIR value = TYPED(load)(first + lane * from.apart, from_imaginary);
@@ -66,10 +67,38 @@ HPFS_INLINE void TYPED(multiply_in)(lines to, lines from, const hpfs_product *pr
         TYPED(multiply_as)(to, from, product, form, FULL, false);
 }
 
+/* A full tile of adjacent lines, to the rows or from them, two points of two lines at a time. */
+HPFS_INLINE void TYPED(transpose)(lines rows, lines strided, hpf_index count, bool to_rows)
+{
+    typedef REAL quad __attribute__((vector_size(2 * sizeof(PAIR)), aligned(sizeof(REAL)), may_alias));
+
+    for (hpf_index j = 0; j < count; j += 2) {
+        char *across = strided.data + j * strided.step, *along = rows.data + j * (ptrdiff_t)sizeof(PAIR);
+        __builtin_prefetch(across + POINTS_AHEAD * strided.step);
+        __builtin_prefetch(across + (POINTS_AHEAD + 1) * strided.step);
+#pragma GCC unroll 4
+        for (size_t at = 0; at < TILE_BYTES; at += sizeof(quad), along += 2 * rows.apart) {
+            quad *const far[] = {(quad *)(across + at), (quad *)(across + strided.step + at)};
+            quad *const near[] = {(quad *)along, (quad *)(along + rows.apart)};
+            const quad a = *(to_rows ? far : near)[0], b = *(to_rows ? far : near)[1];
+            *(to_rows ? near : far)[0] = (quad){a[0], a[1], b[0], b[1]};
+            *(to_rows ? near : far)[1] = (quad){a[2], a[3], b[2], b[3]};
+        }
+    }
+}
+
 HPFI_CLONED static void TYPED(multiply)(const lines *to, const lines *from,
                                         const hpfs_product *product, int lanes)
 {
-    if (product->form == HPFS_AS_IS)
+    const bool whole = product->form == HPFS_AS_IS && product->count % 2 == 0 &&
+                       lanes == TILE_BYTES / sizeof(PAIR) && to->imaginary == sizeof(REAL) &&
+                       from->imaginary == sizeof(REAL);
+
+    if (whole && to->step == sizeof(PAIR) && from->apart == sizeof(PAIR))
+        TYPED(transpose)(*to, *from, product->count, true);
+    else if (whole && from->step == sizeof(PAIR) && to->apart == sizeof(PAIR))
+        TYPED(transpose)(*from, *to, product->count, false);
+    else if (product->form == HPFS_AS_IS)
         TYPED(multiply_in)(*to, *from, product, HPFS_AS_IS, lanes);
     else if (product->form == HPFS_PERMUTED)
         TYPED(multiply_in)(*to, *from, product, HPFS_PERMUTED, lanes);

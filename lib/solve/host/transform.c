@@ -10,15 +10,18 @@
 #include <string.h>
 
 /* A tile takes this much of each row that its lines cross, unless it would outgrow LARGEST_TILE. */
-enum { TILE_BYTES = 64, LARGEST_TILE = 4 << 20, CACHE_LINE = 64, LINES_AHEAD = 2 };
+enum { TILE_BYTES = 64, LARGEST_TILE = 4 << 20, CACHE_LINE = 64 };
+/* How far prefetching runs ahead: in lines that are contiguous, and in points of those that are
+ * not. */
+enum { LINES_AHEAD = 1, POINTS_AHEAD = 32 };
 /* Several passes run on one slice of about this size, before any goes on to the next. */
 enum { SLICE_BYTES = 64 << 10 };
 
 /* In bytes: from one point to the next, one line to the next, and a real part to its imaginary one.
- * The last is 0 for a real line that has no partner. `ahead` leads to what is read soon. */
+ * The last is 0 for a real line that has no partner. */
 typedef struct {
     char *data;
-    ptrdiff_t step, apart, imaginary, ahead;
+    ptrdiff_t step, apart, imaginary;
 } lines;
 
 typedef struct {
@@ -92,8 +95,9 @@ typedef struct {
     const hpfs_pass *pass;
     void *plan;
     char *tile;
-    ptrdiff_t from_size, to_size; /* of a point in a row */
-    bool expendable;              /* the source may be destroyed */
+    ptrdiff_t real, from_size, to_size; /* of a point in a row */
+    bool expendable;                    /* the source may be destroyed */
+    bool is_first;                      /* and so the source is not in the cache yet */
 } worker;
 
 static void prefetch(const char *line, ptrdiff_t bytes)
@@ -102,53 +106,64 @@ static void prefetch(const char *line, ptrdiff_t bytes)
         __builtin_prefetch(line + at, 0, 2);
 }
 
-/* Contiguous lines need no tile, unless FFTW could not have them where they are. */
-static void run_rows(const worker *w, lines to, lines from, int lanes)
+/* Whether FFTW can have these lines where they are. */
+static bool are_rows(const worker *w, const lines *given, const hpfs_product *product,
+                     ptrdiff_t size)
 {
-    const precision *calls = w->state->calls;
-    const ptrdiff_t from_bytes = w->pass->before.count * w->from_size;
-    const ptrdiff_t to_bytes = w->pass->after.count * w->to_size;
-
-    for (int lane = 0; lane < lanes; lane++, to.data += to.apart, from.data += from.apart) {
-        char *in = from.data;
-        prefetch(from.data + LINES_AHEAD * from.apart, from_bytes);
-        if (to.data != from.data)
-            prefetch(to.data + LINES_AHEAD * to.apart, to_bytes);
-        if (!calls->is_aligned(in) || (w->pass->dft == HPFS_COMPLEX_TO_REAL && !w->expendable))
-            in = memcpy(w->tile + w->state->pitch, in, (size_t)from_bytes);
-        char *out = calls->is_aligned(to.data) && to.data != in ? to.data : w->tile;
-        calls->execute(w->plan, w->pass->dft, out, in);
-        if (out != to.data)
-            memcpy(to.data, out, (size_t)to_bytes);
-    }
+    return product->form == HPFS_AS_IS && given->step == size &&
+           given->imaginary == (size > w->real ? w->real : 0) &&
+           w->state->calls->is_aligned(given->data) &&
+           w->state->calls->is_aligned(given->data + given->apart);
 }
 
-/* Each row is transformed into the one before it. */
+static void copy_lines(const worker *w, const lines *to, const lines *from,
+                       const hpfs_product *product, ptrdiff_t size, int lanes)
+{
+    const bool is_real = size == w->real;
+
+    if (product->form == HPFS_AS_IS && to->step == size && from->step == size &&
+        (is_real || to->imaginary == from->imaginary))
+        for (int lane = 0; lane < lanes; lane++)
+            memcpy(to->data + lane * to->apart, from->data + lane * from->apart,
+                   (size_t)(product->count * size));
+    else
+        (is_real ? w->state->calls->copy_reals : w->state->calls->multiply)(to, from, product,
+                                                                            lanes);
+}
+
+/* In the tile, each row is transformed into the one before it. */
 static void run_tile(const worker *w, lines to, lines from, int lanes)
 {
-    const precision *calls = w->state->calls;
     const hpfs_pass *pass = w->pass;
     const ptrdiff_t pitch = w->state->pitch;
-    const lines in = {w->tile + pitch, w->from_size, pitch, w->from_size / 2, 0};
-    const lines out = {w->tile, w->to_size, pitch, w->to_size / 2, 0};
+    const bool reads_directly = are_rows(w, &from, &pass->before, w->from_size) &&
+                                (w->expendable || pass->dft != HPFS_COMPLEX_TO_REAL);
+    const bool stores_directly = are_rows(w, &to, &pass->after, w->to_size) && to.data != from.data;
+    const lines in = reads_directly ? from : (lines){w->tile + pitch, w->from_size, pitch, w->real};
+    const lines out = stores_directly ? to : (lines){w->tile, w->to_size, pitch, w->real};
 
-    (pass->dft == HPFS_REAL_TO_COMPLEX ? calls->copy_reals : calls->multiply)(&in, &from,
-                                                                              &pass->before, lanes);
-    for (int lane = 0; lane < lanes; lane++)
-        calls->execute(w->plan, pass->dft, out.data + lane * pitch, in.data + lane * pitch);
-    (pass->dft == HPFS_COMPLEX_TO_REAL ? calls->copy_reals : calls->multiply)(&to, &out,
-                                                                              &pass->after, lanes);
+    if (!reads_directly)
+        copy_lines(w, &in, &from, &pass->before, w->from_size, lanes);
+    for (int lane = 0; lane < lanes; lane++) {
+        if (w->is_first && from.step == w->from_size)
+            prefetch(from.data + (lane + (reads_directly ? LINES_AHEAD : lanes)) * from.apart,
+                     pass->before.count * w->from_size);
+        else if (stores_directly)
+            prefetch(to.data + (lane + LINES_AHEAD) * to.apart, pass->after.count * w->to_size);
+        w->state->calls->execute(w->plan, pass->dft, out.data + lane * out.apart,
+                                 in.data + lane * in.apart);
+    }
+    if (!stores_directly)
+        copy_lines(w, &to, &out, &pass->after, w->to_size, lanes);
 }
 
-static lines lines_of(const hpfs_block *block, int dim, int across, bool paired, int lanes)
+static lines lines_of(const hpfs_block *block, int dim, int across, bool paired)
 {
     const ptrdiff_t apart = across < 0 ? 0 : block->stride[across];
-    lines made = {block->data, block->stride[dim], paired ? 2 * apart : apart, paired ? apart : 0,
-                  0};
+    lines made = {block->data, block->stride[dim], paired ? 2 * apart : apart, paired ? apart : 0};
 
     if (hpfs_is_complex(block->type))
         made.imaginary = hpfs_real_size(block->type);
-    made.ahead = made.apart * lanes * 2;
     return made;
 }
 
@@ -159,7 +174,8 @@ static lines from_lane(lines all, ptrdiff_t offset, hpf_index lane)
 }
 
 static void run_pass(const hpfs_transform *transform, int p, const hpfs_block *to,
-                     const hpfs_block *from, bool expendable, int thread, int part, int parts)
+                     const hpfs_block *from, bool expendable, bool is_first, int thread, int part,
+                     int parts)
 {
     const state *s = transform->state;
     const hpfs_pass *pass = &transform->pass[p];
@@ -168,18 +184,19 @@ static void run_pass(const hpfs_transform *transform, int p, const hpfs_block *t
                       pass,
                       s->plan[p],
                       s->tiles + (ptrdiff_t)thread * (s->lanes + 1) * s->pitch,
+                      real,
                       pass->dft == HPFS_REAL_TO_COMPLEX ? real : 2 * real,
                       pass->dft == HPFS_COMPLEX_TO_REAL ? real : 2 * real,
-                      expendable};
-    const int across = hpfs_block_fastest(from, 1U << pass->dim);
+                      expendable,
+                      is_first};
+    const int across =
+        hpfs_block_fastest(hpfs_block_fastest(from, 0) == pass->dim ? to : from, 1U << pass->dim);
     const unsigned inner = 1U << pass->dim | (across < 0 ? 0 : 1U << across);
     const hpf_index width = across < 0 ? 1 : from->count[across];
     const bool paired = !hpfs_is_complex(from->type) && !hpfs_is_complex(to->type) && across >= 0 &&
                         transform->may_pair[across];
-    const lines in = lines_of(from, pass->dim, across, paired, s->lanes);
-    const lines out = lines_of(to, pass->dim, across, paired, s->lanes);
-    const bool as_rows =
-        pass->after.form == HPFS_AS_IS && in.step == w.from_size && out.step == w.to_size;
+    const lines in = lines_of(from, pass->dim, across, paired);
+    const lines out = lines_of(to, pass->dim, across, paired);
     /* With an odd number, the last line has no partner, and a tile to itself. */
     const hpf_index lanes = paired ? width / 2 : width, full = hpfs_divide_up(lanes, s->lanes);
     const hpf_index in_row = full + (paired ? width % 2 : 0);
@@ -191,8 +208,7 @@ static void run_pass(const hpfs_transform *transform, int p, const hpfs_block *t
         lines target = from_lane(out, hpfs_block_offset(to, inner, row), lane);
         if (lane == lanes)
             source.imaginary = target.imaginary = 0;
-        (as_rows ? run_rows : run_tile)(&w, target, source,
-                                        (int)hpfs_most(hpfs_least(s->lanes, lanes - lane), 1));
+        run_tile(&w, target, source, (int)hpfs_most(hpfs_least(s->lanes, lanes - lane), 1));
     }
 }
 
@@ -214,7 +230,8 @@ static void run_step(const job *j, int step, int thread, int part, int parts)
     if (step < 0)
         hpfs_host_filter(to, from, &j->filter, false, part, parts);
     else
-        run_pass(j->transform, step, to, from, from->data == j->between.data, thread, part, parts);
+        run_pass(j->transform, step, to, from, from->data == j->between.data, step == j->first,
+                 thread, part, parts);
 }
 
 static job slice_of(job j, int dim, hpf_index first, hpf_index count)
