@@ -13,12 +13,11 @@ enum { PATH_SIZE = 4096, PAGE = 4096 };
 typedef struct {
     char path[PATH_SIZE], index[PATH_SIZE];
     hpf_context *context;
-    int edge;
-    hpf_array *cube; /* NULL for the disk alone, which has the last three */
+    hpf_array *cube; /* NULL for the disk alone, which has the slab and the flags */
     hpf_series *series;
     const char *slab;
     size_t bytes;
-    int flags;
+    int flags, edge;
 } writer;
 
 /* Each rank writes one dense piece into room that it has claimed, and puts it on the disk. */

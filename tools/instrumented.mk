@@ -28,11 +28,12 @@ $(addprefix $(OUT)/,$(check_PROGRAMS)): $(OUT)/%: Makefile $(CORE) \
 		$(filter -Wl%,$(call setting,$*,LDFLAGS)) \
 		$(call without_core,$(call setting,$*,LDADD)) $(lib_libcore_la_LIBADD)
 
-# A fuzzer links only its reader.
-READS_mapping = $(filter lib/base/% lib/map/%,$(lib_libcore_la_SOURCES))
-READS_npy = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/npy_header.c
-READS_netcdf = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/io/netcdf/header.c
-READS_tuning = $(filter lib/base/%,$(lib_libcore_la_SOURCES)) lib/tune/file_format.c
+# A fuzzer links only its reader, and no OpenMP.
+BASE = $(filter-out %/threads.c,$(filter lib/base/%,$(lib_libcore_la_SOURCES)))
+READS_mapping = $(BASE) $(filter lib/map/%,$(lib_libcore_la_SOURCES))
+READS_npy = $(BASE) lib/io/npy_header.c
+READS_netcdf = $(BASE) lib/io/netcdf/header.c
+READS_tuning = $(BASE) lib/tune/file_format.c
 READS_deck = examples/cloverleaf/deck.c examples/cloverleaf/words.c
 READS_template = $(filter tools/fc/base/% tools/fc/template/%,$(FC_SOURCES))
 READS_fortran = $(filter-out %/main.c,$(FC_SOURCES))

@@ -73,5 +73,12 @@ else:
         for name, item in shown.items():
             extents = [int(word) for word in item.get("Dimensions").split()]
             assert tuple(extents[-file[name].ndim :]) == file[name].shape, name
+    outcome = recopy(2, f"{folder}/in.h5", f"{folder}/deflated.h5", *arrays)
+    assert outcome.returncode == 0, outcome.stderr
+    with h5py.File(f"{folder}/deflated.h5") as file:
+        for name, array in arrays.items():
+            assert_same(name, file[name][...].T, array)
+            assert file[name].compression == ("gzip" if array.size else None), name
+        assert file["shape5"].id.get_storage_size() < arrays["shape5"].nbytes / 3
     assert_refused("unsigned integers", f"{folder}/in.h5", f"{folder}/out.h5", "unsigned")
 print(len(arrays), "arrays came back whole")

@@ -1,5 +1,6 @@
 /* recopy FROM TO NAME...: read each array into a cyclic map in the other storage order, and write
- * it again. Files are FROM and TO, or with "{}" in them one .npy file per name. */
+ * it again. Files are FROM and TO, or with "{}" in them one .npy file per name. A TO with
+ * "deflated" in it is compressed. */
 #include <hpfrt.h>
 #include <stdio.h>
 #include <string.h>
@@ -48,7 +49,9 @@ int main(int argc, char **argv)
     } else {
         char title[64];
         hpf_file_open(context, argv[1], &in);
-        hpf_file_create(context, argv[2], NULL, &out);
+        hpf_file_create(context, argv[2],
+                        &(hpf_file_options){.compression = strstr(argv[2], "deflated") != NULL},
+                        &out);
         for (int n = 3; n < argc; n++)
             hpf_file_write(out, argv[n], read_array(context, in, argv[n]), NULL);
         hpf_file_read_text(in, NULL, "title", sizeof title, title);

@@ -31,7 +31,7 @@ static const struct field {
      {1, 1, 1}},
     {"wall", "x, z", "(BLOCK, *)", HPF_FIRST_FASTEST, 2, {1, 1000}, {0}},
     {"mix", "x, y, z, species", "(*, *, BLOCK, *)", HPF_FIRST_FASTEST, 4, {1, 100, 1000, 7}, {0}}};
-enum { FIELDS = sizeof fields / sizeof *fields, ARRAYS = FIELDS + 1 };
+enum { FIELDS = sizeof fields / sizeof *fields, ARRAYS = FIELDS + 2 };
 
 static void describe(hpf_series *series, hpf_index edge)
 {
@@ -45,6 +45,9 @@ static void describe(hpf_series *series, hpf_index edge)
             series, fields[f].name, fields[f].dimensions,
             &(hpf_field_options){.units = f ? NULL : "kg/m³", .type = f == 1 ? HPF_FLOAT : 0});
     hpf_series_field(series, "flags", "y", &(hpf_field_options){.from = &(hpf_range){1, NY, 1}});
+    /* 64-bit integers take NetCDF's other layout. */
+    if (edge % 2)
+        hpf_series_field(series, "wide", "y", &(hpf_field_options){.from = &(hpf_range){1, NY, 1}});
     hpf_series_vector(series, "velocity", "u, v, w");
     hpf_series_vector(series, "centred", "density, c_order, columns");
     hpf_series_vector(series, "planar", "upper, v");
@@ -104,6 +107,8 @@ int main(int argc, char **argv)
         arrays[f] = make_array(context, &fields[f], edge);
     hpf_map_create(context, 1, &(hpf_bounds){0, NY + 1}, "(BLOCK)", &line);
     hpf_array_create(line, HPF_LOGICAL, NULL, &arrays[FIELDS]);
+    hpf_array_create(line, HPF_INT64, NULL, &arrays[FIELDS + 1]);
+    hpf_fill(arrays[FIELDS + 1], NULL, &(int64_t){INT64_MAX - 1});
     printf("process %ld\n", (long)getpid());
     fflush(stdout);
     if (argc > 5)
@@ -116,7 +121,7 @@ int main(int argc, char **argv)
             fill(arrays[f], &fields[f], record);
         hpf_fill(arrays[FIELDS], NULL, &(int32_t){record % 2 != 0});
         hpf_series_scalar(series, "step", (double)record);
-        hpf_series_write(series, (double)record / 4, ARRAYS, arrays);
+        hpf_series_write(series, (double)record / 4, ARRAYS - (edge % 2 == 0), arrays);
         if (hpf_context_rank(context) == 0)
             printf("record %ld\n", (long)record);
         fflush(stdout);

@@ -98,6 +98,13 @@ assert_holds(path, range(4))
 must_write(3, path, 6, 5, 6, 1)
 assert_holds(path, [0, 1, 5, 6])
 
+# The layout for 64-bit data.
+must_write(1, f"{folder}/wide.nc", 3, 0, 1)
+assert_holds(f"{folder}/wide.nc", range(2))
+with xarray.open_dataset(f"{folder}/wide.nc", decode_timedelta=False) as data:
+    assert (data.wide == 2**63 - 2).all()
+assert subprocess.check_output(["ncdump", "-k", f"{folder}/wide.nc"]) == b"cdf5\n"
+
 # Every version of the format that was ever released must go on opening.
 path = shutil.copy(stored, f"{folder}/old.nc")
 must_write(1, path, 2, 1, 2, 1)
