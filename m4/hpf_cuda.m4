@@ -12,17 +12,19 @@ AC_ARG_VAR([NVCCFLAGS], [the GPUs to compile for @<:@those of compute capability
 AS_CASE([$with_cuda], [no], [NVCC=], [yes|check], [AC_PATH_PROG([NVCC], [nvcc])],
         [NVCC=$with_cuda/bin/nvcc])
 AS_IF([test -n "$NVCC"], [
-    dnl Machine code serves all GPUs of its major version. A later GPU has its driver compile the
-    dnl PTX, which fails if that driver is older than the toolkit. One PTX for all saves time, but
-    dnl CUB chooses its tuning by it.
+    dnl Machine code serves the GPUs of its major version. For any other the driver compiles the
+    dnl PTX, which fails if it is older than the toolkit. One PTX for all saves time, but CUB
+    dnl chooses its tuning by it. The programs and tests make do with two kinds of GPU.
+    LIBRARY_NVCCFLAGS=$NVCCFLAGS
     CUB_NVCCFLAGS=$NVCCFLAGS
     AS_IF([test -z "${NVCCFLAGS+set}"], [
-        NVCCFLAGS='-arch=compute_75 -code=compute_75'
+        LIBRARY_NVCCFLAGS='-arch=compute_75 -code=compute_75'
+        NVCCFLAGS=$LIBRARY_NVCCFLAGS,sm_80,sm_90
+        CUB_NVCCFLAGS=-gencode=arch=compute_75,code=compute_75
         for hpf_gpu in $($NVCC --list-gpu-code 2>&1 | sed -En 's/^sm_(75|80|90|100|120)$/\1/p'); do
-            NVCCFLAGS=$NVCCFLAGS,sm_$hpf_gpu
+            LIBRARY_NVCCFLAGS=$LIBRARY_NVCCFLAGS,sm_$hpf_gpu
             CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_$hpf_gpu,code=sm_$hpf_gpu"
         done
-        CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_75,code=compute_75"
     ])
     AC_MSG_CHECKING([whether $NVCC builds kernels])
     cat >conftest-kernel.cu <<END
@@ -54,6 +56,7 @@ AC_SUBST([CUDA_CPPFLAGS])
 AC_SUBST([CUDA_LIBDIR])
 AC_SUBST([CUBLAS_FILE])
 AC_SUBST([CUB_NVCCFLAGS])
+AC_SUBST([LIBRARY_NVCCFLAGS])
 AM_CONDITIONAL([HAVE_CUDA], [test -n "$NVCC"])
 AM_CONDITIONAL([HAVE_CUBLAS], [test -n "$NVCC" && test -e "$CUDA_LIBDIR/libcublas.so"])
 HPF_SUMMARY([cuda], [${NVCC:-no, so without arrays on a GPU}])

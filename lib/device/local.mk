@@ -28,12 +28,13 @@ libhpfrt_sort_la_LIBADD = $(CUDA_RUNTIME)
 libhpfrt_sort_la_LDFLAGS = -module -release $(PACKAGE_VERSION) -no-undefined \
 	-export-symbols-regex '^hpfi_radix_sort$$'
 lib/device/ops/radix_sort.lo: lib/device/ops/radix_sort.cu lib/device/ops/radix_sort.h
-	$(AM_V_GEN)$(LTCOMPILE_CUDA) $(CUB_NVCCFLAGS) $(srcdir)/lib/device/ops/radix_sort.cu
+	$(AM_V_GEN)$(LTCOMPILE_CUDA) $(CUB_NVCCFLAGS) -Xfatbin=-compress-all \
+		$(srcdir)/lib/device/ops/radix_sort.cu
 
 # Fused multiply-add would give other bits than the host's.
 .cu.fatbin:
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -std=c++17 --fmad=false $(NVCCFLAGS) -Xfatbin -compress-all \
-		-I$(srcdir)/include -I$(srcdir)/lib -fatbin -o $@ $<
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(NVCC) -std=c++17 --fmad=false $(LIBRARY_NVCCFLAGS) \
+		-Xfatbin -compress-all -I$(srcdir)/include -I$(srcdir)/lib -fatbin -o $@ $<
 $(KERNEL_IMAGES): $(KERNEL_INCLUDES) lib/device/kernel_args.h lib/device/ops/args.h \
 	include/hpfrt/types.h
 lib/device/ops/binned.fatbin: include/hpfrt/binned_cuda.h lib/kernel/binned_round.h
@@ -50,6 +51,6 @@ LTCOMPILE_CUDA = $(MKDIR_P) $(@D) && $(LIBTOOL) $(AM_V_lt) --tag=disable-static 
 	-DCUDA_LIBDIR='"$(CUDA_LIBDIR)"' -c -o $@
 SUFFIXES = .cu .fatbin
 .cu.lo:
-	$(AM_V_GEN)$(LTCOMPILE_CUDA) $(NVCCFLAGS) $<
+	$(AM_V_GEN)$(LTCOMPILE_CUDA) $(LIBRARY_NVCCFLAGS) $<
 
 lib_libcore_la_SOURCES += lib/device/streams.c lib/device/streams.h

@@ -5,7 +5,7 @@
 
 [ -n "$NVCC" ] || exit 77
 real=$(command -v "$NVCC")
-unset NVCC CUDA_RUNTIME
+unset NVCC NVCCFLAGS CUDA_RUNTIME
 cd "$scratch"
 mkdir bin
 cat >configure.ac <<'END'
@@ -15,7 +15,8 @@ HPF_WITH_CUDA
 AC_CONFIG_FILES([found])
 AC_OUTPUT
 END
-printf '%s\n' 'nvcc = @NVCC@' 'runtime = @CUDA_RUNTIME@' >found.in
+printf '%s\n' 'nvcc = @NVCC@' 'runtime = @CUDA_RUNTIME@' 'flags = @LIBRARY_NVCCFLAGS@' \
+    'flags = @CUB_NVCCFLAGS@' 'flags = @NVCCFLAGS@' >found.in
 aclocal -I "$srcdir/m4"
 autoconf
 
@@ -31,6 +32,7 @@ configure() {
 wrap_nvcc cat
 configure || fail "configure said: $(cat said)"
 grep -qFx "nvcc = $scratch/bin/nvcc" found || fail "the script was not taken: $(cat found)"
+[ "$(grep -c '^flags = .*sm_80.*sm_90' found)" = 3 ] || fail "an A100 lacks code: $(cat found)"
 echo 'int main() { return cudaDeviceSynchronize(); }' >program.cu
 bin/nvcc -c program.cu
 read -ra link <<<"$MPICC program.o $(sed -n 's/^runtime = //p' found)"
