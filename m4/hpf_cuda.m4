@@ -26,7 +26,7 @@ AS_IF([test -n "$NVCC"], [
             CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_$hpf_gpu,code=sm_$hpf_gpu"
         done
     ])
-    AC_MSG_CHECKING([whether $NVCC builds kernels])
+    AC_MSG_CHECKING([whether $NVCC is of CUDA 12.2 or later, and builds kernels])
     cat >conftest-kernel.cu <<END
 static_assert(__CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1202, "CUDA 12.2 is needed");
 __global__ void kernel(const __grid_constant__ int unused) {}
