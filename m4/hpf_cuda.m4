@@ -23,7 +23,8 @@ AS_IF([test -n "$NVCC"], [
         CUB_NVCCFLAGS=-gencode=arch=compute_75,code=compute_75
         for hpf_gpu in $($NVCC --list-gpu-code 2>&1 | sed -En 's/^sm_(75|80|90|100|120)$/\1/p'); do
             LIBRARY_NVCCFLAGS=$LIBRARY_NVCCFLAGS,sm_$hpf_gpu
-            CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_$hpf_gpu,code=sm_$hpf_gpu"
+            hpf_ptx=$((hpf_gpu < 90 ? hpf_gpu : 90))
+            CUB_NVCCFLAGS="$CUB_NVCCFLAGS -gencode=arch=compute_$hpf_ptx,code=sm_$hpf_gpu"
         done
     ])
     AC_MSG_CHECKING([whether $NVCC is of CUDA 12.2 or later, and builds kernels])

@@ -133,8 +133,8 @@ static double staged(const hpfi_summary *summary, const hpfi_summary_row *row,
         return 0;
     snprintf(finding, FINDING_SIZE,
              "copied a device array to or from the host %" PRId64
-             " times, and all ranks moved %s between the two. Write it as a loop, or call it less "
-             "often.",
+             " times, and all ranks moved %s between the two. Keep all its operands on the GPU, "
+             "write it as a loop, or call it less often.",
              most(row, HPFI_COUNT_ARRAYS_STAGED), hpfi_as_bytes(bytes).text);
     return mean_share(summary, row, HPFI_TIME_ELAPSED);
 }
