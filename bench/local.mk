@@ -48,3 +48,4 @@ endif
 bench_multigrid_CFLAGS = $(BENCH_CFLAGS)
 bench_multigrid_LDADD = examples/common/libdevice.la libhpfrt_solve.la $(BENCH_LDADD)
 include bench/src/solvers/local.mk
+EXTRA_DIST += bench/queue/compare.py

@@ -82,9 +82,15 @@ static void copy_rows(const hpf_box *box, int d, int joined, size_t bytes, char 
         memcpy(to, from, bytes);
         return;
     }
-    for (hpf_index i = 0; i <= box->hi[d] - box->lo[d]; i++)
-        copy_rows(box, d - 1, joined, bytes, to + i * box->field[0].stride[d] * size,
-                  from + i * box->field[1].stride[d] * size);
+    const ptrdiff_t step[] = {box->field[0].stride[d] * size, box->field[1].stride[d] * size};
+    for (hpf_index left = box->hi[d] - box->lo[d]; left >= 0; left--) {
+        if (d == joined)
+            memcpy(to, from, bytes);
+        else
+            copy_rows(box, d - 1, joined, bytes, to, from);
+        to += step[0];
+        from += step[1];
+    }
 }
 
 static char *address_in(const hpf_field *field, const hpf_index index[], const hpf_index shift[])

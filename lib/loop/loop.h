@@ -35,6 +35,8 @@ typedef struct {
         hpf_kernel kernel[HPFI_PASSED_KERNELS];
         unsigned kernels; /* so far; a new one takes the place of the oldest */
         int64_t serial;
+        bool has_gained; /* by waiting */
+        int64_t pause;   /* the next runs that are not to wait, as it has not */
     } deferrable;
     /* These depend on the arrays' boundary rules. */
     hpfi_halo_requests requests;

@@ -19,8 +19,12 @@ enum {
     ITERATIONS_PER_BYTE = 8,
     LARGEST_ARGUMENT = 1 << 20,
     MOST_ARGUMENT_BYTES = 16 << 20,
+    /* The queue first runs when it is short, and so soon finds the loops that gain nothing. */
+    FIRST_LENGTH = 16,
     NAME_BITS = 24
 };
+
+_Static_assert(FIRST_LENGTH << 6 == HPFI_QUEUE_LOOPS, "the length grows fourfold, to the limit");
 
 static double iterations_of(const hpf_loop *loop, const hpfi_map *home)
 {
@@ -28,10 +32,9 @@ static double iterations_of(const hpf_loop *loop, const hpfi_map *home)
 
     for (int d = 0; d < home->ndims; d++) {
         const hpf_range *range = loop->section ? &loop->section[d] : NULL;
-        double count = (double)home->dim[d].extent;
-        if (range)
-            count = fmin(count, fabs((double)range->hi - (double)range->lo) + 1);
-        iterations *= count;
+        const double all = (double)home->dim[d].extent;
+        const double some = range ? fabs((double)range->hi - (double)range->lo) + 1 : all;
+        iterations *= some < all ? some : all;
     }
     return iterations;
 }
@@ -178,13 +181,22 @@ hpf_status hpfi_queue_add(hpfi_queue *queue, const hpfi_deferral *deferral, bool
     HPFI_PASS(hpfi_cached_loop_find(queue->runtime, declared, deferral->home, &entry));
     if (!entry || place_of(entry->other, declared->kernel) < 0)
         return HPF_SUCCESS;
+    hpfi_loop *loop = entry->other;
+    if (loop->deferrable.pause > 0) {
+        loop->deferrable.pause--;
+        return HPF_SUCCESS;
+    }
     *taken = true;
     queue->runtime->group.stats.cache_hits++;
     HPFI_PASS(append(queue, entry, deferral,
                      reduces || !declared->argument ? 0 : deferral->argument_bytes));
     if (reduces)
         return hpfi_queue_drain(queue);
-    while (queue->count == HPFI_QUEUE_LOOPS || queue->argument_bytes > MOST_ARGUMENT_BYTES)
+    if (queue->count >= FIRST_LENGTH << queue->doublings) {
+        queue->doublings += FIRST_LENGTH << queue->doublings < HPFI_QUEUE_LOOPS ? 2 : 0;
+        HPFI_PASS(run_and_remove(queue, false));
+    }
+    while (queue->argument_bytes > MOST_ARGUMENT_BYTES)
         HPFI_PASS(run_and_remove(queue, false));
     return HPF_SUCCESS;
 }

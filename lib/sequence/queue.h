@@ -23,6 +23,7 @@ typedef struct {
 typedef struct hpfi_queue {
     hpfi_runtime *runtime;
     int count;
+    int doublings; /* of the length at which it runs */
     size_t argument_bytes;
     hpfi_waiting_loop loop[HPFI_QUEUE_LOOPS];
     hpfi_call call[HPFI_QUEUE_LOOPS];

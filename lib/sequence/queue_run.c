@@ -9,8 +9,10 @@ enum {
     LONGEST_STEP = 128,
     /* Fewer loops that repeat gain more by sharing tiles with those around them. */
     FEWEST_REPEATING = 8,
-    /* Planning takes about 1% of the time of this many iterations, for each loop of a step. */
-    ITERATIONS_WORTH_PLANNING = 1 << 23
+    /* For each loop of a step. Finding that tiles do not pay takes about 1% of their time. */
+    ITERATIONS_WORTH_PLANNING = 1 << 20,
+    /* For each run that has waited in vain, a loop has this many that do not wait. */
+    PAUSE = 32
 };
 
 /* Consecutive loops of the queue: `steps` times the same `loops`. */
@@ -98,6 +100,19 @@ static hpf_status run_tiled(hpfi_sequence *sequence, int steps, const hpfi_call 
     return hpfi_sequence_run_steps(sequence, 0, steps);
 }
 
+/* A loop that has shared tiles in any list goes on waiting for that one. */
+static void note_gain(hpfi_queue *queue, repeats list, bool tiled)
+{
+    const bool keeps_on = tiled || queue->runtime->group.settings.queue == HPFI_QUEUE_ALL;
+
+    queue->tiled += tiled ? (int64_t)list.loops * list.steps : 0;
+    for (int l = list.first; l < list.first + list.loops; l++) {
+        hpfi_loop *loop = queue->loop[l].entry->other;
+        loop->deferrable.has_gained |= keeps_on;
+        loop->deferrable.pause = loop->deferrable.has_gained ? 0 : (int64_t)PAUSE * list.steps;
+    }
+}
+
 /* A run makes passes and plans as it needs them, so the entry may grow. */
 static hpf_status run_entry(hpfi_queue *queue, repeats list, hpfi_cached *entry, bool is_new)
 {
@@ -106,7 +121,7 @@ static hpf_status run_entry(hpfi_queue *queue, repeats list, hpfi_cached *entry,
     const int64_t made = stats->plans_built + sequence->passes_made;
 
     entry->in_use = true;
-    queue->tiled += sequence->info.tiled ? list.loops * list.steps : 0;
+    note_gain(queue, list, sequence->info.tiled);
     HPFI_PASS(sequence->info.tiled ? run_tiled(sequence, list.steps, &queue->call[list.first])
                                    : run_in_turn(queue, list));
     if (is_new || stats->plans_built + sequence->passes_made != made)

@@ -242,6 +242,28 @@ START_TEST(only_large_loops_wait_and_small_ones_after_them)
 }
 END_TEST
 
+/* Every rank has all of the array, in a row that is not to be cut. */
+START_TEST(loops_that_gain_nothing_seldom_wait)
+{
+    enum { RUNS = 40 };
+    const bool defers = reopen_with_queue("auto");
+    hpf_array *u = NULL;
+    int64_t amount = 1;
+
+    ASSERT_OK(
+        hpf_map_create(job.context, 1, &(hpf_bounds){1, (hpf_index)LARGE * job.size}, "(*)", &line));
+    ASSERT_OK(hpf_array_create(line, HPF_INT64, NULL, &u));
+    for (int run = 0; run < RUNS; run++)
+        hpf_loop_defer(
+            &(hpf_loop){.kernel = add, .argument = &amount, .use = {HPF_UPDATES(u)}, .whole = {true}},
+            0, NULL);
+    const hpf_queue_info info = hpf_queue_inquire(job.context);
+    ASSERT_ALL(first_of(u) == RUNS && info.tiled == 0 && info.deferred <= 16, "%" PRId64 " waited",
+               info.deferred);
+    ASSERT_ALL(info.deferred > 0 || !defers, "it was never tried");
+}
+END_TEST
+
 START_TEST(some_loops_never_wait)
 {
     hpf_array *wrapped = NULL;
@@ -312,4 +334,4 @@ END_TEST
 TEST_SUITE("queue", whatever_needs_values_drains, local_calls_leave_the_queue_alone,
            a_reduction_ends_the_queue, kernels_and_arguments_change_from_step_to_step,
            the_queue_is_bounded, only_large_loops_wait_and_small_ones_after_them,
-           some_loops_never_wait, errors_are_not_deferred)
+           loops_that_gain_nothing_seldom_wait, some_loops_never_wait, errors_are_not_deferred)
