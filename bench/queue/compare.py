@@ -51,7 +51,7 @@ CASES = {
     "heat-399": Case(["heat.f90"], {"n": 399, "steps": 4000}),
     "heat-15": Case(["heat.f90"], {"n": 15, "steps": 200000}),
     "adi": Case(["adi.f90"], {"n": 999, "steps": 30}),
-    "elimination": Case(["elimination.f90"], {"n": 500}),
+    "elimination": Case(["elimination.f90"], {"n": 1200}, {"1e-9_wp": "1e-3_wp"}),
     "sparse": Case(["sparse.f90"], {"n": 400000}),
     "himeno": Case(["himeno.f90"], arguments=["M", "30"]),
     "implosion": Case(IMPLOSION, arguments=["96", "6"]),

@@ -10,7 +10,7 @@ typedef struct {
     const hpf_range *range;
 } hpffi_section;
 
-/* Do it if nests wait, and the sections lie side by side on every rank; say whether they did. */
+/* Do it if the sections lie side by side on every rank, and say whether they do. */
 bool hpffi_defer_copy(const char *name, hpffi_section to, hpffi_section from);
 
 #endif

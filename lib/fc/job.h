@@ -26,6 +26,8 @@ bool hpffi_is_checking(void);
 /* Let nests wait in the queue. A main program that was not translated does not, as it would not
  * drain the queue. In nest_queue.c. */
 void hpffi_start_deferring(void);
+/* Whether nests wait, or have shared tiles since it was last asked. */
+bool hpffi_queue_is_at_work(void);
 
 /* Print the message and end the job. All ranks do so together, or one in local code. */
 _Noreturn void hpffi_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -17,7 +17,20 @@ static int calls_since_nest;
 
 void hpffi_start_deferring(void)
 {
-    defers = true;
+    /* XcalableMP's nodes may take different paths, and so could not drain together. */
+    defers = !hpffi_is_xcalablemp();
+}
+
+bool hpffi_queue_is_at_work(void)
+{
+    static int64_t tiled_before;
+
+    if (!defers)
+        return false;
+    const hpf_queue_info info = hpf_queue_inquire(hpffi_context());
+    const bool is_at_work = info.waiting > 0 || info.tiled > tiled_before;
+    tiled_before = info.tiled;
+    return is_at_work;
 }
 
 static size_t rounded(size_t bytes)

@@ -255,7 +255,7 @@ static hpf_status operate(hpff_operation operation, int count, const hpf_index g
 
 void hpff_operate(const char *name, int operation, int count, const hpf_index arguments[])
 {
-    const bool follows_nests = hpf_queue_inquire(hpffi_context()).waiting > 0;
+    const bool follows_nests = hpffi_queue_is_at_work();
 
     if (follows_nests) {
         open_operands(true);

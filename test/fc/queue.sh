@@ -14,8 +14,10 @@ calls() {
 "${MPIFC:?}" -w "$sources"/{laws,sweep,steps}.f90 -o serial
 ./serial >expected
 for name in laws sweep steps; do
-    "$fc" -w -c "$sources/$name.f90"
+    "$fc" -w --listing -c "$sources/$name.f90"
 done
+[ "$(cat sweep.lst steps.lst | grep -o "never tiled: '[a-z]*" | cut -d"'" -f2 | xargs)" = 'row biased w same' ] ||
+    fail "the listings name other obstacles"
 "$fc" laws.o sweep.o steps.o -o steps
 for ranks in 1 3; do
     same_as_serial $ranks steps

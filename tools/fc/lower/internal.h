@@ -66,7 +66,8 @@ const char *type_in_body(const nest *n, data_type type);
 void emit_body(const nest *n, const char *name, const char *arguments, const text *declarations,
                const output *statements);
 
-/* Whether a nest may wait in the runtime's queue, with copies of the variables that it reads. */
+/* Whether a nest may wait in the runtime's queue, with copies of the variables that it reads. The
+ * listing says what keeps it out. */
 bool may_defer(const nest *n);
 /* Run the nests that wait, if the statement's own expressions might see that they have not run. */
 void drain_before(const statement *s);

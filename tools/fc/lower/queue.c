@@ -29,19 +29,30 @@ static bool can_be_copied(const symbol *s)
              evaluate_bound(s, s->rank - 1, 1, &hi) && hi <= lo);
 }
 
+/* Why it cannot wait, where the program could change that; or NULL. */
+static const char *obstacle_to_waiting(const nest *n)
+{
+    FOR_EACH(const variable, v, n->variables)
+        if ((v->role == READ_ONLY && !can_be_copied(v->symbol)) ||
+            (v->role == PRIVATE && v->symbol->type.class == DERIVED))
+            return format("'%s' cannot be copied for later; use a plain variable", v->symbol->name);
+    FOR_EACH(const symbol, name, n->names)
+        if (name->kind == OPAQUE || (name->kind == PROCEDURE && !is_simple(name)))
+            return format("'%s' may be or read a variable that changes later", name->name);
+    return NULL;
+}
+
 bool may_defer(const nest *n)
 {
     if (settings.no_queue || n->has_impure_calls || n->limits)
         return false;
     FOR_EACH(const variable, v, n->variables)
-        if (v->role == MERGED || v->role == SELECTED ||
-            (v->role == READ_ONLY && !can_be_copied(v->symbol)) ||
-            (v->role == PRIVATE && v->symbol->type.class == DERIVED))
+        if (v->role == MERGED || v->role == SELECTED)
             return false;
-    FOR_EACH(const symbol, name, n->names)
-        if (name->kind == OPAQUE || (name->kind == PROCEDURE && !is_simple(name)))
-            return false;
-    return true;
+    const char *obstacle = obstacle_to_waiting(n);
+    if (obstacle)
+        note(n->top->at, n->top->last_line, REMARK, format("never tiled: %s", obstacle));
+    return !obstacle;
 }
 
 const char *marker_of_translated(const unit *u)
@@ -75,9 +86,12 @@ static bool is_external(const symbol *callee)
            callee->members.count == 0 && !callee->module;
 }
 
-/* After other calls of MPI the ranks may take different paths, and could not drain together. */
-static bool makes_ranks_differ(const char *name)
+/* After other calls of MPI the ranks may take different paths, and could not drain together. And a
+ * procedure's IEEE modes end when it returns. */
+static bool ends_deferring(const char *name)
 {
+    if (strncmp(name, "ieee_set_", strlen("ieee_set_")) == 0)
+        return true;
     return strncmp(name, "mpi_", strlen("mpi_")) == 0 &&
            !is_among(name, "mpi_barrier mpi_comm_size mpi_finalize mpi_initialized mpi_wtick "
                            "mpi_wtime");
@@ -92,7 +106,7 @@ static void drain_for_call(const expression *call)
 {
     const symbol *callee = call->kind == APPLICATION ? call->symbol : NULL;
 
-    if (callee && makes_ranks_differ(call->text))
+    if (callee && ends_deferring(call->text))
         emit("call hpff_stop_deferring()");
     else if (!callee || !may_run_early(callee))
         emit_drain(callee && is_external(callee) ? marker_of(call->text, -1) : "");
