@@ -121,9 +121,9 @@ bool hpffi_defer_copy(const char *name, hpffi_section to, hpffi_section from)
     hpf_index shift[HPF_MAX_DIMS];
     char offsets[HPF_MAX_DIMS * sizeof ",i+9223372036854775807" + 2], *end = offsets;
 
-    if (to.owner->ndims != from.owner->ndims ||
-        to.owner->type != from.owner->type || to.owner->is_on_device || from.owner->is_on_device ||
-        !find_shift(to, from, shift) || !lie_together(to.owner, from.owner, shift))
+    if (to.owner->ndims != from.owner->ndims || to.owner->type != from.owner->type ||
+        to.owner->is_on_device || from.owner->is_on_device || !find_shift(to, from, shift) ||
+        !lie_together(to.owner, from.owner, shift))
         return false;
     for (int d = 0; d < to.owner->ndims; d++)
         end += sprintf(end, "%c%c%+" PRId64, d == 0 ? '[' : ',', 'i' + d, shift[d]);

@@ -156,6 +156,7 @@ contains
   end subroutine
 
   subroutine test_deferred_loops()
+    use mpi_f08, only: MPI_COMM_WORLD
     type(hpf_context) :: own
     type(hpf_map) :: line
     type(hpf_array) :: u

@@ -250,12 +250,13 @@ START_TEST(loops_that_gain_nothing_seldom_wait)
     hpf_array *u = NULL;
     int64_t amount = 1;
 
-    ASSERT_OK(
-        hpf_map_create(job.context, 1, &(hpf_bounds){1, (hpf_index)LARGE * job.size}, "(*)", &line));
+    ASSERT_OK(hpf_map_create(job.context, 1, &(hpf_bounds){1, (hpf_index)LARGE * job.size}, "(*)",
+                             &line));
     ASSERT_OK(hpf_array_create(line, HPF_INT64, NULL, &u));
     for (int run = 0; run < RUNS; run++)
         hpf_loop_defer(
-            &(hpf_loop){.kernel = add, .argument = &amount, .use = {HPF_UPDATES(u)}, .whole = {true}},
+            &(hpf_loop){
+                .kernel = add, .argument = &amount, .use = {HPF_UPDATES(u)}, .whole = {true}},
             0, NULL);
     const hpf_queue_info info = hpf_queue_inquire(job.context);
     ASSERT_ALL(first_of(u) == RUNS && info.tiled == 0 && info.deferred <= 16, "%" PRId64 " waited",
