@@ -2,7 +2,6 @@
 #include "fc/array.h"
 
 #include "fc/storage.h"
-#include "fc/xmp_part.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -136,7 +135,7 @@ void hpff_free(hpff_key key)
         return;
     hpffi_array *array = hpffi_array_of(key), **link = bucket_of(key);
 
-    if (array->part && !hpffi_release_part(array))
+    if (array->part && !array->release_part(array))
         return;
     if (!array->reserved && array->variable.base)
         hpffi_give_back(array);

@@ -33,7 +33,8 @@ typedef struct hpffi_array {
     hpffi_placement *inherited;
     bool is_view;
 
-    struct hpffi_part *part; /* in XcalableMP, instead of `parts` */
+    struct hpffi_part *part;                    /* in XcalableMP, instead of `parts` */
+    bool (*release_part)(struct hpffi_array *); /* false if it lives on under another name */
 } hpffi_array;
 
 /* Fails if the array is not allocated. */

@@ -1,7 +1,7 @@
 /* Starting and stopping a translated program. */
 #include "fc/job.h"
 
-#include "fc/xmp_remote.h"
+#include "fc/xmp_calls.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>

@@ -19,6 +19,11 @@ bool hpffi_is_local(void);
 void hpffi_start_device(void);
 /* At its end, in xmp_staging.c. */
 void hpffi_close_staging(void);
+/* In xmp_remote.c. They do nothing unless the program has a one-sided GMOVE. */
+void hpffi_open_window(void);
+void hpffi_close_window(void);
+/* In xmp_nodes.c: end the contexts of the sets of nodes. */
+void hpffi_close_sets(void);
 
 /* Whether HPFRT_CHECK is on. */
 bool hpffi_is_checking(void);

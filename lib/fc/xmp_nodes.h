@@ -37,8 +37,6 @@ hpf_range hpffi_range_on(const char *where, const hpf_index subscript[], hpf_bou
 
 /* The set's nodes make the first call together. Its ranks are the positions in the set. */
 hpf_context *hpffi_set_context(hpffi_node_set *set);
-/* At the end of the job. */
-void hpffi_close_sets(void);
 
 static inline hpf_index hpffi_range_count(hpf_range range)
 {

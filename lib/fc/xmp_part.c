@@ -1,5 +1,5 @@
 /* Making a node's part of an array, passing it to procedures, and finding its elements. */
-#include "fc/xmp_remote.h"
+#include "fc/xmp_part.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
@@ -157,25 +157,7 @@ hpff_key hpff_node_dummy(const char *name, int type_class, const CFI_cdesc_t *ar
     return hpffi_key_of(dummy);
 }
 
-hpff_key hpff_hold(const char *where, hpff_key key, hpff_key target, const hpf_index shadow[])
-{
-    hpffi_array *array = hpffi_array_of(key);
-    void *memory = NULL;
-
-    hpffi_fixed_template(where, target);
-    array->part = hpffi_allocate(sizeof *array->part);
-    array->part->template = target;
-    lay_out(where, array, shadow);
-    if (!array->reserved)
-        return associate(where, array);
-    hpffi_check(hpf_shared_alloc(hpffi_context(), array->part->bytes + 1, &memory));
-    array->part->memory = memory;
-    array->part->owns_memory = true;
-    hpffi_expose(where, array);
-    return key;
-}
-
-bool hpffi_release_part(hpffi_array *array)
+static bool release_part(hpffi_array *array)
 {
     hpffi_part *part = array->part;
 
@@ -190,6 +172,25 @@ bool hpffi_release_part(hpffi_array *array)
     array->part = NULL;
     array->variable_is_current = true;
     return true;
+}
+
+hpff_key hpff_hold(const char *where, hpff_key key, hpff_key target, const hpf_index shadow[])
+{
+    hpffi_array *array = hpffi_array_of(key);
+    void *memory = NULL;
+
+    hpffi_fixed_template(where, target);
+    array->part = hpffi_allocate(sizeof *array->part);
+    array->release_part = release_part;
+    array->part->template = target;
+    lay_out(where, array, shadow);
+    if (!array->reserved)
+        return associate(where, array);
+    hpffi_check(hpf_shared_alloc(hpffi_context(), array->part->bytes + 1, &memory));
+    array->part->memory = memory;
+    array->part->owns_memory = true;
+    hpffi_expose(where, array);
+    return key;
 }
 
 void *hpff_own_part(const char *where, hpff_key key, int mode, hpf_index bounds[])

@@ -36,8 +36,11 @@ hpf_bounds hpffi_stored_at(const hpffi_array *array, int d, int coordinate);
 hpf_index hpffi_index_at(const hpffi_array *array, int d, int coordinate, hpf_index index);
 /* Fail unless this node stores those of these indices that are within the array's bounds. */
 void hpffi_require(const char *where, const hpffi_array *array, int d, hpf_bounds indices);
-/* For hpff_free(); false if the array lives on under another name. */
-bool hpffi_release_part(hpffi_array *array);
+
+/* In xmp_remote.c. Let other nodes reach a part, which they know by its name and its directive's
+ * place. */
+void hpffi_expose(const char *where, hpffi_array *array);
+void hpffi_withdraw(hpffi_part *part);
 
 /* In xmp_staging.c. Bring the part up to date in one memory, and return it there. Local. */
 char *hpffi_stage_part(const char *where, hpffi_array *array, bool to_device, bool stores);

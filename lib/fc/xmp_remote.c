@@ -129,7 +129,7 @@ static hpf_index locate(const hpffi_gmove_side *side, hpf_index n, hpf_index ind
         return n % side->elements;
     for (int d = 0; d < array->ndims; d++) {
         const hpffi_part_dim *dim = &array->part->dim[d];
-        const hpf_index count = hpffi_range_count(side->section[d]);
+        const hpf_index count = hpffi_max(hpffi_range_count(side->section[d]), 1);
         index[d] = side->section[d].lo + n % count * side->section[d].step;
         n /= count;
         const int owner = hpffi_owner(&dim->axis, index[d] + dim->offset);

@@ -4,13 +4,6 @@
 
 #include "fc/xmp_part.h"
 
-/* At the start and the end of the job. They do nothing unless the program has such a GMOVE. */
-void hpffi_open_window(void);
-void hpffi_close_window(void);
-/* Let other nodes reach a part, which they know by its name and its directive's place. */
-void hpffi_expose(const char *where, hpffi_array *array);
-void hpffi_withdraw(hpffi_part *part);
-
 /* A section of an array, or else a variable's packed elements. */
 typedef struct {
     hpffi_array *array;

@@ -22,7 +22,7 @@ static bool is_movable(const strips *s, const expression *e, bool is_subscript)
     bool movable = e->rank == 0 && (e->type.class == INTEGER || e->type.class == REAL);
     int64_t power = 0;
 
-    if (e->kind == NAME) {
+    if (e->kind == NAME && e->symbol) {
         bool is_index = false;
         for (const nest_loop *loop = s->nest->loop; loop < s->nest->loop + s->nest->depth; loop++)
             is_index |= loop->statement->target->symbol == e->symbol;

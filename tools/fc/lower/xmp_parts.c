@@ -222,7 +222,7 @@ static expression *actual_argument(const statement *s, const expression *call, i
         list_add(&subscripts, is_colon(given) ? given : own_subscript(s, actual, given_at, false));
     /* An element of a pointer may not start a sequence. The section from it has the same address.
      */
-    if (actual->rank == 0 && dummy && dummy->rank > 0)
+    if (actual->rank == 0 && subscripts.count > 0 && dummy && dummy->rank > 0)
         subscripts.item[0] = triplet(subscripts.item[0], NULL, NULL);
     return element_of(part_of(s, actual->symbol), &subscripts);
 }
