@@ -255,7 +255,8 @@ contains
   end subroutine
 
   subroutine intrinsics
-    integer :: a(4, 4), b(4, 4), c(4, 4), v(8), w(8), at(8), i, j, square_of(4, 4), got(4, 4), row(8)
+    integer :: a(4, 4), b(4, 4), c(4, 4), v(8), w(8), at(8), i, j
+    integer :: square_of(4, 4), got(4, 4), row(8)
     logical :: odd(4, 4)
     !$xmp align (i, j) with plane(i, j) :: a, b, c, odd
     !$xmp align (i) with t(i) :: v, w, at

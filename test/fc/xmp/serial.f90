@@ -126,7 +126,8 @@ contains
       e(:, i) = [mod(i, 7), mod(3 * i, 7)]
     end do
     high = -1; low = 9; first_i = 0; first_k = 0; last_i = 0
-    !$xmp loop on rounds(i) reduction(firstmax:high/first_i, first_k/) reduction(lastmin:low/last_i/)
+    !$xmp loop on rounds(i) reduction(firstmax:high/first_i, first_k/) &
+    !$xmp   reduction(lastmin:low/last_i/)
     do k = 2, 1, -1
       do i = n, 1, -1
         if (e(k, i) > high) then
