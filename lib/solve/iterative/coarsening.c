@@ -37,7 +37,7 @@ hpfs_points hpfs_points_of_axis(const hpf_grid_axis *axis, hpf_index count, hpf_
         points.gap[-1] = INFINITY;
     if (axis->upper == HPF_NEUMANN || (points.periodic && count == 1))
         points.gap[count - 1] = INFINITY;
-    if (points.periodic) {
+    if (points.periodic && count > 1) {
         points.width[-1] = points.width[count - 1];
         points.width[count] = points.width[0];
     }

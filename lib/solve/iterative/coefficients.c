@@ -127,34 +127,38 @@ static hpf_status copy_faces(const hpfs_hierarchy *h, const hpf_array *given, in
 }
 
 /* Values at the points wait in `x`, which has the shadow that their faces read. */
-static hpf_status set_faces(const hpfs_hierarchy *h, hpfs_beta_source source, int dim, double unit)
+static hpf_status set_faces(const hpfs_hierarchy *h, const hpf_coefficients *given, int d,
+                            double unit)
 {
     static const char *const sides[] = {"(0:1, 0, 0)", "(0, 0:1, 0)", "(0, 0, 0:1)"};
-    const hpfs_points *points = &h->domain->points[dim];
-    const bool wraps = points->periodic && points->count > 1;
-    hpfs_face_argument on = {.dim = dim,
-                             .source = source,
-                             .first = wraps ? -1 : 0,
-                             .last = points->count - !wraps,
-                             .cell_centred = h->domain->cell_centred[dim],
-                             .factor = 1 / unit};
+    const int dim = hpfs_level_dim(h->domain->ndims, d);
+    hpfs_face_argument on = {dim, h->domain->cell_centred[dim], 1 / unit};
+    hpf_array *faces = h->a.term[dim];
     double bad = 0;
 
-    HPFS_PASS(hpf_loop_run(
-        &(hpf_loop){.kernel = h->domain->kernels->set_faces,
-                    .argument = &on,
-                    .use = {HPF_UPDATES(h->a.term[dim]), HPF_WRITES(h->finest->a.term[dim]),
-                            HPF_READS_AT(h->x, sides[dim]), HPF_READS_AT(h->geometry, "*")},
-                    .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_MAX}},
-                    .name = "multigrid coefficients"}));
+    if (given->beta)
+        HPFS_PASS(hpf_loop_run(&(hpf_loop){
+            .kernel = h->domain->kernels->average_onto_faces,
+            .argument = &on,
+            .use = {HPF_WRITES(faces), HPF_READS_AT(h->x, sides[dim]), HPF_READS_AT(h->geometry, "*")},
+            .name = "multigrid coefficients"}));
+    else
+        HPFS_PASS(given->beta_on_faces[d] ? copy_faces(h, given->beta_on_faces[d], d, dim)
+                                          : hpf_fill(faces, NULL, &(double){1}));
+    HPFS_PASS(hpf_loop_run(&(hpf_loop){
+        .kernel = h->domain->kernels->set_faces,
+        .argument = &on,
+        .use = {HPF_UPDATES(faces), HPF_WRITES(h->finest->a.term[dim]), HPF_READS_AT(h->geometry, "*")},
+        .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_SUM}},
+        .name = "multigrid coefficients"}));
     return bad == 0 ? HPF_SUCCESS : refuse_beta();
 }
 
 static hpf_status set_mass(const hpfs_hierarchy *h, const hpf_coefficients *given, double unit,
-                           double *largest)
+                           double *total)
 {
     hpf_array *mass = h->a.term[HPFS_MASS];
-    hpfs_scaling by = {.offset = -given->shift, .factor = 1 / unit, .by_volume = true};
+    hpfs_scaling by = {.offset = -given->shift, .factor = 1 / unit, .by_volume = 1};
     double bad = 0;
 
     HPFS_PASS(given->shifts ? hpf_assign(mass, NULL, given->shifts, NULL)
@@ -164,8 +168,8 @@ static hpf_status set_mass(const hpfs_hierarchy *h, const hpf_coefficients *give
                     .argument = &by,
                     .use = {HPF_UPDATES(mass), HPF_WRITES(h->finest->a.term[HPFS_MASS]),
                             HPF_READS_AT(h->geometry, "*")},
-                    .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_MAX},
-                                  {.data = largest, .type = HPF_DOUBLE, .op = HPF_MAX}},
+                    .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_SUM},
+                                  {.data = total, .type = HPF_DOUBLE, .op = HPF_SUM}},
                     .name = "multigrid coefficients"}));
     return bad == 0 ? HPF_SUCCESS
                     : HPFS_FAIL(HPF_ERR_NUMERIC, "the shift is somewhere negative or not finite");
@@ -184,9 +188,6 @@ hpf_status hpfs_coefficients_take(hpfs_hierarchy *h, const hpfs_domain *domain,
                                   const hpf_coefficients *given, hpfs_equations *equations)
 {
     const bool has_mass = given->shift != 0 || given->shifts;
-    const hpfs_beta_source source = given->beta               ? HPFS_BETA_AT_POINTS
-                                    : given->beta_on_faces[0] ? HPFS_BETA_ON_FACES
-                                                              : HPFS_BETA_ONE;
     double beta[HPF_GRID_DIMS] = {0}, weakness[HPF_GRID_DIMS], unit = fabs(given->shift), mass = 0;
 
     HPFS_PASS(typical_betas(domain, given, beta));
@@ -204,12 +205,8 @@ hpf_status hpfs_coefficients_take(hpfs_hierarchy *h, const hpfs_domain *domain,
     }
     if (given->beta)
         HPFS_PASS(hpf_assign(h->x, NULL, given->beta, NULL));
-    for (int d = 0; d < domain->ndims; d++) {
-        const int dim = hpfs_level_dim(domain->ndims, d);
-        if (source == HPFS_BETA_ON_FACES)
-            HPFS_PASS(copy_faces(h, given->beta_on_faces[d], d, dim));
-        HPFS_PASS(set_faces(h, source, dim, unit));
-    }
+    for (int d = 0; d < domain->ndims; d++)
+        HPFS_PASS(set_faces(h, given, d, unit));
     if (h->plain.has_mass)
         HPFS_PASS(set_mass(h, given, unit, &mass));
     *equations = (hpfs_equations){.unit = unit, .singular = !domain->has_dirichlet && mass == 0};

@@ -215,7 +215,7 @@ static hpf_status take_source(const hpf_multigrid *multigrid, const hpf_array *f
     HPFS_PASS(rescale(h, h->b,
                       (hpfs_scaling){.offset = equations.singular ? source.mean : 0,
                                      .factor = -1 / equations.unit,
-                                     .by_volume = true,
+                                     .by_volume = 1,
                                      .weight = *weight},
                       &squares));
     if (!isfinite(squares) || (squares == 0 && source.largest > 0 && mean == 0))

@@ -206,7 +206,7 @@ HPF_FUNCTION double volume_at(hpf_field_double geometry, hpf_index i, hpf_index 
 
 HPF_FUNCTION double scaled(hpfs_scaling by, double value, double volume)
 {
-    return by.factor * (value - by.offset) * (by.by_volume ? volume : 1);
+    return by.factor * (value - by.offset) * (by.by_volume * volume + (1 - by.by_volume));
 }
 
 HPFS_KERNEL(survey)
@@ -247,49 +247,47 @@ HPFS_KERNEL(widen)
     HPF_FOR(box, (i, j, k), DOUBLE(x) = factor * SINGLE(single));
 }
 
-HPF_FUNCTION bool is_positive(double value)
+/* 0 for a value that is positive and finite, and otherwise 1. */
+HPF_FUNCTION double fault_of(double value)
 {
-    return value > 0 && value <= DBL_MAX;
+    const double finite = value <= DBL_MAX ? value : 0;
+    return finite > 0 ? 0.0 : 1.0;
 }
 
 /* The two half cells are resistors in series. At an end, the one point stands for both. */
-HPF_FUNCTION double harmonic_mean(hpfs_face_argument on, hpf_field_double beta,
-                                  hpf_field_double geometry, hpf_index i, hpf_index j, hpf_index k)
+HPFS_KERNEL(average_onto_faces)
 {
-    const hpf_index face = on.dim == 0 ? i : on.dim == 1 ? j : k;
-    const hpf_index lo = face < on.first, hi = face < on.last;
-    const hpf_index step = beta.stride[0] * (on.dim == 0) + beta.stride[1] * (on.dim == 1) +
-                           beta.stride[2] * (on.dim == 2);
-    const double below = (&HPF_AT(beta, i, j, k))[lo * step];
-    const double above = (&HPF_AT(beta, i, j, k))[hi * step];
-    const double near = on.cell_centred ? entry_at(geometry, face, HPFS_WIDTH + on.dim) : 1;
-    const double far = on.cell_centred ? entry_at(geometry, face + 1, HPFS_WIDTH + on.dim) : 1;
-
-    return is_positive(below) && is_positive(above)
-               ? below * ((near + far) / (near + far * (below / above)))
-               : -1;
+    const hpfs_face_argument on = *(const hpfs_face_argument *)box->argument;
+    const hpf_index x = on.dim == 0, y = on.dim == 1, z = on.dim == 2;
+    const double by_width = on.cell_centred;
+    HPF_FIELDS(box, double, faces, beta, geometry);
+    HPF_FOR(box, (i, j, k), {
+        const double lower = volume_at(geometry, i, j, k),
+                     upper = volume_at(geometry, i + x, j + y, k + z);
+        const double here = DOUBLE(beta), next = *cell_double(beta, i + x, j + y, k + z);
+        const double below = lower > 0 ? here : next, above = upper > 0 ? next : here;
+        const double share = by_width * lower / (lower + upper) + (1 - by_width) / 2;
+        const double mean = below / (share + (1 - share) * (below / above));
+        DOUBLE(faces) = fault_of(below) + fault_of(above) > 0 ? -1 : mean;
+    });
 }
 
 HPFS_KERNEL(set_faces)
 {
     const hpfs_face_argument on = *(const hpfs_face_argument *)box->argument;
-    const hpf_field_double wide = HPF_FIELD(box, 0, double), beta = HPF_FIELD(box, 2, double),
-                           geometry = HPF_FIELD(box, 3, double);
+    const hpf_field_double wide = HPF_FIELD(box, 0, double), geometry = HPF_FIELD(box, 2, double);
     const hpf_field_float single = HPF_FIELD(box, 1, float);
     const int x = on.dim == 0 ? HPFS_INVERSE_GAP : HPFS_WIDTH,
               y = on.dim == 1 ? HPFS_INVERSE_GAP : HPFS_WIDTH,
               z = on.dim == 2 ? HPFS_INVERSE_GAP : HPFS_WIDTH;
-    HPF_FOR_REDUCE(box, (i, j, k), ((MAX, double, bad)), {
-        const double shape = entry_at(geometry, i, x) *
-                             (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
-        const double value = on.source == HPFS_BETA_AT_POINTS
-                                 ? harmonic_mean(on, beta, geometry, i, j, k)
-                             : on.source == HPFS_BETA_ON_FACES && shape > 0 ? DOUBLE(wide)
-                                                                            : 1;
-        const double refused = is_positive(value) ? 0 : 1;
-        DOUBLE(wide) = on.factor * value * shape;
-        SINGLE(single) = (float)DOUBLE(wide);
-        bad = refused > bad ? refused : bad;
+    HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults)), {
+        const double shape =
+            entry_at(geometry, i, x) * (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
+        const double given = DOUBLE(wide), beta = shape > 0 ? given : 1;
+        const double conductance = on.factor * beta * shape;
+        DOUBLE(wide) = conductance;
+        SINGLE(single) = (float)conductance;
+        faults += fault_of(beta);
     });
 }
 
@@ -298,16 +296,15 @@ HPFS_KERNEL(set_mass)
     const hpfs_scaling by = *(const hpfs_scaling *)box->argument;
     const hpf_field_double wide = HPF_FIELD(box, 0, double), geometry = HPF_FIELD(box, 2, double);
     const hpf_field_float single = HPF_FIELD(box, 1, float);
-    HPF_FOR_REDUCE(box, (i, j, k), ((MAX, double, bad), (MAX, double, largest)), {
+    HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults), (SUM, double, total)), {
         const double mass = scaled(by, DOUBLE(wide), volume_at(geometry, i, j, k));
-        const double refused = mass == 0 || is_positive(mass) ? 0 : 1;
         DOUBLE(wide) = mass;
         SINGLE(single) = (float)mass;
-        bad = refused > bad ? refused : bad;
-        largest = mass > largest ? mass : largest;
+        faults += fault_of(mass == 0 ? 1 : mass);
+        total += mass;
     });
 }
 
 HPFS_TABLE(hpfs_multigrid_kernels, hpfs_multigrid_table) = {
     relax_from_zero, relax,  residual, measure, add_children, add_parent, coarsen_faces, advance,
-    true_residual,   survey, rescale,  narrow,  widen,        set_faces,  set_mass};
+    true_residual,   survey, rescale,  narrow,  widen, average_onto_faces, set_faces,  set_mass};

@@ -28,16 +28,12 @@ typedef struct {
 /* `factor * (value - offset)`, and times the point's volume if that is asked for. */
 typedef struct {
     double offset, factor;
-    bool by_volume;
+    double by_volume; /* 1 or 0; gcc would not vectorise a choice by a bool */
     double weight; /* of the results, in the sum of their squares */
 } hpfs_scaling;
 
-typedef enum { HPFS_BETA_ONE, HPFS_BETA_AT_POINTS, HPFS_BETA_ON_FACES } hpfs_beta_source;
-
 typedef struct {
     int dim;
-    hpfs_beta_source source;
-    hpf_index first, last; /* the points that hold a beta */
     bool cell_centred;
     double factor;
 } hpfs_face_argument;
@@ -60,8 +56,10 @@ typedef struct {
     hpf_kernel rescale;       /* x, geometry; hpfs_scaling; the squares */
     hpf_kernel narrow;        /* single, x, geometry; hpfs_scaling */
     hpf_kernel widen;         /* x, single; a factor */
-    hpf_kernel set_faces;     /* double, single, beta, geometry; hpfs_face_argument; any bad */
-    hpf_kernel set_mass;      /* double, single, geometry; hpfs_scaling; any bad, the largest */
+    /* Coefficients. Those in double precision arrive as beta or as the shift. */
+    hpf_kernel average_onto_faces; /* faces, points, geometry; hpfs_face_argument */
+    hpf_kernel set_faces; /* double, single, geometry; hpfs_face_argument; the bad values */
+    hpf_kernel set_mass; /* double, single, geometry; hpfs_scaling; the bad values, the sum */
 } hpfs_multigrid_kernels;
 
 #ifndef __CUDACC__
