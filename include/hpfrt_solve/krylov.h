@@ -45,7 +45,8 @@ HPF_API hpf_status hpf_krylov_create(const hpf_array *like, const hpf_krylov_opt
                                      hpf_krylov **krylov);
 
 /**
- * Solve for @p x, which may be @p b. That may have any map. Collective.
+ * Solve for @p x, which may be @p b. That may have any map. A failure leaves the elements of @p x
+ * as they were. Collective.
  *
  * The operator is also applied to a few trial vectors. If it takes constants to zero, the problem
  * is singular; the mean of @p b is then removed if the columns of `A` sum to zero too.

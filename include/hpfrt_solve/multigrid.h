@@ -49,7 +49,8 @@ HPF_API hpf_status hpf_multigrid_update(hpf_multigrid *multigrid,
                                         const hpf_coefficients *coefficients);
 
 /**
- * Solve for @p u, which may be @p f. No shadow cell is read or written. Collective.
+ * Solve for @p u, which may be @p f. No shadow cell is read or written, and a failure leaves
+ * @p u as it was. Collective.
  *
  * In the norms and the means, each point counts with its volume over the average one.
  *

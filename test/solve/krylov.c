@@ -219,6 +219,8 @@ START_TEST(failures_reach_all_ranks)
         ASSERT_FAILS(solve(&s, afresh), HPF_ERR_NUMERIC, "not finite");
         a.failing_call = a.calls + 4;
         ASSERT_FAILS(solve(&s, afresh), HPF_ERR_ARG, "the operator failed");
+        get_values(x, s.x);
+        ASSERT_ALL(x[0] == 0 && x[19] == 0, "the failures left %g in x", x[0]);
         ASSERT_OK(solve(&s, afresh));
         ASSERT_ALL(ring_residual(&a, s.x, 0) < 1e-10, "after all that");
         ASSERT_OK(hpf_put(s.b, (hpf_index[]){20}, &(double){INFINITY}));

@@ -171,23 +171,18 @@ static hpf_status prepare_source(hpfs_system *system, bool conserves, double *sc
     return HPF_SUCCESS;
 }
 
-static hpf_status solve(hpf_krylov *krylov, hpfs_system *system, const hpf_array *b)
+static hpf_status find_solution(hpf_krylov *krylov, hpfs_system *system, bool has_guess)
 {
     const hpfs_vectors *vectors = system->vectors;
     const hpfs_progress *progress = &system->progress;
-    const bool has_guess = !progress->options.from_zero && system->operand != b;
     const double most = hpf_array_type(system->operand) == HPF_FLOAT ? FLT_MAX : DBL_MAX;
     hpfs_summary solution = {0};
     bool conserves = false;
     double scale = 1;
 
-    HPFS_PASS(hpf_assign(vectors->array[HPFS_B], NULL, b, NULL));
-    if (has_guess)
-        HPFS_PASS(hpf_assign(vectors->array[HPFS_X], NULL, system->operand, NULL));
     HPFS_PASS(examine_operator(krylov, system, &conserves));
     HPFS_PASS(prepare_source(system, conserves, &scale));
-    HPFS_PASS(hpfs_combine(vectors, HPFS_X, has_guess && !progress->done ? scale : 0, HPFS_X, 0,
-                           HPFS_X, 0));
+    HPFS_PASS(hpfs_combine(vectors, HPFS_X, has_guess && !progress->done ? scale : 0, HPFS_GIVEN, 0, HPFS_GIVEN, 0));
     if (!progress->done)
         HPFS_PASS(hpfs_iterate(system));
     HPFS_PASS(hpfs_survey(vectors, HPFS_X, 0, &solution));
@@ -196,6 +191,23 @@ static hpf_status solve(hpf_krylov *krylov, hpfs_system *system, const hpf_array
     HPFS_PASS(hpfs_combine(vectors, HPFS_X, 1 / scale, HPFS_X, 0, HPFS_X,
                            progress->result.singular ? -solution.mean / scale : 0));
     return hpf_assign(system->operand, NULL, vectors->array[HPFS_X], NULL);
+}
+
+static hpf_status solve(hpf_krylov *krylov, hpfs_system *system, const hpf_array *b)
+{
+    hpf_array *x = system->operand, *given = system->vectors->array[HPFS_GIVEN];
+
+    HPFS_PASS(hpf_assign(system->vectors->array[HPFS_B], NULL, b, NULL));
+    HPFS_PASS(hpf_assign(given, NULL, x, NULL));
+    /* With its plan made, the way back needs no memory. */
+    HPFS_PASS(hpf_assign(x, NULL, given, NULL));
+    krylov->is_running = true;
+    const hpf_status status =
+        find_solution(krylov, system, !system->progress.options.from_zero && x != b);
+    krylov->is_running = false;
+    if (status != HPF_SUCCESS)
+        HPFS_PASS(hpf_assign(x, NULL, given, NULL));
+    return status;
 }
 
 hpf_status hpf_krylov_solve(hpf_krylov *krylov, hpf_array *x, const hpf_array *b,
@@ -211,11 +223,8 @@ hpf_status hpf_krylov_solve(hpf_krylov *krylov, hpf_array *x, const hpf_array *b
         hpfs_progress_start(&system.progress, krylov->context, __func__, check_arrays(krylov, x, b),
                             options, type, MOST_ITERATIONS);
 
-    if (status == HPF_SUCCESS) {
-        krylov->is_running = true;
-        status = solve(krylov, &system, b);
-        krylov->is_running = false;
-    }
+    if (status == HPF_SUCCESS)
+        HPFS_IN_REGION(krylov->context, status, solve(krylov, &system, b));
     if (result)
         *result = system.progress.result;
     return HPFS_FINISH(krylov->context, status);

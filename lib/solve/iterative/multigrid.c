@@ -336,7 +336,7 @@ hpf_status hpf_multigrid_solve(hpf_multigrid *multigrid, hpf_array *u, const hpf
     status = hpfs_progress_start(&progress, domain->context, __func__, status, options,
                                  u ? hpf_array_type(u) : HPF_DOUBLE, MOST_ITERATIONS);
     if (status == HPF_SUCCESS)
-        status = solve(multigrid, u, f, &progress);
+        HPFS_IN_REGION(domain->context, status, solve(multigrid, u, f, &progress));
     if (result)
         *result = progress.result;
     return HPFS_FINISH(domain->context, status);

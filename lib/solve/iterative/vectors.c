@@ -47,7 +47,7 @@ static hpf_status make_anchor(hpfs_vectors *vectors, hpf_context *context, hpf_m
 hpf_status hpfs_vectors_create(hpfs_vectors *vectors, const hpf_array *like, unsigned wanted)
 {
     static const char *const names[HPFS_VECTORS] = {
-        "Krylov solution",       "Krylov right-hand side",    "Krylov residual",
+        "Krylov solution", "Krylov first guess",       "Krylov right-hand side",    "Krylov residual",
         "Krylov direction",      "Krylov image of direction", "Krylov image",
         "Krylov preconditioned", "Krylov shadow residual"};
     const hpf_map *map = hpf_array_map(like);

@@ -8,6 +8,7 @@
 
 typedef enum {
     HPFS_X, /* the solution */
+    HPFS_GIVEN, /* what the caller's x held, which a failure puts back */
     HPFS_B,
     HPFS_R, /* the residual */
     HPFS_P, /* the direction */
