@@ -51,23 +51,20 @@ HPF_FUNCTION double inflow(flow f, hpf_field_double a, int c, hpf_field_double b
     (inflow(f, a, c, u, 0, i, j, k) + inflow(f, a, c, v, 1, i, j, k) +                             \
      inflow(f, a, c, w, 2, i, j, k))
 
-HPF_FUNCTION void step(flow f, hpf_field_double next, hpf_field_double last, hpf_field_double a,
-                       double acceleration, hpf_index i, hpf_index j, hpf_index k)
-{
-    HPF_AT(next, i, j, k) =
-        HPF_AT(a, i, j, k) + (f.fresh * acceleration + f.old * HPF_AT(last, i, j, k));
-    HPF_AT(last, i, j, k) = acceleration;
-}
+#define STEP(a, acceleration, last)                                                                \
+    (HPF_AT(a, i, j, k) + (f.fresh * (acceleration) + f.old * HPF_AT(last, i, j, k)))
 
+/* Here and below all loads come before the stores, so that a GPU can overlap them. */
 HPF_KERNEL(predict)
 {
     const flow f = *(const flow *)box->argument;
     HPF_FIELDS(box, double, next_u, next_v, next_w, last_u, last_v, last_w, u, v, w);
     HPF_FOR(box, (i, j, k), {
-        const double du = ACCELERATION(u, 0), dv = ACCELERATION(v, 1), dw = ACCELERATION(w, 2);
-        step(f, next_u, last_u, u, du + f.force, i, j, k);
-        step(f, next_v, last_v, v, dv, i, j, k);
-        step(f, next_w, last_w, w, dw * (k == f.wall ? 0.0 : 1.0), i, j, k);
+        const double du = ACCELERATION(u, 0) + f.force, dv = ACCELERATION(v, 1);
+        const double dw = ACCELERATION(w, 2) * (k == f.wall ? 0.0 : 1.0);
+        const double x = STEP(u, du, last_u), y = STEP(v, dv, last_v), z = STEP(w, dw, last_w);
+        HPF_AT(next_u, i, j, k) = x, HPF_AT(next_v, i, j, k) = y, HPF_AT(next_w, i, j, k) = z;
+        HPF_AT(last_u, i, j, k) = du, HPF_AT(last_v, i, j, k) = dv, HPF_AT(last_w, i, j, k) = dw;
     });
 }
 
@@ -92,10 +89,11 @@ HPF_KERNEL(correct)
     HPF_FIELDS(box, double, u, v, w, p);
     HPF_FOR_REDUCE(box, (i, j, k), ((MAX, double, fastest)), {
         const double here = HPF_AT(p, i, j, k);
-        const double x = HPF_AT(u, i, j, k) -= span * f.per_h[0] * (HPF_AT(p, i + 1, j, k) - here);
-        const double y = HPF_AT(v, i, j, k) -= span * f.per_h[1] * (HPF_AT(p, i, j + 1, k) - here);
-        const double z = HPF_AT(w, i, j, k) -= span * f.per_h[2] * (HPF_AT(p, i, j, k + 1) - here);
+        const double x = HPF_AT(u, i, j, k) - span * f.per_h[0] * (HPF_AT(p, i + 1, j, k) - here);
+        const double y = HPF_AT(v, i, j, k) - span * f.per_h[1] * (HPF_AT(p, i, j + 1, k) - here);
+        const double z = HPF_AT(w, i, j, k) - span * f.per_h[2] * (HPF_AT(p, i, j, k + 1) - here);
         const double rate = fabs(x) * f.per_h[0] + fabs(y) * f.per_h[1] + fabs(z) * f.per_h[2];
+        HPF_AT(u, i, j, k) = x, HPF_AT(v, i, j, k) = y, HPF_AT(w, i, j, k) = z;
         fastest = rate > fastest ? rate : fastest;
     });
 }

@@ -1,10 +1,10 @@
 if HAVE_FFTW
 noinst_PROGRAMS += examples/flow/flow
-TESTS += test/programs/flow.sh
+TESTS += test/programs/flow.sh test/device/flow.sh
 endif
 examples_flow_flow_SOURCES = examples/flow/flow.c examples/flow/flow.h examples/flow/kernels.c
 examples_flow_flow_LDADD = libhpfrt_solve.la $(LDADD)
-EXTRA_DIST += test/programs/flow.sh
+EXTRA_DIST += test/programs/flow.sh test/device/flow.sh
 
 if HAVE_CUDA
 examples_flow_flow_LDADD += examples/flow/kernels-cuda.o $(CUDA_RUNTIME)

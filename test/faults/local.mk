@@ -34,5 +34,6 @@ EXTRA_DIST += test/faults/disagree.sh
 
 if HAVE_FFTW
 test_faults_suites_SOURCES += test/faults/direct_solvers.c
+test_faults_suites_SOURCES += test/faults/iterative_solvers.c
 SOLVE_OBJECTS_IF_ANY = lib/solve/libsolve.la
 endif

@@ -24,6 +24,7 @@ static struct {
     int64_t failed_call; /* the collective one that failed, from 1; or 0 */
     bool repeating, went_on, wrong;
     bool may_abort, abandoned;
+    int64_t first_ignored; /* the serial number of an array, or 0 */
 } run;
 static jmp_buf after_abort;
 static hpfi_history before_abort; /* the call is repeated as if it had not begun */
@@ -81,10 +82,21 @@ static uint64_t hash_of_arrays(void)
     for (hpfi_link *link = arrays ? arrays->next : NULL; link != arrays; link = link->next) {
         const hpf_array *array = HPFI_MEMBER(link, hpf_array, link);
         const void *cell;
+        if (run.first_ignored > 0 && array->serial >= run.first_ignored)
+            continue;
         for (hpf_index n = 0; (cell = stored_cell(array, n)); n++)
             hash = hpfi_hash_bytes(hash, cell, array->element.size);
     }
     return hash;
+}
+
+void sweep_ignore_new_arrays(void)
+{
+    const hpfi_link *arrays = &job.context->arrays;
+
+    for (hpfi_link *link = arrays->next; link != arrays; link = link->next)
+        run.first_ignored =
+            hpfi_max(run.first_ignored, HPFI_MEMBER(link, hpf_array, link)->serial + 1);
 }
 
 hpf_map *cube(int ndims, const char *distribution)

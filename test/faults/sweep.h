@@ -55,6 +55,8 @@
 
 /* For the calls that set a scenario up. */
 void must(hpf_status status);
+/* Arrays that are made from now on are a solver's own, which a failure may change. */
+void sweep_ignore_new_arrays(void);
 /* Count a result that is in no array among those that must equal the undisturbed run's. */
 void record(const void *data, size_t bytes);
 

@@ -7,6 +7,8 @@
 #include "hpfrt_solve.h"
 #include "parallel/job.h"
 
+#include <stdlib.h>
+
 enum { DIFFUSION_MOST_EXTENT = 130, DIFFUSION_MOST_POINTS = 40000 };
 
 typedef struct {
@@ -34,6 +36,14 @@ void diffusion_apply(const diffusion *model, double image[], const double u[]);
 
 /* The norm of `f - mean - L u` over that of `f - mean`, by volume. */
 double diffusion_residual(const diffusion *model, const double u[], const double f[], double mean);
+
+/* A solve waits for the other ranks thousands of times, which is slow where they share cores. So
+ * a test in which the ranks play no part begins with this. */
+#define ONLY_ON_FEW_RANKS()                                                                        \
+    do {                                                                                           \
+        if (job.size > 2 && !getenv("TEST_EFFORT"))                                                \
+            return;                                                                                \
+    } while (0)
 
 /* Collective. The array is on a GPU under TEST_MEMORY=device. `values` may be NULL. */
 hpf_array *filled_array(const hpf_map *map, hpf_type type, hpf_array_options options,

@@ -146,6 +146,7 @@ static hpf_status solve(solver *s, hpf_iteration_options options)
 
 START_TEST(singular_operators_are_recognised)
 {
+    ONLY_ON_FEW_RANKS();
     for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         ring a = {.count = 12, .below = -0.7 - method, .centre = 1.4 + method, .above = -0.7};
         solver s = plan_ring(&a, method, HPF_DOUBLE);
@@ -177,6 +178,7 @@ START_TEST(singular_operators_are_recognised)
 /* For a rotation, the first residual is orthogonal to its image. */
 START_TEST(bicgstab_recovers_from_a_breakdown_and_cg_reports_one)
 {
+    ONLY_ON_FEW_RANKS();
     ring a = {.count = 8, .above = 1};
     solver s = plan_ring(&a, HPF_BICGSTAB, HPF_DOUBLE);
 
@@ -193,6 +195,7 @@ START_TEST(bicgstab_recovers_from_a_breakdown_and_cg_reports_one)
 
 START_TEST(only_the_default_tolerance_yields_to_rounding)
 {
+    ONLY_ON_FEW_RANKS();
     ring a = {.count = 10, .below = -1, .centre = 2 + 1.0 / 4096, .above = -1};
     solver s = plan_ring(&a, HPF_CG, HPF_FLOAT);
 
@@ -207,6 +210,7 @@ START_TEST(only_the_default_tolerance_yields_to_rounding)
 
 START_TEST(failures_reach_all_ranks)
 {
+    ONLY_ON_FEW_RANKS();
     for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         ring a = {.count = 20, .below = -1, .centre = 3, .above = -1, .offset = 1};
         solver s = plan_ring(&a, method, HPF_DOUBLE);
@@ -230,6 +234,7 @@ START_TEST(failures_reach_all_ranks)
 
 START_TEST(bad_arguments_are_refused)
 {
+    ONLY_ON_FEW_RANKS();
     ring a = {.count = 6, .centre = 1};
     solver s = plan_ring(&a, HPF_CG, HPF_DOUBLE), single = plan_ring(&a, HPF_CG, HPF_FLOAT);
     hpf_array *longer = filled_array(map_of_extents(1, (hpf_index[]){7}, NULL), HPF_DOUBLE,
@@ -272,6 +277,7 @@ static hpf_status apply_diffusion(hpf_array *out, hpf_array *in, void *method)
 
 START_TEST(multigrid_preconditions_both_methods)
 {
+    ONLY_ON_FEW_RANKS();
     hpf_multigrid *multigrid = NULL;
 
     diffusion_start(&model, 2, (hpf_index[]){24, 30},

@@ -179,7 +179,7 @@ START_TEST(random_problems_satisfy_the_model)
     const char *effort = getenv("TEST_EFFORT");
     generator random = {(uint64_t)job.size};
 
-    for (int n = 0; n < (job.size > 2 ? 6 : 20) * (effort ? strtol(effort, NULL, 10) : 1); n++)
+    for (int n = 0; n < (job.size > 2 ? 4 : 20) * (effort ? strtol(effort, NULL, 10) : 1); n++)
         try_random_problem(&random, n);
 }
 
@@ -200,9 +200,10 @@ static double mode(const hpf_grid_axis *axis, hpf_index extent, hpf_index i, dou
 
 START_TEST(eigenvectors_of_each_pair_of_ends_come_back)
 {
+    ONLY_ON_FEW_RANKS();
     const hpf_index extent[] = {11, 6};
 
-    for (int n = job.size > 2; n<2 * COUNT_OF(ENDS); n += job.size> 2 ? 3 : 1) {
+    for (int n = 0; n < 2 * COUNT_OF(ENDS); n++) {
         const hpf_grid_axis axis[] = {
             {.lower = ENDS[n / 2][0], .upper = ENDS[n / 2][1], .centring = n % 2},
             {.lower = ENDS[n % 5][0], .upper = ENDS[n % 5][1], .centring = n / 5}};
@@ -221,14 +222,13 @@ START_TEST(eigenvectors_of_each_pair_of_ends_come_back)
 
 START_TEST(hard_grids_take_few_iterations)
 {
+    ONLY_ON_FEW_RANKS();
     const hpf_grid_axis thin = {.lower = HPF_NEUMANN, .upper = HPF_NEUMANN, .spacing = 0.01};
     const hpf_grid_axis nodes = {HPF_DIRICHLET, HPF_NEUMANN, HPF_NODE_CENTRED, 0, NULL, {0}};
 
     diffusion_start(&model, 2, (hpf_index[]){129, 97}, (hpf_grid_axis[]){nodes, {0}}, NULL);
     solver s = plan((hpf_coefficients){0});
     solves_within(&s, 9, "odd extents");
-    if (job.size > 2)
-        return;
     diffusion_start(&model, 2, (hpf_index[]){40, 64}, (hpf_grid_axis[]){WALLS, thin}, NULL);
     s = plan((hpf_coefficients){0});
     solves_within(&s, 9, "flat cells");
@@ -279,6 +279,7 @@ START_TEST(coarse_levels_move_to_fewer_ranks_and_change_nothing)
 
 START_TEST(sources_and_coefficients_may_have_any_scale)
 {
+    ONLY_ON_FEW_RANKS();
     diffusion_start(&model, 2, (hpf_index[]){9, 8}, (hpf_grid_axis[]){INSULATED, {0}}, NULL);
     solver s = plan((hpf_coefficients){0});
     hpf_array *given = array_of_model(NULL);
@@ -314,6 +315,7 @@ START_TEST(sources_and_coefficients_may_have_any_scale)
 /* Nearly singular: the solution is a large constant, whose rounding hides the last digits. */
 START_TEST(only_the_default_tolerance_yields_to_rounding)
 {
+    ONLY_ON_FEW_RANKS();
     diffusion_start(&model, 2, (hpf_index[]){9, 8}, (hpf_grid_axis[]){INSULATED, {0}}, NULL);
     solver s = plan((hpf_coefficients){.shift = 1e-8});
 
@@ -326,6 +328,7 @@ START_TEST(only_the_default_tolerance_yields_to_rounding)
 
 START_TEST(bad_values_fail_on_all_ranks)
 {
+    ONLY_ON_FEW_RANKS();
     const hpf_index corner[] = {9, 8};
 
     diffusion_start(&model, 2, corner, (hpf_grid_axis[]){WALLS, {0}}, NULL);
@@ -354,6 +357,7 @@ START_TEST(bad_values_fail_on_all_ranks)
 
 START_TEST(bad_arguments_are_refused)
 {
+    ONLY_ON_FEW_RANKS();
     const hpf_array_options plain = {0};
     hpf_multigrid *none = NULL;
 

@@ -178,8 +178,8 @@ HPFS_KERNEL(advance)
     const hpf_field_float p = HPF_FIELD(box, 1, float), z = HPF_FIELD(box, 2, float);
     HPF_FOR(box, (i, j, k), {
         const float old = SINGLE(p), direction = SINGLE(z) + (old_share == 0 ? 0 : old_share * old);
-        SINGLE(p) = direction;
         DOUBLE(x) += by.step * direction;
+        SINGLE(p) = direction;
     });
 }
 

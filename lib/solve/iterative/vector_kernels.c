@@ -67,8 +67,9 @@ HPF_FUNCTION double times(double factor, double value)
         TAKE_ARGUMENT(T);                                                                          \
         HPF_FOR(box, (i), {                                                                        \
             const T p = VECTOR(T, 4) + b * VECTOR(T, 2), q = VECTOR(T, 5) + b * VECTOR(T, 3);      \
+            const T r = VECTOR(T, 1) - a * q;                                                      \
             VECTOR(T, 0) += a * p;                                                                 \
-            VECTOR(T, 1) -= a * q;                                                                 \
+            VECTOR(T, 1) = r;                                                                      \
             VECTOR(T, 2) = p;                                                                      \
             VECTOR(T, 3) = q;                                                                      \
         });                                                                                        \
@@ -78,8 +79,9 @@ HPF_FUNCTION double times(double factor, double value)
     {                                                                                              \
         TAKE_ARGUMENT(T);                                                                          \
         HPF_FOR(box, (i), {                                                                        \
+            const T r = VECTOR(T, 1) - a * VECTOR(T, 3);                                           \
             VECTOR(T, 0) += a * VECTOR(T, 2);                                                      \
-            VECTOR(T, 1) -= a * VECTOR(T, 3);                                                      \
+            VECTOR(T, 1) = r;                                                                      \
         });                                                                                        \
     }                                                                                              \
                                                                                                    \
@@ -87,9 +89,11 @@ HPF_FUNCTION double times(double factor, double value)
     {                                                                                              \
         TAKE_ARGUMENT(T);                                                                          \
         HPF_FOR(box, (i), {                                                                        \
+            const T r = VECTOR(T, 1) - a * VECTOR(T, 3);                                           \
+            const T p = r + b * (VECTOR(T, 4) - a * VECTOR(T, 5));                                 \
             VECTOR(T, 0) += a * VECTOR(T, 2);                                                      \
-            VECTOR(T, 1) -= a * VECTOR(T, 3);                                                      \
-            VECTOR(T, 4) = VECTOR(T, 1) + b * (VECTOR(T, 4) - a * VECTOR(T, 5));                   \
+            VECTOR(T, 1) = r;                                                                      \
+            VECTOR(T, 4) = p;                                                                      \
         });                                                                                        \
     }
 DEFINE_KERNELS(float)
