@@ -32,39 +32,32 @@ HPF_KERNEL(start)
     });
 }
 
-/* What flows along dimension d adds to component c, `a`, where the velocity along d is `by`. */
-#define SHIFTED(a, c, m, d, n)                                                                     \
-    HPF_AT(a, i + (m) * ((c) == 0) + (n) * ((d) == 0), j + (m) * ((c) == 1) + (n) * ((d) == 1),    \
-           k + (m) * ((c) == 2) + (n) * ((d) == 2))
-HPF_FUNCTION double inflow(flow f, hpf_field_double a, int c, hpf_field_double by, int d,
-                           hpf_index i, hpf_index j, hpf_index k)
+/* What the flux along dimension d adds to the velocity at `a`. Its carrier is at `by`. The next cell
+ * along d is `n` elements on, and along the velocity's own dimension `m`. */
+HPF_FUNCTION double inflow(flow f, int d, hpf_index n, const double *by, hpf_index m, const double *a)
 {
-    const double below = SHIFTED(a, c, 0, d, -1), here = HPF_AT(a, i, j, k),
-                 above = SHIFTED(a, c, 0, d, 1);
-    const double in = (below + here) * (SHIFTED(by, c, 0, d, -1) + SHIFTED(by, c, 1, d, -1));
-    const double out = (here + above) * (SHIFTED(by, c, 0, d, 0) + SHIFTED(by, c, 1, d, 0));
+    const double in = (a[-n] + a[0]) * (by[-n] + by[m - n]), out = (a[0] + a[n]) * (by[0] + by[m]);
     return f.per_h[d] / 4 * (in - out) +
-           f.viscosity * f.per_h[d] * f.per_h[d] * (below + above - (here + here));
+           f.viscosity * f.per_h[d] * f.per_h[d] * (a[-n] + a[n] - 2 * a[0]);
 }
 
-#define ACCELERATION(a, c)                                                                         \
-    (inflow(f, a, c, u, 0, i, j, k) + inflow(f, a, c, v, 1, i, j, k) +                             \
-     inflow(f, a, c, w, 2, i, j, k))
-
-#define STEP(a, acceleration, last)                                                                \
-    (HPF_AT(a, i, j, k) + (f.fresh * (acceleration) + f.old * HPF_AT(last, i, j, k)))
-
-/* Here and below all loads come before the stores, so that a GPU can overlap them. */
+/* The fields are made alike, so one offset serves all. Loads come before stores, so that a GPU can
+ * overlap them. */
+#define AT(a) (a).origin[i + j * row + k * plane]
+#define ACCELERATION(a, m) (inflow(f, 0, 1, &AT(u), m, &AT(a)) + inflow(f, 1, row, &AT(v), m, &AT(a)) + inflow(f, 2, plane, &AT(w), m, &AT(a)))
 HPF_KERNEL(predict)
 {
     const flow f = *(const flow *)box->argument;
     HPF_FIELDS(box, double, next_u, next_v, next_w, last_u, last_v, last_w, u, v, w);
+    const hpf_index row = u.stride[1], plane = u.stride[2];
     HPF_FOR(box, (i, j, k), {
-        const double du = ACCELERATION(u, 0) + f.force, dv = ACCELERATION(v, 1);
-        const double dw = ACCELERATION(w, 2) * (k == f.wall ? 0.0 : 1.0);
-        const double x = STEP(u, du, last_u), y = STEP(v, dv, last_v), z = STEP(w, dw, last_w);
-        HPF_AT(next_u, i, j, k) = x, HPF_AT(next_v, i, j, k) = y, HPF_AT(next_w, i, j, k) = z;
-        HPF_AT(last_u, i, j, k) = du, HPF_AT(last_v, i, j, k) = dv, HPF_AT(last_w, i, j, k) = dw;
+        const double du = ACCELERATION(u, 1) + f.force, dv = ACCELERATION(v, row);
+        const double dw = ACCELERATION(w, plane) * (k == f.wall ? 0.0 : 1.0);
+        const double x = AT(u) + (f.fresh * du + f.old * AT(last_u));
+        const double y = AT(v) + (f.fresh * dv + f.old * AT(last_v));
+        const double z = AT(w) + (f.fresh * dw + f.old * AT(last_w));
+        AT(next_u) = x, AT(next_v) = y, AT(next_w) = z;
+        AT(last_u) = du, AT(last_v) = dv, AT(last_w) = dw;
     });
 }
 

@@ -11,4 +11,4 @@ examples_flow_flow_LDADD += examples/flow/kernels-cuda.o $(CUDA_RUNTIME)
 endif
 CLEANFILES += examples/flow/kernels-cuda.o
 examples/flow/kernels-cuda.o: examples/flow/kernels.c examples/flow/flow.h $(KERNEL_MACROS)
-	$(AM_V_GEN)$(COMPILE_CUDA) $(srcdir)/examples/flow/kernels.c
+	$(AM_V_GEN)$(COMPILE_CUDA) -maxrregcount=128 $(srcdir)/examples/flow/kernels.c

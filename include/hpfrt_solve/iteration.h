@@ -13,7 +13,7 @@ typedef struct {
     double tolerance;
     /** A residual with this norm is small enough too. */
     double absolute_tolerance;
-    /** 0: 200 for multigrid, and 10000 for the others. */
+    /** 0: 1000 for multigrid, and 10000 for the others. */
     int most_iterations;
     /** Start from zeros. Otherwise the target holds a first guess, unless it is also the source. */
     bool from_zero;

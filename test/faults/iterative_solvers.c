@@ -18,7 +18,7 @@ SCENARIO(multigrid_plans)
     const hpf_array *like = two_points();
     hpf_multigrid *multigrid = NULL;
 
-    MAKING(&multigrid, hpf_multigrid_create(like, NULL, &multigrid));
+    MAKING(multigrid, hpf_multigrid_create(like, NULL, &multigrid));
     COLLECTIVE(hpf_multigrid_destroy(&multigrid));
 }
 
@@ -46,7 +46,7 @@ SCENARIO(krylov_solves)
     hpf_krylov *krylov = NULL;
 
     sweep_ignore_new_arrays();
-    MAKING(&krylov, hpf_krylov_create(x, &options, &krylov));
+    MAKING(krylov, hpf_krylov_create(x, &options, &krylov));
     COLLECTIVE(hpf_krylov_solve(krylov, x, x, NULL, NULL));
     COLLECTIVE(hpf_krylov_destroy(&krylov));
 }

@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_ITERATIONS = 200, LEAST_POINTS = 2048, LEAST_POINTS_ON_DEVICE = 65536 };
+enum { MOST_ITERATIONS = 1000, LEAST_POINTS = 2048, LEAST_POINTS_ON_DEVICE = 65536 };
 
 struct hpf_multigrid {
     hpfs_domain domain;

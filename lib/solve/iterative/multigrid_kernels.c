@@ -79,8 +79,8 @@ HPFS_KERNEL(relax)
     const hpf_field_float next = OPERAND(0, float), f = OPERAND(1, float), u = OPERAND(2, float);
     const float weight = (float)weight_of(box);
     HPF_FOR(box, (i, j, k), {
-        SINGLE(next) = SINGLE(u) + weight / diagonal_float(a, i, j, k) *
-                                       (SINGLE(f) - apply_float(a, u, i, j, k));
+        const float here = SINGLE(u), left = SINGLE(f) - apply_float(a, u, i, j, k);
+        SINGLE(next) = here + weight / diagonal_float(a, i, j, k) * left;
     });
 }
 
