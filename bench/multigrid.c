@@ -79,7 +79,8 @@ int main(int argc, char **argv)
     const char *kind = "smooth", *distribution = "(*, *, BLOCK)";
     problem p = {.size = 128, .until = {.tolerance = 1e-10, .from_zero = true}};
     double seconds = 3;
-    int provided = 0, memory = HPF_HOST;
+    int provided = 0;
+    hpf_memory memory = HPF_HOST;
     hpf_context *context = NULL;
     hpf_map *map = NULL;
 

@@ -7,7 +7,8 @@
 #include <hpfrt_solve.h>
 #include <math.h>
 
-static int size = 64, most_steps, records = 20, memory = HPF_HOST;
+static int size = 64, most_steps, records = 20;
+static hpf_memory memory = HPF_HOST;
 static flow f = {.viscosity = NAN};
 static hpf_array *u[3], *next[3], *last[3], *p, *source;
 static hpf_poisson *poisson;

@@ -32,9 +32,10 @@ HPF_KERNEL(start)
     });
 }
 
-/* What the flux along dimension d adds to the velocity at `a`. Its carrier is at `by`. The next cell
- * along d is `n` elements on, and along the velocity's own dimension `m`. */
-HPF_FUNCTION double inflow(flow f, int d, hpf_index n, const double *by, hpf_index m, const double *a)
+/* What the flux along dimension d adds to the velocity at `a`. Its carrier is at `by`. The next
+ * cell along d is `n` elements on, and along the velocity's own dimension `m`. */
+HPF_FUNCTION double inflow(flow f, int d, hpf_index n, const double *by, hpf_index m,
+                           const double *a)
 {
     const double in = (a[-n] + a[0]) * (by[-n] + by[m - n]), out = (a[0] + a[n]) * (by[0] + by[m]);
     return f.per_h[d] / 4 * (in - out) +
@@ -44,7 +45,9 @@ HPF_FUNCTION double inflow(flow f, int d, hpf_index n, const double *by, hpf_ind
 /* The fields are made alike, so one offset serves all. Loads come before stores, so that a GPU can
  * overlap them. */
 #define AT(a) (a).origin[i + j * row + k * plane]
-#define ACCELERATION(a, m) (inflow(f, 0, 1, &AT(u), m, &AT(a)) + inflow(f, 1, row, &AT(v), m, &AT(a)) + inflow(f, 2, plane, &AT(w), m, &AT(a)))
+#define ACCELERATION(a, m)                                                                         \
+    (inflow(f, 0, 1, &AT(u), m, &AT(a)) + inflow(f, 1, row, &AT(v), m, &AT(a)) +                   \
+     inflow(f, 2, plane, &AT(w), m, &AT(a)))
 HPF_KERNEL(predict)
 {
     const flow f = *(const flow *)box->argument;

@@ -21,6 +21,6 @@ for problem in decay channel; do
         expect energy "$energy" 1e-7
         [ "$(moved_in_steps)" = 0 ] || fail "with $solver, the steps move arrays to the host"
     done
-    run 2 $program "${options[@]}" --solver $solver --device
+    run 2 $program "${options[@]}" --solver multigrid --device
     expect energy "$energy" 1e-7
 done

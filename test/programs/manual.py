@@ -28,6 +28,7 @@ LIBRARY_NAME = re.compile(r"\b(?:hpfi?|HPFI?|HPFRT)_\w+")
 
 C_PRELUDE = """#include <hpfrt.h>
 #include <hpfrt/kernel.h>
+#include <hpfrt_solve.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,6 +38,7 @@ FORTRAN_PRELUDE = """module snippet
 use, intrinsic :: iso_c_binding
 use, intrinsic :: iso_fortran_env
 use hpfrt
+use hpfrt_solve
 implicit none
 type(hpf_context) :: context
 """
@@ -142,7 +144,8 @@ def bad_code(block: Block, folder: Path) -> Iterator[str]:
                     f"-I{SOURCE}/include"]
     else:
         source, text, library = "snippet.F90", fortran_source(block, located), "libhpfrt_fortran.la"
-        compiler = [*tool("MPIFC"), "-std=f2018", f"-I{BUILD}/lib/fortran"]
+        compiler = [*tool("MPIFC"), "-std=f2018", f"-I{BUILD}/lib/fortran",
+                    f"-I{BUILD}/lib/solve/fortran"]
     compiler += ["-fopenmp", "-Werror"]
     (folder / source).write_text(text, encoding="utf-8")
     run(folder, *compiler, "-O2", "-c", source)

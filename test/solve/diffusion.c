@@ -28,7 +28,7 @@ void diffusion_start(diffusion *model, int ndims, const hpf_index extent[],
         model->nodes[d][0] = 0;
         for (hpf_index i = 0; i < cells; i++)
             model->nodes[d][i + 1] =
-                model->nodes[d][i] + (axis[d].spacing ? axis[d].spacing : 1) *
+                model->nodes[d][i] + (axis[d].spacing > 0 ? axis[d].spacing : 1) *
                                          pow(ratio, sin(M_PI * (double)i / (double)cells) - 0.7);
         if (ratio > 1) {
             model->axis[d].spacing = 0;
@@ -42,7 +42,8 @@ void diffusion_start(diffusion *model, int ndims, const hpf_index extent[],
 
 hpf_index diffusion_faces(const diffusion *model, int dim)
 {
-    return model->points / model->extent[dim] * (model->extent[dim] + 1);
+    return (model->extent[0] + (dim == 0)) * (model->extent[1] + (dim == 1)) *
+           (model->extent[2] + (dim == 2));
 }
 
 /* Of point i, from -1 to the extent. Beyond an end that is not periodic, it is the end's. */

@@ -147,7 +147,7 @@ static hpf_status solve(solver *s, hpf_iteration_options options)
 START_TEST(singular_operators_are_recognised)
 {
     ONLY_ON_FEW_RANKS();
-    for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
+    for (hpf_krylov_method method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         ring a = {.count = 12, .below = -0.7 - method, .centre = 1.4 + method, .above = -0.7};
         solver s = plan_ring(&a, method, HPF_DOUBLE);
         ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
@@ -211,7 +211,7 @@ START_TEST(only_the_default_tolerance_yields_to_rounding)
 START_TEST(failures_reach_all_ranks)
 {
     ONLY_ON_FEW_RANKS();
-    for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
+    for (hpf_krylov_method method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         ring a = {.count = 20, .below = -1, .centre = 3, .above = -1, .offset = 1};
         solver s = plan_ring(&a, method, HPF_DOUBLE);
         const hpf_iteration_options afresh = {.from_zero = true};
@@ -268,7 +268,7 @@ static hpf_status apply_diffusion(hpf_array *out, hpf_array *in, void *method)
     get_values(x, in);
     diffusion_apply(&model, image, x);
     for (hpf_index p = 0; p < model.points; p++)
-        image[p] = *(const int *)method == HPF_CG
+        image[p] = *(const hpf_krylov_method *)method == HPF_CG
                        ? -diffusion_volume(&model, p) * image[p]
                        : image[p] - 0.2 * (x[p] - x[p % row ? p - 1 : p + row - 1]);
     put_values(out, image);
@@ -291,7 +291,7 @@ START_TEST(multigrid_preconditions_both_methods)
         target,
         &(hpf_multigrid_options){.axis = {model.axis[0], model.axis[1]}, .least_points = 50},
         &multigrid));
-    for (int method = HPF_CG; method <= HPF_BICGSTAB; method++) {
+    for (hpf_krylov_method method = HPF_CG; method <= HPF_BICGSTAB; method++) {
         hpf_krylov *krylov = NULL;
         hpf_iteration_result result;
         double error = 0;

@@ -151,7 +151,7 @@ static void try_random_problem(generator *random, int number)
     const hpf_multigrid_options options =
         options_of_model(draw_coefficients(random, type), draw(random, 1, 12));
     const bool singular =
-        !has_dirichlet && !options.coefficients.shift && !options.coefficients.shifts;
+        !has_dirichlet && options.coefficients.shift == 0 && !options.coefficients.shifts;
     hpf_multigrid *multigrid = NULL;
     hpf_iteration_result result;
 
@@ -205,8 +205,8 @@ START_TEST(eigenvectors_of_each_pair_of_ends_come_back)
 
     for (int n = 0; n < 2 * COUNT_OF(ENDS); n++) {
         const hpf_grid_axis axis[] = {
-            {.lower = ENDS[n / 2][0], .upper = ENDS[n / 2][1], .centring = n % 2},
-            {.lower = ENDS[n % 5][0], .upper = ENDS[n % 5][1], .centring = n / 5}};
+            {.lower = ENDS[n / 2][0], .upper = ENDS[n / 2][1], .centring = (hpf_centring)(n % 2)},
+            {.lower = ENDS[n % 5][0], .upper = ENDS[n % 5][1], .centring = (hpf_centring)(n / 5)}};
         double along = 0, across = 0, error = 0;
         diffusion_start(&model, 2, extent, axis, NULL);
         solver s = plan((hpf_coefficients){0});

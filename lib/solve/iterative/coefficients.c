@@ -137,20 +137,22 @@ static hpf_status set_faces(const hpfs_hierarchy *h, const hpf_coefficients *giv
     double bad = 0;
 
     if (given->beta)
-        HPFS_PASS(hpf_loop_run(&(hpf_loop){
-            .kernel = h->domain->kernels->average_onto_faces,
-            .argument = &on,
-            .use = {HPF_WRITES(faces), HPF_READS_AT(h->x, sides[dim]), HPF_READS_AT(h->geometry, "*")},
-            .name = "multigrid coefficients"}));
+        HPFS_PASS(
+            hpf_loop_run(&(hpf_loop){.kernel = h->domain->kernels->average_onto_faces,
+                                     .argument = &on,
+                                     .use = {HPF_WRITES(faces), HPF_READS_AT(h->x, sides[dim]),
+                                             HPF_READS_AT(h->geometry, "*")},
+                                     .name = "multigrid coefficients"}));
     else
         HPFS_PASS(given->beta_on_faces[d] ? copy_faces(h, given->beta_on_faces[d], d, dim)
                                           : hpf_fill(faces, NULL, &(double){1}));
-    HPFS_PASS(hpf_loop_run(&(hpf_loop){
-        .kernel = h->domain->kernels->set_faces,
-        .argument = &on,
-        .use = {HPF_UPDATES(faces), HPF_WRITES(h->finest->a.term[dim]), HPF_READS_AT(h->geometry, "*")},
-        .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_SUM}},
-        .name = "multigrid coefficients"}));
+    HPFS_PASS(
+        hpf_loop_run(&(hpf_loop){.kernel = h->domain->kernels->set_faces,
+                                 .argument = &on,
+                                 .use = {HPF_UPDATES(faces), HPF_WRITES(h->finest->a.term[dim]),
+                                         HPF_READS_AT(h->geometry, "*")},
+                                 .reduction = {{.data = &bad, .type = HPF_DOUBLE, .op = HPF_SUM}},
+                                 .name = "multigrid coefficients"}));
     return bad == 0 ? HPF_SUCCESS : refuse_beta();
 }
 

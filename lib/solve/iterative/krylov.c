@@ -69,7 +69,7 @@ hpf_status hpf_krylov_create(const hpf_array *like, const hpf_krylov_options *op
     status = agreed == HPF_SUCCESS ? status : agreed;
     if (status == HPF_SUCCESS)
         status = hpfs_vectors_create(&made->vectors, like, hpfs_vectors_needed(&given));
-    if (status == HPF_SUCCESS) {
+    if (status == HPF_SUCCESS && krylov) {
         made->context = context;
         made->options = given;
         if (given.multigrid)
@@ -182,7 +182,8 @@ static hpf_status find_solution(hpf_krylov *krylov, hpfs_system *system, bool ha
 
     HPFS_PASS(examine_operator(krylov, system, &conserves));
     HPFS_PASS(prepare_source(system, conserves, &scale));
-    HPFS_PASS(hpfs_combine(vectors, HPFS_X, has_guess && !progress->done ? scale : 0, HPFS_GIVEN, 0, HPFS_GIVEN, 0));
+    HPFS_PASS(hpfs_combine(vectors, HPFS_X, has_guess && !progress->done ? scale : 0, HPFS_GIVEN, 0,
+                           HPFS_GIVEN, 0));
     if (!progress->done)
         HPFS_PASS(hpfs_iterate(system));
     HPFS_PASS(hpfs_survey(vectors, HPFS_X, 0, &solution));

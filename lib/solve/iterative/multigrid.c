@@ -141,7 +141,7 @@ hpf_status hpf_multigrid_create(const hpf_array *like, const hpf_multigrid_optio
         status = choose_map(hpf_array_map(like), &made->domain.map);
     if (status == HPF_SUCCESS)
         status = update(made, &given.coefficients, __func__);
-    if (status == HPF_SUCCESS)
+    if (status == HPF_SUCCESS && multigrid)
         *multigrid = made;
     else if (made && made->cleanup)
         hpf_cleanup_run(made->cleanup);

@@ -281,8 +281,8 @@ HPFS_KERNEL(set_faces)
               y = on.dim == 1 ? HPFS_INVERSE_GAP : HPFS_WIDTH,
               z = on.dim == 2 ? HPFS_INVERSE_GAP : HPFS_WIDTH;
     HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults)), {
-        const double shape =
-            entry_at(geometry, i, x) * (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
+        const double shape = entry_at(geometry, i, x) *
+                             (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
         const double given = DOUBLE(wide), beta = shape > 0 ? given : 1;
         const double conductance = on.factor * beta * shape;
         DOUBLE(wide) = conductance;
@@ -306,5 +306,6 @@ HPFS_KERNEL(set_mass)
 }
 
 HPFS_TABLE(hpfs_multigrid_kernels, hpfs_multigrid_table) = {
-    relax_from_zero, relax,  residual, measure, add_children, add_parent, coarsen_faces, advance,
-    true_residual,   survey, rescale,  narrow,  widen, average_onto_faces, set_faces,  set_mass};
+    relax_from_zero, relax,         residual, measure, add_children, add_parent, coarsen_faces,
+    advance,         true_residual, survey,   rescale, narrow,       widen,      average_onto_faces,
+    set_faces,       set_mass};

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     double offset, factor;
     double by_volume; /* 1 or 0; gcc would not vectorise a choice by a bool */
-    double weight; /* of the results, in the sum of their squares */
+    double weight;    /* of the results, in the sum of their squares */
 } hpfs_scaling;
 
 typedef struct {
@@ -59,7 +59,7 @@ typedef struct {
     /* Coefficients. Those in double precision arrive as beta or as the shift. */
     hpf_kernel average_onto_faces; /* faces, points, geometry; hpfs_face_argument */
     hpf_kernel set_faces; /* double, single, geometry; hpfs_face_argument; the bad values */
-    hpf_kernel set_mass; /* double, single, geometry; hpfs_scaling; the bad values, the sum */
+    hpf_kernel set_mass;  /* double, single, geometry; hpfs_scaling; the bad values, the sum */
 } hpfs_multigrid_kernels;
 
 #ifndef __CUDACC__

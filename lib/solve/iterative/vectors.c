@@ -47,9 +47,9 @@ static hpf_status make_anchor(hpfs_vectors *vectors, hpf_context *context, hpf_m
 hpf_status hpfs_vectors_create(hpfs_vectors *vectors, const hpf_array *like, unsigned wanted)
 {
     static const char *const names[HPFS_VECTORS] = {
-        "Krylov solution", "Krylov first guess",       "Krylov right-hand side",    "Krylov residual",
-        "Krylov direction",      "Krylov image of direction", "Krylov image",
-        "Krylov preconditioned", "Krylov shadow residual"};
+        "Krylov solution", "Krylov first guess",    "Krylov right-hand side",
+        "Krylov residual", "Krylov direction",      "Krylov image of direction",
+        "Krylov image",    "Krylov preconditioned", "Krylov shadow residual"};
     const hpf_map *map = hpf_array_map(like);
     const hpf_map_info info = hpf_map_inquire(map);
     const hpf_type type = hpf_array_type(like);

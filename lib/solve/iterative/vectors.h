@@ -7,7 +7,7 @@
 #include "solve/iterative/vector_kernels.h"
 
 typedef enum {
-    HPFS_X, /* the solution */
+    HPFS_X,     /* the solution */
     HPFS_GIVEN, /* what the caller's x held, which a failure puts back */
     HPFS_B,
     HPFS_R, /* the residual */
