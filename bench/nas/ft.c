@@ -62,11 +62,12 @@ static solver solver_create(hpf_context *context, const int size[3])
     return ft;
 }
 
-/* FFTW remembers its choices, so planning a second time only finds the roots of unity again. */
-static void plan(solver *ft)
+static hpf_fft *plan(const solver *ft)
 {
-    hpf_fft_destroy(&ft->fft);
-    hpf_fft_create(ft->field, &(hpf_fft_options){.transposed = true, .overwrite = true}, &ft->fft);
+    hpf_fft *fft;
+
+    hpf_fft_create(ft->field, &(hpf_fft_options){.transposed = true, .overwrite = true}, &fft);
+    return fft;
 }
 
 static void draw_field(const hpf_box *box)
@@ -123,13 +124,15 @@ int main(int argc, char **argv)
     solver ft = solver_create(run.context, size);
     double complex sum[FT_MOST_STEPS];
 
-    plan(&ft);
+    ft.fft = plan(&ft);
     hpf_fft_create_spectrum(ft.fft, "spectrum", &ft.spectrum);
     find_spectrum(&ft);
     find_field(&ft, 1);
 
+    /* NPB times its roots of unity but not its allocations. So a plan is made again, from FFTW's
+     * remembered choices, and the warm-up's runs, since it has its work array. */
     nas_clock_start(&run);
-    plan(&ft);
+    hpf_fft_destroy(&(hpf_fft *){plan(&ft)});
     find_spectrum(&ft);
     for (int t = 1; t <= steps; t++) {
         find_field(&ft, t);

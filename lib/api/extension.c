@@ -72,16 +72,17 @@ void hpf_cleanup_run(hpf_cleanup *cleanup)
         run_cleanup(&cleanup->owned);
 }
 
+static hpfi_owned *newest_cleanup(const hpf_context *context)
+{
+    for (hpfi_link *link = context->owned.next; link != &context->owned; link = link->next)
+        if (HPFI_MEMBER(link, hpfi_owned, link)->destroy == run_cleanup)
+            return HPFI_MEMBER(link, hpfi_owned, link);
+    return NULL;
+}
+
+/* A cleanup may take any other member off the list, so each search starts again. */
 void hpfi_run_cleanups(hpf_context *context)
 {
-    /* A cleanup may take any other member off the list, so start again after each. */
-    for (hpfi_link *link = context->owned.next; link != &context->owned;) {
-        hpfi_owned *owned = HPFI_MEMBER(link, hpfi_owned, link);
-        if (owned->destroy == run_cleanup) {
-            run_cleanup(owned);
-            link = context->owned.next;
-        } else {
-            link = link->next;
-        }
-    }
+    for (hpfi_owned *owned = newest_cleanup(context); owned; owned = newest_cleanup(context))
+        owned->destroy(owned);
 }

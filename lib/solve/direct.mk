@@ -4,6 +4,7 @@ SOLVE_SOURCES += lib/solve/base/backend.h lib/solve/base/block.h lib/solve/base/
 	lib/solve/base/frame.h lib/solve/base/layout.c lib/solve/base/layout.h
 SOLVE_SOURCES += lib/solve/host/host.c lib/solve/host/host.h lib/solve/host/sweep.c \
 	lib/solve/host/sweep.inc lib/solve/host/tiles.inc lib/solve/host/transform.c
+SOLVE_SOURCES += lib/solve/host/filter.inc
 SOLVE_SOURCES += lib/solve/fft/fft.c lib/solve/fft/passes.c lib/solve/fft/passes.h \
 	lib/solve/fft/run.c lib/solve/fft/stages.c lib/solve/fft/stages.h
 SOLVE_SOURCES += lib/solve/lines/banded.c lib/solve/lines/banded.h lib/solve/lines/factor.c \

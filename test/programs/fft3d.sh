@@ -1,5 +1,5 @@
 #!/bin/bash
-# The pencil FFT checks its whole spectrum against a closed form, and its round trip.
+# The FFT example checks its whole spectrum against a closed form, and its round trip.
 # shellcheck source=test/support/programs.sh
 . "$srcdir/test/support/programs.sh"
 fft3d=examples/fft3d/fft3d
@@ -7,7 +7,7 @@ fft3d=examples/fft3d/fft3d
 run 1 $fft3d --nx 12 --ny 10 --nz 6 --repeats 1
 expect check passed
 
-# Odd sides that no grid divides. Schedules are reused, and the wrapped buffer is copied directly.
+# Odd sides that no grid divides. Schedules are reused, and arrays are copied directly.
 HPFRT_TRANSPORT=direct run 4 $fft3d --nx 15 --ny 9 --nz 7 --repeats 1
 expect check passed
 expect grid "2 x 2"
@@ -17,7 +17,7 @@ HPFRT_TRANSPORT=mpi run 4 $fft3d --nx 15 --ny 9 --nz 7 --repeats 5
 expect check passed
 expect schedules_built "$built"
 
-# A rank with no line in any of the three pencils.
+# A rank with no line in any stage.
 run 3 $fft3d --nx 2 --ny 2 --nz 5 --rows 3 --repeats 1
 expect check passed
 

@@ -109,6 +109,22 @@ fi
 with_pkg_config CXX hpfrt mpicxx squares.cpp -std=c++17 -DMPICH_SKIP_MPICXX -DOMPI_SKIP_MPICXX
 [ "${languages[-1]}" != Fortran ] || with_pkg_config Fortran hpfrt-fortran mpifc squares.f90
 
+# The solvers, from both languages.
+if [ -e "$lib/libhpfrt_solve.so" ]; then
+    ! readelf -d "$lib/libhpfrt.so" | grep 'NEEDED.*fftw' || fail "every program would load FFTW"
+    read -ra flags < <(ask --cflags --libs hpfrt-solve)
+    "${compiler[@]}" "${strict[@]}" solve.c "${flags[@]}" -o solve
+    LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run 2 ./solve
+    expect u -2.000000
+    if [ "${languages[-1]}" = Fortran ]; then
+        read -ra fortran < <(ask --variable=mpifc hpfrt-fortran | sed "s,^$root,,")
+        read -ra flags < <(ask --cflags --libs hpfrt-solve-fortran)
+        "${fortran[@]}" "$srcdir/test/solve/fortran.f90" "${flags[@]}" -o solve
+        LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run 2 ./solve
+        expect check passed
+    fi
+fi
+
 # The translator looks under the prefix, so it is told of the staging root.
 if [ -e "$bin/hpfrt-fc" ]; then
     "$bin/hpfrt-fc" -I"$(dirname "$(find "$root" -name hpfrt_fc.mod)")" -L"$lib" \
@@ -153,6 +169,11 @@ if command -v cmake >/dev/null; then
             try project "$language" "$kind"
         done
     done
+
+    if [ -e "$lib/libhpfrt_solve.so" ]; then
+        run 2 project/solve
+        expect u -2.000000
+    fi
 
     grep -q 'ffp-contract=off' project/CMakeFiles/C-shared.dir/flags.make ||
         fail "hpfrt::native gives no flags"

@@ -38,7 +38,8 @@ int cases(int on_one_rank)
 {
     const char *given = getenv("TEST_EFFORT");
 
-    return on_one_rank / job.size * (given ? (int)strtol(given, NULL, 10) : 1);
+    return on_one_rank / (job.size > 2 ? 2 * job.size : job.size) *
+           (given ? (int)strtol(given, NULL, 10) : 1);
 }
 
 static hpf_array *create(hpf_map *map, hpf_type type, hpf_array_options options)

@@ -9,6 +9,9 @@ if HAVE_CHECK
 if HAVE_FFTW
 check_PROGRAMS += test/solve/suites
 TESTS += test/solve/suites.sh
+if HAVE_CUDA
+TESTS += test/solve/device.sh
+endif
 endif
 endif
 test_solve_suites_SOURCES = test/support/harness.c test/parallel/main.c test/parallel/yield.c \
@@ -30,3 +33,6 @@ test_solve_iterative_FCFLAGS = $(FORTRAN_WARNINGS) -O0 -fcheck=bounds,pointer -I
 test_solve_iterative_LDADD = libhpfrt_solve_fortran.la libhpfrt_solve.la $(FORTRAN_LDADD)
 EXTRA_DIST += test/solve/iterative.sh
 CLEANFILES += test/solve/iterative_operators.mod
+# test/programs/install.sh builds it against the installed library.
+EXTRA_DIST += test/solve/fortran.f90
+EXTRA_DIST += test/solve/device.sh

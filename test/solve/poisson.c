@@ -70,8 +70,9 @@ static void check_eigenvectors(const shape *s, hpf_array *array, const hpf_poiss
 
     for (hpf_index m = 0; m < 11; m++)
         add_mode(s, options,
-                 (hpf_index[]){m % s->extent[0], m % s->extent[1], m % s->extent[s->ndims - 1]}, u,
-                 f);
+                 (hpf_index[HPF_MAX_DIMS]){m % s->extent[0], m % s->extent[1],
+                                           m % s->extent[s->ndims - 1]},
+                 u, f);
     set_values(array, f);
     ASSERT_OK(hpf_poisson_create(array, options, &poisson));
     ASSERT_OK(hpf_poisson_solve(poisson, array, array, NULL));

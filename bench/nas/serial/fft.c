@@ -1,5 +1,5 @@
 /* The serial stand-in's FFT, of a complex cube: FFTW in place, on one plane at a time while that is
- * in the cache. A plane along z is first copied to a slab, whose strides suit the cache. */
+ * in the cache. Planes along z are first copied to a slab, whose strides suit the cache. */
 #include "nas/common.h"
 #include "nas/serial/runtime.h"
 
@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { FORWARD, BACKWARD, WAYS };
-enum { AHEAD = 2 };
+enum { AHEAD = 2, SLAB_PLANES = 4 };
 
 struct hpf_fft {
     const hpf_map *map;
@@ -19,6 +19,9 @@ struct hpf_fft {
     hpf_array *slab;
     fftw_plan along[3][WAYS];
 };
+
+/* The port has one size, so planning again allocates nothing. */
+static hpf_array *slab_of_all;
 
 static fftw_complex *row_at(const hpf_array *array, hpf_index j, hpf_index k)
 {
@@ -35,8 +38,12 @@ hpf_status hpf_fft_create(const hpf_array *like, const hpf_fft_options *options,
 
     (void)options;
     fft->map = like->map;
-    hpf_map_create(NULL, 3, (hpf_bounds[]){bounds[0], {0, 0}, bounds[2]}, NULL, &map);
-    hpf_array_create(map, HPF_DOUBLE_COMPLEX, NULL, &fft->slab);
+    if (!slab_of_all) {
+        hpf_map_create(NULL, 3, (hpf_bounds[]){bounds[0], {0, SLAB_PLANES - 1}, bounds[2]}, NULL,
+                       &map);
+        hpf_array_create(map, HPF_DOUBLE_COMPLEX, NULL, &slab_of_all);
+    }
+    fft->slab = slab_of_all;
     for (int dim = 0; dim < 3; dim++) {
         const hpf_array *array = dim < 2 ? like : fft->slab;
         const fftw_iodim64 line = {bounds[dim].hi + 1, array->field.stride[dim],
@@ -77,7 +84,7 @@ static void transform_along_z(const hpf_fft *fft, int way, const hpf_array *to,
     for (hpf_index j = 0; j < fft->size[1]; j++) {
         for (hpf_index k = 0; k < fft->size[2]; k++) {
             const double *restrict row = (const double *)row_at(from, j, k);
-            double *restrict slab = (double *)row_at(fft->slab, 0, k);
+            double *restrict slab = (double *)row_at(fft->slab, j % SLAB_PLANES, k);
             if (k + AHEAD < fft->size[2])
                 nas_prefetch(row_at(from, j, k + AHEAD), bytes);
             if (!filter) {
@@ -91,9 +98,11 @@ static void transform_along_z(const hpf_fft *fft, int way, const hpf_array *to,
                 slab[2 * i + 1] = row[2 * i + 1] * (across * filter->factor[0][i]);
             }
         }
-        fftw_execute(fft->along[2][way]);
-        for (hpf_index k = 0; k < fft->size[2]; k++)
-            memcpy(row_at(to, j, k), row_at(fft->slab, 0, k), bytes);
+        fftw_complex *plane = row_at(fft->slab, j % SLAB_PLANES, 0);
+        fftw_execute_dft(fft->along[2][way], plane, plane);
+        for (hpf_index k = 0; j % SLAB_PLANES == SLAB_PLANES - 1 && k < fft->size[2]; k++)
+            for (hpf_index p = 0; p < SLAB_PLANES; p++)
+                memcpy(row_at(to, j - (SLAB_PLANES - 1) + p, k), row_at(fft->slab, p, k), bytes);
     }
 }
 
@@ -121,12 +130,9 @@ hpf_status hpf_fft_wavenumbers(const hpf_fft *fft, int dim, double spacing, doub
 
 hpf_status hpf_fft_destroy(hpf_fft **fft)
 {
-    if (!*fft)
-        return HPF_SUCCESS;
     for (int dim = 0; dim < 3; dim++)
         for (int way = 0; way < WAYS; way++)
             fftw_destroy_plan((*fft)->along[dim][way]);
-    hpf_array_destroy(&(*fft)->slab);
     free(*fft);
     *fft = NULL;
     return HPF_SUCCESS;

@@ -161,8 +161,12 @@ hpf_status hpfs_site_take(hpfs_site *site, const hpf_array *array, bool load, hp
     if (hpfs_site_holds(site, array))
         return HPF_SUCCESS;
     HPFS_PASS(hpfs_site_need_work(site));
+    const hpf_status status = load ? hpf_assign(site->work, NULL, array, NULL) : HPF_SUCCESS;
+    /* Memory was short, so give this back. */
+    if (status != HPF_SUCCESS)
+        hpf_array_destroy(&site->work);
     *taken = site->work;
-    return load ? hpf_assign(site->work, NULL, array, NULL) : HPF_SUCCESS;
+    return status;
 }
 
 hpf_status hpfs_deliver(hpf_array *array, hpf_array *taken)

@@ -59,36 +59,12 @@ typedef struct {
     bool add;
 } filtered_row;
 
-#define DEFINE_FILTER_ROW(name, real)                                                              \
-    HPFI_CLONED static void name(const filtered_row *row)                                          \
-    {                                                                                              \
-        typedef real part;                                                                         \
-        const filtered_row r = *row;                                                               \
-        const ptrdiff_t size = r.parts * (ptrdiff_t)sizeof(part);                                  \
-        const bool dense = r.to_step == size && r.from_step == size && !r.add;                     \
-        part *to = (part *)r.to;                                                                   \
-        const part *from = (const part *)r.from;                                                   \
-        if (dense && !r.factor) {                                                                  \
-            _Pragma("omp simd") for (hpf_index i = 0; i < r.count * r.parts; i++) to[i] =          \
-                from[i] * (part)r.scale;                                                           \
-        } else if (dense && r.parts == 2 && r.factor_step == 1) {                                  \
-            _Pragma("omp simd") for (hpf_index i = 0; i < r.count; i++)                            \
-            {                                                                                      \
-                to[2 * i] = from[2 * i] * (part)(r.scale * r.factor[i]);                           \
-                to[2 * i + 1] = from[2 * i + 1] * (part)(r.scale * r.factor[i]);                   \
-            }                                                                                      \
-        } else {                                                                                   \
-            for (hpf_index i = 0; i < r.count; i++) {                                              \
-                const part by = (part)(r.scale * (r.factor ? r.factor[i * r.factor_step] : 1));    \
-                to = (part *)(r.to + i * r.to_step);                                               \
-                from = (const part *)(r.from + i * r.from_step);                                   \
-                for (int c = 0; c < r.parts; c++)                                                  \
-                    to[c] = r.add ? to[c] + by * from[c] : by * from[c];                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
-DEFINE_FILTER_ROW(filter_floats, float)
-DEFINE_FILTER_ROW(filter_doubles, double)
+#define REAL float
+#define TYPED(name) name##_floats
+#include "solve/host/filter.inc"
+#define REAL double
+#define TYPED(name) name##_doubles
+#include "solve/host/filter.inc"
 
 void hpfs_host_filter(const hpfs_block *to, const hpfs_block *from, const hpfs_filter *filter,
                       bool add, int part, int parts)

@@ -189,9 +189,10 @@ static void run_pass(const hpfs_transform *transform, int p, const hpfs_block *t
                       pass->dft == HPFS_COMPLEX_TO_REAL ? real : 2 * real,
                       expendable,
                       is_first};
+    const unsigned along = 1U << pass->dim;
     const int across =
-        hpfs_block_fastest(hpfs_block_fastest(from, 0) == pass->dim ? to : from, 1U << pass->dim);
-    const unsigned inner = 1U << pass->dim | (across < 0 ? 0 : 1U << across);
+        hpfs_block_fastest(hpfs_block_fastest(from, 0) == pass->dim ? to : from, along);
+    const unsigned inner = along | (across < 0 ? 0 : 1U << across);
     const hpf_index width = across < 0 ? 1 : from->count[across];
     const bool paired = !hpfs_is_complex(from->type) && !hpfs_is_complex(to->type) && across >= 0 &&
                         transform->may_pair[across];

@@ -201,8 +201,9 @@ hpf_status hpfs_banded_create(hpfs_backend *backend, const char *call,
     hpf_status status = HPF_SUCCESS;
     hpfs_banded *made = *banded = hpfs_allocate(1, sizeof *made, &status);
 
-    if (made)
-        *made = (hpfs_banded){.backend = backend, .shape = *shape};
+    if (!made)
+        return hpfs_agree(backend->context, call, status);
+    *made = (hpfs_banded){.backend = backend, .shape = *shape};
     HPFS_PASS(hpfs_agree(backend->context, call, status));
     if (!has_separator(shape))
         return hpfs_agree(backend->context, call, make_factors(made, matrix, NULL));

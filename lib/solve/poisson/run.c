@@ -129,14 +129,11 @@ static void go_up(hpf_poisson *poisson, const hpfs_block *u)
     backend->inspect(backend, &corners);
 }
 
-hpf_status hpfs_poisson_run(hpf_poisson *poisson, hpf_array *u, const hpf_array *f, double *mean)
+static hpf_status solve_in(hpf_poisson *poisson, hpf_array *u, hpf_array *to, const hpf_array *from,
+                           double *mean)
 {
-    hpfs_site *site = &poisson->frame.site;
-    hpf_array *to = NULL, *from = NULL;
-
-    HPFS_PASS(hpfs_site_take(site, u, false, &to));
-    HPFS_PASS(hpfs_site_take(site, f, true, &from));
     const hpfs_block right = planes_of(poisson, from), solution = planes_of(poisson, to);
+
     go_down(poisson, &right);
     HPFS_PASS(hpfs_frame_verdict(&poisson->frame, CALL,
                                  "f has a value that is not finite, or the solution overflows"));
@@ -147,4 +144,14 @@ hpf_status hpfs_poisson_run(hpf_poisson *poisson, hpf_array *u, const hpf_array 
     const hpf_status verdict = hpfs_frame_verdict(&poisson->frame, CALL, "the solution overflows");
     const hpf_status status = hpfs_deliver(verdict == HPF_SUCCESS ? u : to, to);
     return verdict == HPF_SUCCESS ? status : verdict;
+}
+
+hpf_status hpfs_poisson_run(hpf_poisson *poisson, hpf_array *u, const hpf_array *f, double *mean)
+{
+    hpfs_site *site = &poisson->frame.site;
+    hpf_array *to = NULL, *from = NULL;
+
+    HPFS_PASS(hpfs_site_take(site, u, false, &to));
+    HPFS_PASS(hpfs_site_take(site, f, true, &from));
+    return hpfs_irreversible(solve_in(poisson, u, to, from, mean));
 }

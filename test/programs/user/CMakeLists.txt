@@ -27,3 +27,8 @@ foreach(language ${PROGRAMS})
     target_link_libraries(${language}-${kind} ${library_${language}}${suffix_${kind}} hpfrt::native)
   endforeach()
 endforeach()
+
+if(TARGET hpfrt::solve AND "C" IN_LIST PROGRAMS)
+  add_executable(solve solve.c)
+  target_link_libraries(solve hpfrt::solve)
+endif()
