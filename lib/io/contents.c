@@ -5,6 +5,7 @@
 #include "io/conform.h"
 #include "io/file.h"
 #include "io/npy_header.h"
+#include "io/tiles.h"
 #include "io/transfer.h"
 #include "io/xdmf.h"
 
@@ -163,13 +164,9 @@ static hpf_index bytes_of_chunks(const hpfi_file *file, const hpfi_file_box *box
 
     if (!file->chunk[0] || hpfi_file_box_count(box) == 0)
         return 0;
-    for (int p = 0; p < box->ndims; p++) {
-        const hpf_index chunk = file->chunk[p];
-        const hpf_index chunks =
-            hpfi_span_last(box->span[p]) / chunk - box->span[p].first / chunk + 1;
-        if (!hpfi_mul_fits(bytes, hpfi_min(chunks, box->span[p].count) * chunk, &bytes))
+    for (int p = 0; p < box->ndims; p++)
+        if (!hpfi_mul_fits(bytes, hpfi_chunks_extent(box->span[p], file->chunk[p]), &bytes))
             return HPFI_INDEX_LIMIT;
-    }
     return bytes + bytes / 16;
 }
 

@@ -44,18 +44,22 @@ static hpf_status refuse_second_writer(void)
     return HPFI_FAIL(HPF_ERR_IO, "it is being written already, by this job or another");
 }
 
+bool hpfi_is_at_path(int descriptor, const char *path)
+{
+    struct stat opened, named;
+
+    return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+           opened.st_ino == named.st_ino;
+}
+
 hpf_status hpfi_lock_for_writing(int descriptor, const char *path)
 {
     struct flock lock = writers_lock;
-    struct stat opened, named;
     const bool held =
         fcntl(descriptor, F_OFD_SETLK, &lock) != 0 && (errno == EAGAIN || errno == EACCES);
 
     /* The holder may have renamed the file between the open and the lock. */
-    if (held || fstat(descriptor, &opened) != 0 || stat(path, &named) != 0 ||
-        opened.st_ino != named.st_ino)
-        return refuse_second_writer();
-    return HPF_SUCCESS;
+    return held || !hpfi_is_at_path(descriptor, path) ? refuse_second_writer() : HPF_SUCCESS;
 }
 
 /* A series is written in place, and would lose its later records if it were replaced. */
@@ -81,6 +85,11 @@ static hpf_status claim(hpfi_replacement *replacement)
     if (replacement->descriptor < 0)
         return hpfi_system_failure("create it");
     HPFI_PASS(hpfi_lock_for_writing(replacement->descriptor, replacement->partial));
+    /* A series always holds one of the two files, so this must come after the lock. */
+    if (is_being_written(replacement->target)) {
+        unlink(replacement->partial);
+        return refuse_second_writer();
+    }
     if (stat(replacement->target, &old) == 0)
         fchmod(replacement->descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
     return ftruncate(replacement->descriptor, 0) == 0 ? HPF_SUCCESS : hpfi_system_failure("write");
@@ -98,8 +107,6 @@ hpf_status hpfi_replace_begin(const char *path, hpfi_replacement *replacement)
                          S_ISDIR(old.st_mode) ? "a folder" : "a device or a pipe");
     if (exists && access(path, W_OK) != 0)
         return hpfi_system_failure("write");
-    if (exists && is_being_written(path))
-        return refuse_second_writer();
     /* A link keeps pointing where it did. */
     replacement->target = exists ? realpath(path, NULL) : NULL;
     if (!replacement->target)

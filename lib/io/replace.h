@@ -16,6 +16,7 @@ hpf_status hpfi_concatenate(const char *first, const char *second, char **both);
 /* HPF_ERR_IO for `errno`, as in "cannot <action>: <cause>". */
 hpf_status hpfi_system_failure(const char *action);
 
+bool hpfi_is_at_path(int descriptor, const char *path);
 /* Lock an open file against this library's other writers, for as long as it is open. */
 hpf_status hpfi_lock_for_writing(int descriptor, const char *path);
 /* Claim room for the bytes from `start` up to `end`. */

@@ -1,6 +1,11 @@
 /* Tiles grow from the file's fastest dimension. */
 #include "io/tiles.h"
 
+hpf_index hpfi_chunks_extent(hpfi_span span, hpf_index chunk)
+{
+    return hpfi_min(hpfi_span_last(span) / chunk - span.first / chunk + 1, span.count) * chunk;
+}
+
 hpfi_file_tiles hpfi_file_tiles_of(const hpfi_file *file, const hpfi_file_box *box, hpf_index bytes)
 {
     const bool in_runs = file->together && !file->chunk[0];

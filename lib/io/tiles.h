@@ -10,6 +10,9 @@ typedef struct {
     hpf_index tiles, elements; /* in all, and in the largest */
 } hpfi_file_tiles;
 
+/* The indices in all the chunks that a span meets, which is not empty. */
+hpf_index hpfi_chunks_extent(hpfi_span span, hpf_index chunk);
+
 /* Tiles of a box that is not empty. They hold whole chunks, so that each is inflated once, and up
  * to `bytes` unless one chunk is larger. Under `together` and without chunks, each is one run. */
 hpfi_file_tiles hpfi_file_tiles_of(const hpfi_file *file, const hpfi_file_box *box,

@@ -41,16 +41,13 @@ static bool has_long_runs(const hpfi_file *file, const hpfi_file_section *sectio
     return true;
 }
 
-/* The elements that a rank inflates for a box of these counts, if it starts at `spans`. */
+/* The elements that a rank inflates to read these spans. */
 static double inflated(const hpfi_file *file, const hpfi_span spans[], int ndims)
 {
     double elements = 1;
 
-    for (int p = 0; p < ndims; p++) {
-        const hpf_index chunk = file->chunk[p];
-        const hpf_index chunks = hpfi_span_last(spans[p]) / chunk - spans[p].first / chunk + 1;
-        elements *= (double)(hpfi_min(chunks, spans[p].count) * chunk);
-    }
+    for (int p = 0; p < ndims; p++)
+        elements *= (double)hpfi_chunks_extent(spans[p], file->chunk[p]);
     return elements;
 }
 

@@ -2,7 +2,12 @@
  */
 #include "parallel/folder.h"
 
+#include "io/replace.h"
+
+#include <fcntl.h>
+#include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -95,6 +100,108 @@ START_TEST(records_outlast_failures_and_restarts)
 }
 END_TEST
 
+static void move_file(const char *from, const char *to)
+{
+    char old[PATH_MAX];
+
+    snprintf(old, sizeof old, "%s", in_folder(from));
+    ASSERT_ALL(job.rank != 0 || rename(old, in_folder(to)) == 0, "%s was not moved", from);
+}
+
+START_TEST(records_follow_a_file_that_is_moved)
+{
+    hpf_array *slabs = array_on(3, box, "(*, *, BLOCK)", HPF_FIRST_FASTEST);
+
+    make_folder();
+    hpf_series *series = open_series(NULL, "x y depth");
+    ASSERT_OK(write_record(series, slabs, 1));
+    move_file("run.nc", "moved.nc");
+    ASSERT_OK(hpf_save(in_folder("run.nc"), slabs, NULL));
+    ASSERT_OK(write_record(series, slabs, 2));
+    ASSERT_OK(hpf_series_close(&series));
+    move_file("moved.nc", "run.nc");
+    assert_ends_with(2, 2);
+    remove_folder();
+}
+END_TEST
+
+START_TEST(a_child_process_keeps_no_lock)
+{
+    hpf_array *slabs = array_on(3, box, "(*, *, BLOCK)", HPF_FIRST_FASTEST);
+
+    make_folder();
+    hpf_series *series = open_series(NULL, "x y depth");
+    ASSERT_OK(write_record(series, slabs, 1));
+    FILE *child = job.rank == 0 ? popen("echo; exec cat /dev/zero", "r") : NULL;
+    ASSERT_ALL(job.rank != 0 || (child && fgetc(child) == '\n'), "no child runs");
+    ASSERT_OK(hpf_series_close(&series));
+    series = open_series(&(double){1}, "x y depth");
+    const hpf_status status = write_record(series, slabs, 2);
+    if (child)
+        pclose(child);
+    ASSERT_OK(status);
+    remove_folder();
+}
+END_TEST
+
+/* As a job does that starts to append while the partial file is being made anew. */
+static void lock_target(const char *partial, const void *descriptor)
+{
+    (void)partial;
+    hpfi_lock_for_writing(*(const int *)descriptor, in_folder("run.nc"));
+}
+
+START_TEST(a_series_is_not_replaced_by_a_job_that_starts_with_it)
+{
+    hpf_status status = HPF_ERR_IO;
+
+    make_folder();
+    if (job.rank == 0) {
+        const int descriptor = open(in_folder("run.nc"), O_RDWR | O_CREAT, 0600);
+        hpfi_replacement replacement;
+        status = hpfi_replace_begin(in_folder("run.nc"), &replacement) == HPF_SUCCESS
+                     ? hpfi_replace_remake(&replacement, lock_target, &descriptor)
+                     : HPF_ERR_STATE;
+        hpfi_replace_abandon(&replacement);
+        close(descriptor);
+    }
+    ASSERT_ALL(status == HPF_ERR_IO, "the status is %d", (int)status);
+    remove_folder();
+}
+END_TEST
+
+START_TEST(a_series_without_meshes_leaves_no_old_description)
+{
+    hpf_array *slabs = array_on(3, box, "(*, *, BLOCK)", HPF_FIRST_FASTEST);
+
+    make_folder();
+    hpf_series *series = open_series(NULL, "x y depth");
+    ASSERT_OK(write_record(series, slabs, 1));
+    ASSERT_OK(hpf_series_close(&series));
+    ASSERT_ALL(job.rank != 0 || access(in_folder("run.xdmf2"), F_OK) == 0, "there is none");
+    ASSERT_OK(hpf_series_create(job.context, in_folder("run.nc"), &series));
+    ASSERT_OK(hpf_series_scalar(series, "energy", 2));
+    ASSERT_OK(hpf_series_write(series, 0, 0, NULL));
+    ASSERT_ALL(job.rank != 0 || access(in_folder("run.xdmf2"), F_OK) != 0, "it is still there");
+    remove_folder();
+}
+END_TEST
+
+START_TEST(a_field_of_logicals_takes_no_bytes)
+{
+    hpf_array *slabs = array_on(3, box, "(*, *, BLOCK)", HPF_FIRST_FASTEST);
+    hpf_array *truths = NULL, *bytes = NULL;
+
+    ASSERT_OK(hpf_array_create(hpf_array_map(slabs), HPF_BOOL, NULL, &truths));
+    ASSERT_OK(hpf_array_create(hpf_array_map(slabs), HPF_INT8, NULL, &bytes));
+    make_folder();
+    hpf_series *series = open_series(NULL, "x y depth");
+    ASSERT_OK(hpf_series_write(series, 0, 1, &truths));
+    ASSERT_FAILS(hpf_series_write(series, 1, 1, &bytes), HPF_ERR_ARG, "does not suit");
+    remove_folder();
+}
+END_TEST
+
 START_TEST(indices_in_any_order_go_to_their_dimensions)
 {
     hpf_array *columns =
@@ -164,5 +271,7 @@ START_TEST(a_bad_description_is_refused_and_forgotten)
 }
 END_TEST
 
-TEST_SUITE("series", records_outlast_failures_and_restarts,
+TEST_SUITE("series", records_outlast_failures_and_restarts, records_follow_a_file_that_is_moved,
+           a_child_process_keeps_no_lock, a_series_is_not_replaced_by_a_job_that_starts_with_it,
+           a_series_without_meshes_leaves_no_old_description, a_field_of_logicals_takes_no_bytes,
            indices_in_any_order_go_to_their_dimensions, a_bad_description_is_refused_and_forgotten)

@@ -55,7 +55,8 @@ const char *hpfi_netcdf_text(const hpfi_netcdf_header *header, const hpfi_netcdf
     return found && found->type == HPFI_NC_CHAR ? found->values : "";
 }
 
-hpf_status hpfi_netcdf_measure(hpfi_netcdf_header *header)
+/* Find each variable's `bytes` and `in_records`, and the header's `record_bytes`. */
+static hpf_status measure(hpfi_netcdf_header *header)
 {
     hpfi_netcdf_variable *variables = header->variables.items;
     int64_t slices = 0, last = 0;
@@ -252,7 +253,7 @@ hpf_status hpfi_netcdf_parse(const char *start, size_t bytes, int64_t file_bytes
         take_variable(&in);
     *wants_more = in.ran_out && (int64_t)bytes < file_bytes;
     HPFI_PASS(in.status);
-    HPFI_PASS(hpfi_netcdf_measure(header));
+    HPFI_PASS(measure(header));
     header->length = (int64_t)in.at;
     header->records = streamed ? count_by_size(header, file_bytes) : (int64_t)records;
     return HPF_SUCCESS;
@@ -353,7 +354,7 @@ hpf_status hpfi_netcdf_print(hpfi_netcdf_header *header, hpfi_vector *bytes)
 {
     hpfi_netcdf_variable *variables = header->variables.items;
 
-    HPFI_PASS(hpfi_netcdf_measure(header));
+    HPFI_PASS(measure(header));
     /* Version 2 allows 4 GiB, but some readers take a size for a signed number. */
     header->version = 2;
     for (size_t v = 0; v < header->variables.count; v++)

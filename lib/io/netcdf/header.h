@@ -73,9 +73,6 @@ const hpfi_netcdf_attribute *hpfi_netcdf_find_attribute(const hpfi_netcdf_header
 const char *hpfi_netcdf_text(const hpfi_netcdf_header *header, const hpfi_netcdf_variable *owner,
                              const char *name);
 
-/* Find each variable's `bytes` and `in_records`, and the header's `record_bytes`. */
-hpf_status hpfi_netcdf_measure(hpfi_netcdf_header *header);
-
 /* Read the header from the first `bytes` of a file that has `file_bytes`. `wants_more` tells that
  * it failed only for lack of the rest. Free the header either way. */
 hpf_status hpfi_netcdf_parse(const char *start, size_t bytes, int64_t file_bytes,

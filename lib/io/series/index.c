@@ -5,6 +5,7 @@
 
 #include "io/xdmf.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -69,13 +70,18 @@ hpf_status hpfi_series_index_write(hpfi_series_index *index, const char *path,
     hpf_status status;
 
     close_descriptor(index);
-    if (!hpfi_series_has_meshes(series->contents))
-        return HPF_SUCCESS;
     HPFI_TRY(path_of_index(path, &own));
+    if (!hpfi_series_has_meshes(series->contents)) {
+        /* That of a replaced series would show the new file's bytes as its fields. */
+        if (records == 0)
+            unlink(own);
+        goto done;
+    }
     HPFI_TRY(hpfi_xdmf_text(print_listing, &all, &text, &bytes));
     HPFI_TRY(hpfi_replace_begin(own, &replacement));
     HPFI_TRY(hpfi_replace_write(&replacement, text, bytes));
-    index->descriptor = dup(replacement.descriptor);
+    /* It shares the lock, which a child process must not keep. */
+    index->descriptor = fcntl(replacement.descriptor, F_DUPFD_CLOEXEC, 0);
     index->is_open = index->descriptor >= 0;
     status = index->is_open ? hpfi_replace_finish(&replacement) : hpfi_system_failure("open it");
 done:

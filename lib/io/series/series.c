@@ -48,7 +48,7 @@ static hpf_status attach(hpfi_series *series, const char *path)
     return status;
 }
 
-static void let_go(hpfi_series *series)
+static void close_descriptor(hpfi_series *series)
 {
     if (series->descriptor >= 0)
         close(series->descriptor);
@@ -58,7 +58,7 @@ static void let_go(hpfi_series *series)
 /* The descriptor shares the partial file's lock, and keeps it after the renaming. */
 static hpf_status hold_partial(hpfi_series *series)
 {
-    let_go(series);
+    close_descriptor(series);
     if (!series->file.replacement.partial)
         HPFI_PASS(hpfi_file_make_partial(&series->file));
     series->descriptor = fcntl(series->file.replacement.descriptor, F_DUPFD_CLOEXEC, 0);
@@ -73,7 +73,7 @@ static hpf_status hold_file(hpfi_series *series, bool append)
     HPFI_PASS(hold_partial(series));
     if (!append || (access(file->path, F_OK) != 0 && errno == ENOENT))
         return HPF_SUCCESS;
-    let_go(series);
+    close_descriptor(series);
     series->exists = true;
     series->descriptor = open(file->path, O_RDWR | O_CLOEXEC);
     HPFI_PASS(series->descriptor < 0 ? hpfi_system_failure("open it")
@@ -143,7 +143,7 @@ void hpfi_series_close(hpfi_series *series)
 {
     hpfi_file_close(&series->file, false);
     hpfi_series_index_close(&series->index);
-    let_go(series);
+    close_descriptor(series);
     hpfi_vector_free(&series->times);
     hpfi_contents_free(&series->contents);
 }
@@ -199,6 +199,15 @@ static hpf_status describe_section(const hpfi_series *series, const hpfi_field *
     return HPF_SUCCESS;
 }
 
+static bool is_stored_as(const hpfi_series *series, const hpfi_field *field, hpf_type type)
+{
+    const hpfi_netcdf_header *header = header_of(series);
+    const hpfi_netcdf_variable *variable = hpfi_netcdf_find(header, field->name);
+    const bool is_logical = *hpfi_netcdf_text(header, variable, HPFI_NETCDF_DTYPE);
+
+    return variable->type == hpfi_netcdf_type_of(type) && is_logical == hpfi_type_is_logical(type);
+}
+
 /* A type that the options name may round reals, but may not lose whole numbers. */
 static hpf_status check_type(const hpfi_series *series, const hpfi_field *field,
                              const hpf_array *array)
@@ -211,8 +220,7 @@ static hpf_status check_type(const hpfi_series *series, const hpfi_field *field,
     if (hpfi_type_is_logical(own) != hpfi_type_is_logical(kept) ||
         (hpfi_type_is_integer(kept) &&
          (hpfi_type_is_real(own) || hpfi_types[kept].size < array->element.size)) ||
-        (series->is_settled &&
-         hpfi_netcdf_type_of(kept) != hpfi_netcdf_find(header_of(series), field->name)->type))
+        (series->is_settled && !is_stored_as(series, field, kept)))
         return HPFI_FAIL(HPF_ERR_ARG, "the type of '%s' does not suit %s, which holds %s",
                          field->name, array->label, hpfi_type_name(own));
     return HPF_SUCCESS;
@@ -364,6 +372,17 @@ static hpf_status add_record(hpfi_series *series, double time, hpf_array *const 
     return ON_FIRST_RANK(series, commit_record(series));
 }
 
+/* MPI opens the file by its path, where another one may lie by now. */
+static hpf_status attach_again(hpfi_series *series)
+{
+    const char *path = series->file.path;
+
+    HPFI_PASS(ON_FIRST_RANK(series, hpfi_is_at_path(series->descriptor, path)
+                                        ? HPF_SUCCESS
+                                        : HPFI_FAIL(HPF_ERR_IO, "it has been moved or removed")));
+    return attach(series, path);
+}
+
 /* Give back the record's room, and keep the message of its failure. */
 static void take_back(hpfi_series *series)
 {
@@ -386,7 +405,7 @@ hpf_status hpfi_series_write(hpfi_series *series, hpf_status local, double time,
     hpf_status status = HPF_SUCCESS;
 
     if (series->exists && !file->state)
-        HPFI_TRY(attach(series, file->path));
+        HPFI_TRY(attach_again(series));
     status = local == HPF_SUCCESS ? check_record(series, time, count, arrays, &hash) : local;
     HPFI_TRY(hpfi_agree_on(file->group, status, hash, "times or arrays"));
     if (!series->is_settled)
@@ -399,9 +418,12 @@ hpf_status hpfi_series_write(hpfi_series *series, hpf_status local, double time,
         }
         series->records++;
     }
-    /* MPI knows a new file by the name that it no longer has. */
-    if (!series->exists)
+    /* MPI knows a new file by the name that it no longer has. The record counts by now, so a
+     * failure is left for the next call to meet. */
+    if (!series->exists) {
         file->format->close(file, false);
+        attach_again(series);
+    }
     series->exists = series->is_settled = series->has_added = true;
     series->last_time = time;
     for (size_t s = 0; s < series->contents.scalars.count; s++)
