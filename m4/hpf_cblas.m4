@@ -6,10 +6,6 @@ AC_ARG_WITH([cblas],
     [AS_HELP_STRING([--with-cblas@<:@=FILE@:>@],
                     [the shared CBLAS that hpf_matmul loads @<:@if one is found@:>@])],
     [], [with_cblas=check])
-AC_ARG_WITH([openblas],
-    [AS_HELP_STRING([--with-openblas@<:@=DIR@:>@], [the same, for OpenBLAS alone])],
-    [AS_CASE([$withval], [no], [with_cblas=no], [yes], [with_cblas=libopenblas.so.0],
-             [with_cblas=$withval/lib/libopenblas.so.0])])
 dnl The reference BLAS is taken only by name, as the library's own loops are no slower.
 AS_CASE([$with_cblas], [no], [hpf_files=], [yes|check],
         [hpf_files="libopenblas.so.0 libflexiblas.so.3 libmkl_rt.so libblis.so.4"],

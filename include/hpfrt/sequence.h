@@ -19,8 +19,6 @@ typedef struct hpf_sequence hpf_sequence;
 typedef struct {
     /** Run the loops one after another. */
     bool untiled;
-    /** Has no effect: a sequence prints nothing. */
-    bool quiet;
     /** Steps that one pass spans. 0: as many as pay. */
     int steps_per_pass;
     /** A tile's extents. 0: chosen from the size of the cache. */

@@ -230,11 +230,11 @@ contains
     if (present(tiled)) tiled = info%tiled
   end subroutine
 
-  subroutine hpf_sequence_create(loops, sequence, untiled, quiet, steps_per_pass, tile, stat, &
+  subroutine hpf_sequence_create(loops, sequence, untiled, steps_per_pass, tile, stat, &
       errmsg, replay)
     type(hpf_loop), intent(in), target :: loops(:)
     type(hpf_sequence), intent(out) :: sequence
-    logical, intent(in), optional :: untiled, quiet, replay
+    logical, intent(in), optional :: untiled, replay
     integer, intent(in), optional :: steps_per_pass, tile(:)
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
@@ -242,7 +242,7 @@ contains
     type(c_sequence_options) :: options
     integer :: n
     o = outcome('hpf_sequence_create')
-    options = c_sequence_options(flag(untiled), flag(quiet), given_or(steps_per_pass, 0), 0, &
+    options = c_sequence_options(flag(untiled), given_or(steps_per_pass, 0), 0, &
         flag(replay), 0)
     if (present(tile)) then
       call check_limit(o, 'extents in a tile', size(tile), HPF_MAX_DIMS)

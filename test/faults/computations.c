@@ -44,6 +44,7 @@ SCENARIO(many_scalars)
             (hpf_scalars){.data = values[s], .count = EACH, .type = HPF_DOUBLE, .op = HPF_SUM};
     COLLECTIVE(hpf_reduce_scalars(job.context, SETS, sets));
     UNHEARD(hpf_reduce_scalars_begin(job.context, SETS, sets, &pending));
+    LOCAL(hpf_reduce_test(pending, &(bool){false}));
     COLLECTIVE(hpf_reduce_end(&pending));
     record(values, sizeof values);
 }
@@ -55,6 +56,7 @@ SCENARIO(reductions_in_two_halves)
     hpf_pending *pending = NULL;
 
     UNHEARD(hpf_reduce_begin(1, &all, &pending));
+    LOCAL(hpf_reduce_test(pending, &(bool){false}));
     COLLECTIVE(hpf_reduce_end(&pending));
     record(&sum, sizeof sum);
 }
@@ -197,7 +199,7 @@ static void run_sequence(const hpf_sequence_options *options)
 
 SCENARIO(tiled_sequences)
 {
-    run_sequence(&(hpf_sequence_options){.quiet = true, .steps_per_pass = 1, .tile = {2}});
+    run_sequence(&(hpf_sequence_options){.steps_per_pass = 1, .tile = {2}});
 }
 
 SCENARIO(untiled_sequences)

@@ -29,7 +29,7 @@ static void run_loops(solver *s, generator *random, int seed)
         loops[l] = drawn[l].loop;
     }
     if (in_sequence) {
-        const hpf_sequence_options options = {.quiet = true, .tile = {3, 2, 2}};
+        const hpf_sequence_options options = {.tile = {3, 2, 2}};
         status = hpf_sequence_create(count, loops, &options, &sequence);
         if (status == HPF_SUCCESS)
             status = hpf_sequence_run(sequence, steps);
