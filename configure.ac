@@ -1,4 +1,4 @@
-AC_INIT([libhpfrt], [1.0.0], [], [libhpfrt])
+AC_INIT([libhpfrt], [1.1.0], [], [libhpfrt])
 AC_CONFIG_SRCDIR([include/hpfrt.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
@@ -6,7 +6,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 dnl current:revision:age of the shared library, by libtool's rules.
-AC_SUBST([HPF_LIBRARY_VERSION], [1:0:0])
+AC_SUBST([HPF_LIBRARY_VERSION], [2:0:1])
 
 dnl CFLAGS comes last on every command line, so a default -O2 there would undo HOST_CFLAGS.
 : "${CFLAGS=-g}"

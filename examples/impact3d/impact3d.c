@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,7 +45,7 @@ static struct options read_options(hpf_context *context, int argc, char **argv)
     struct options options = {
         .end_time = -HUGE_VAL, .distribution = "(*,*,BLOCK)", .series_every = NOT_GIVEN};
     double courant = STANDARD_COURANT;
-    int size = NOT_GIVEN, steps = NOT_GIVEN;
+    int size = NOT_GIVEN, steps = NOT_GIVEN, version = 0;
     const unsigned text = POPT_ARG_STRING | POPT_ARGFLAG_SHOW_DEFAULT;
     struct poptOption table[] = {
         {"problem", 0, text, &problem_name, 0,
@@ -73,10 +74,17 @@ static struct options read_options(hpf_context *context, int argc, char **argv)
         {"series-every", 0, POPT_ARG_INT, &options.series_every, 0,
          "the steps between its records (default: 10)", "N"},
         DEVICE_OPTION(&options.memory),
+        {"version", 0, POPT_ARG_NONE, &version, 0, "show the library's version and options", NULL},
         POPT_TABLEEND};
     struct checkpoint_identity saved = {0};
 
     cli_parse(argc, argv, purpose, table);
+    if (version) {
+        if (hpf_context_rank(context) == 0)
+            fputs(hpf_build_info(), stdout);
+        hpf_finalize(&context);
+        exit(MPI_Finalize());
+    }
     if (options.restart) { /* the checkpoint sets the defaults */
         saved = checkpoint_identify(context, options.restart);
         problem_name = saved.problem;

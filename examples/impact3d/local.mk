@@ -27,3 +27,10 @@ if HAVE_HDF5
 TESTS += test/programs/checkpoint.sh
 endif
 EXTRA_DIST += test/programs/checkpoint.sh test/stored
+
+# The same program, linked to be installed.
+bin_PROGRAMS += examples/impact3d/hpfrt-impact3d
+examples_impact3d_hpfrt_impact3d_SOURCES = $(examples_impact3d_impact3d_SOURCES)
+examples_impact3d_hpfrt_impact3d_LDADD = $(examples_impact3d_impact3d_LDADD)
+examples_impact3d_hpfrt_impact3d_DEPENDENCIES = $(examples_impact3d_impact3d_DEPENDENCIES)
+examples_impact3d_hpfrt_impact3d_LDFLAGS =

@@ -14,7 +14,7 @@
 #endif
 
 #define HPF_VERSION_MAJOR 1
-#define HPF_VERSION_MINOR 0
+#define HPF_VERSION_MINOR 1
 #define HPF_VERSION_PATCH 0
 
 /** The highest rank of a map. */

@@ -8,14 +8,6 @@
 #include "io/tuning.h"
 #include "report/reporter.h"
 
-#define TEXT_OF(number) #number
-#define VERSION_TEXT(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
-
-const char *hpf_version(void)
-{
-    return VERSION_TEXT(HPF_VERSION_MAJOR, HPF_VERSION_MINOR, HPF_VERSION_PATCH);
-}
-
 static hpf_status check_options(const hpf_context_options *options)
 {
     if (options->errors != HPF_ERRORS_ABORT && options->errors != HPF_ERRORS_RETURN)

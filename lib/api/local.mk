@@ -8,3 +8,4 @@ lib_libcore_la_SOURCES += lib/api/extension.c
 parts_HEADERS += include/hpfrt/extension.h
 lib_libcore_la_SOURCES += lib/api/series.c
 lib_libcore_la_SOURCES += lib/api/queue.c
+lib_libcore_la_SOURCES += lib/api/version.c

@@ -7,7 +7,7 @@ module hpfrt_contexts
   public :: hpf_init, hpf_finalize, hpf_context_rank, hpf_context_size, hpf_context_threads, &
       hpf_barrier, hpf_last_error, hpf_version, hpf_stats_get, hpf_task_create, hpf_task_borrow, &
       hpf_device_open, hpf_device_set_stream, hpf_device_stream, hpf_device_wait, &
-      hpf_profile_begin, hpf_profile_end
+      hpf_profile_begin, hpf_profile_end, hpf_build_info
 
   interface hpf_init
     module procedure init_mpi, init_mpi_f08
@@ -131,6 +131,11 @@ contains
   function hpf_version() result(version)
     character(:), allocatable :: version
     version = text_at(c_version())
+  end function
+
+  function hpf_build_info() result(lines)
+    character(:), allocatable :: lines
+    lines = text_at(c_build_info())
   end function
 
   subroutine hpf_stats_get(context, stats, stat, errmsg)

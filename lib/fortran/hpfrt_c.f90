@@ -8,7 +8,7 @@ module hpfrt_c
 
   integer, parameter :: hpf_index = c_int64_t
   integer(c_int), parameter :: HPF_VERSION_MAJOR = 1
-  integer(c_int), parameter :: HPF_VERSION_MINOR = 0
+  integer(c_int), parameter :: HPF_VERSION_MINOR = 1
   integer(c_int), parameter :: HPF_VERSION_PATCH = 0
   integer(c_int), parameter :: HPF_MAX_DIMS = 7
   integer(c_int), parameter :: HPF_FULL_SHADOW = -1
@@ -552,14 +552,13 @@ module hpfrt_c
 
   type, bind(C) :: hpf_sequence_options
     logical(c_bool) :: untiled
-    logical(c_bool) :: quiet
     integer(c_int) :: steps_per_pass
     integer(hpf_index) :: tile(HPF_MAX_DIMS)
     logical(c_bool) :: replay
     integer(c_int64_t) :: reserved(7)
   end type
   type(hpf_sequence_options), parameter :: hpf_sequence_options_zero = &
-      hpf_sequence_options(.false., .false., 0, 0, .false., 0)
+      hpf_sequence_options(.false., 0, 0, .false., 0)
 
   type, bind(C) :: hpf_sequence_info
     logical(c_bool) :: tiled
@@ -1040,6 +1039,12 @@ module hpfrt_c
       import
       implicit none
       type(c_ptr) :: hpf_version
+    end function
+
+    function hpf_build_info() bind(C)
+      import
+      implicit none
+      type(c_ptr) :: hpf_build_info
     end function
 
     function hpf_stats_get(context, stats) bind(C)

@@ -131,15 +131,15 @@ module hpfrt_raw
       c_finalize => hpf_finalize, c_context_rank => hpf_context_rank, &
       c_context_size => hpf_context_size, c_context_threads => hpf_context_threads, &
       c_barrier => hpf_barrier, c_last_error => hpf_last_error, c_version => hpf_version, &
-      c_stats_get => hpf_stats_get, c_device_open => hpf_device_open, &
-      c_device_set_stream => hpf_device_set_stream, c_device_stream => hpf_device_stream, &
-      c_device_wait => hpf_device_wait, c_file_create => hpf_file_create, &
-      c_file_update => hpf_file_update, c_file_open => hpf_file_open, &
-      c_file_close => hpf_file_close, c_file_discard => hpf_file_discard, &
-      c_file_write => hpf_file_write, c_file_read => hpf_file_read, &
-      c_file_inquire => hpf_file_inquire, c_file_list => hpf_file_list, &
-      c_file_listed => hpf_file_listed, c_file_define => hpf_file_define, &
-      c_file_write_section => hpf_file_write_section, &
+      c_build_info => hpf_build_info, c_stats_get => hpf_stats_get, &
+      c_device_open => hpf_device_open, c_device_set_stream => hpf_device_set_stream, &
+      c_device_stream => hpf_device_stream, c_device_wait => hpf_device_wait, &
+      c_file_create => hpf_file_create, c_file_update => hpf_file_update, &
+      c_file_open => hpf_file_open, c_file_close => hpf_file_close, &
+      c_file_discard => hpf_file_discard, c_file_write => hpf_file_write, &
+      c_file_read => hpf_file_read, c_file_inquire => hpf_file_inquire, &
+      c_file_list => hpf_file_list, c_file_listed => hpf_file_listed, &
+      c_file_define => hpf_file_define, c_file_write_section => hpf_file_write_section, &
       c_file_write_attribute => hpf_file_write_attribute, &
       c_file_read_attribute => hpf_file_read_attribute, &
       c_file_write_text => hpf_file_write_text, c_file_read_text => hpf_file_read_text, &

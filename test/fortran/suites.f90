@@ -49,6 +49,7 @@ contains
     call hpf_finalize(alone)
     write (version, '(i0, 2(".", i0))') HPF_VERSION_MAJOR, HPF_VERSION_MINOR, HPF_VERSION_PATCH
     call check(hpf_version() == version, 'the version')
+    call check(index(hpf_build_info(), 'version = ' // trim(version) // new_line('')) == 1, 'the build')
     call test_maps()
     call test_inquiry()
     call test_pointers()

@@ -26,12 +26,18 @@ programs=()
 if grep -qx 'BUILD_PROGRAMS_TRUE=..' config.log; then
     programs=(hpfrt-explain)
     ! grep -qx 'HAVE_FORTRAN_TRUE=..' config.log || programs+=(hpfrt-fc)
+    programs+=(hpfrt-impact3d)
 fi
 installed=$(find "$root" -path '*/bin/*' -printf '%f\n' | sort | xargs)
 [ "$installed" = "${programs[*]}" ] || fail "the programs installed: $installed"
 bin=$(find "$root" -type d -name bin)
 if [ ${#programs[@]} -gt 0 ]; then
     "$bin/hpfrt-explain" --bounds 10 --ranks 4 | grep -x 'owned_min = 1' || fail "hpfrt-explain does not run"
+    LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} run 2 "$bin/hpfrt-impact3d" --version
+    expect version "$(ask --modversion hpfrt)"
+    for option in hdf5 papi cuda; do
+        expect $option "$(grep -qx "HAVE_${option^^}_TRUE=''" config.log && echo yes || echo no)"
+    done
 fi
 ! readelf -d "$lib/libhpfrt.so" | grep -iE 'NEEDED.*(blas|blis|mkl|fortran)' ||
     fail "every program would load the BLAS"
