@@ -15,6 +15,7 @@ test_faults_suites_SOURCES = test/support/harness.c test/parallel/main.c test/pa
 	test/faults/computations.c test/faults/movements.c test/faults/objects.c \
 	test/faults/solvers.c
 test_faults_suites_SOURCES += test/faults/files.c
+test_faults_suites_SOURCES += test/faults/schedules.c test/faults/small_calls.c
 
 check_PROGRAMS += test/faults/strain
 test_faults_strain_LDADD = libhpfrt.la

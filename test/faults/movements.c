@@ -231,7 +231,7 @@ SCENARIO(migration)
 
     MAKING(arrived.data, hpf_migrate(map, &items, (hpf_index[]){1, 3, 7}, &arrived));
     record(arrived.sizes, (size_t)arrived.count * sizeof *arrived.sizes);
-    must(hpf_items_free(&arrived));
+    LOCAL(hpf_items_free(&arrived));
 }
 
 /* Most items go to the last rank, whose memory must grow. */
