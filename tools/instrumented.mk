@@ -4,6 +4,7 @@ include Makefile
 
 objects_of = $(patsubst %.c,$(OUT)/%.o,$(sort $(filter %.c,$(1))))
 setting = $($(subst /,_,$(1))_$(2))
+solver_sources = $(if $(filter %/libsolve.la,$(call setting,$(1),LDADD)),$(SOLVE_SOURCES))
 without_core = $(filter-out %.la,$(1))
 
 $(OUT)/%.o: %.c
@@ -23,10 +24,24 @@ CORE = $(call objects_of,$(lib_libcore_la_SOURCES) lib/device/no_image.c)
 .SECONDARY:
 .SECONDEXPANSION:
 $(addprefix $(OUT)/,$(check_PROGRAMS)): $(OUT)/%: Makefile $(CORE) \
-		$$(call objects_of,$$(call setting,$$*,SOURCES))
+		$$(call objects_of,$$(call setting,$$*,SOURCES) $$(call solver_sources,$$*))
 	$(COMPILER) $(FLAGS) $(LIBRARY_FLAGS) -o $@ $(filter %.o,$^) \
 		$(filter -Wl%,$(call setting,$*,LDFLAGS)) \
-		$(call without_core,$(call setting,$*,LDADD)) $(lib_libcore_la_LIBADD)
+		$(call without_core,$(call setting,$*,LDADD)) $(lib_libcore_la_LIBADD) $(FFTW_LIBS)
+
+# The translator and its libraries, laid out as in a build folder, so that its tests can run in OUT.
+$(OUT)/tools/fc/main.o: override FLAGS += $(FC_PLACES)
+$(OUT)/lib/fc/%.o: override FLAGS += $(DESCRIPTOR_CPPFLAGS)
+$(OUT)/tools/fc/hpfrt-fc: $(call objects_of,$(FC_SOURCES)) | $(OUT)/.libs/libhpfrt_fc.so
+	$(COMPILER) $(FLAGS) -o $@ $^
+
+$(OUT)/.libs/libhpfrt.so: $(CORE)
+	@mkdir -p $(@D)
+	$(COMPILER) $(FLAGS) $(LIBRARY_FLAGS) -shared -o $@ $^ $(lib_libcore_la_LIBADD)
+
+$(OUT)/.libs/libhpfrt_fc.so: $(filter %.f90,$(libhpfrt_fc_la_SOURCES)) \
+		$(call objects_of,$(libhpfrt_fc_la_SOURCES)) | $(OUT)/.libs/libhpfrt.so
+	$(MPIFC) $(FLAGS) -J$(OUT)/lib/fc -shared -o $@ $^ -lgcov -L$(@D) -Wl,-rpath,'$$ORIGIN' -lhpfrt
 
 # A fuzzer links only its reader, and no OpenMP.
 BASE = $(filter-out %/threads.c,$(filter lib/base/%,$(lib_libcore_la_SOURCES)))

@@ -1,14 +1,13 @@
 #!/bin/bash
 # XcalableMP: programs against their serial forms or known values, and what is refused.
 # shellcheck disable=SC2016 # directives have a dollar sign
-wave=$PWD/examples/xmp/wave
 # shellcheck source=test/fc/compare.sh
 . "$srcdir/test/fc/compare.sh"
 sources=$srcdir/test/fc/xmp
 
 "${MPIFC:?}" -std=f2018 -Wall -Wextra -Werror "$srcdir/examples/xmp/wave.f90" -o serial
 ./serial >expected
-cp "$wave" wave
+"$fc" "$srcdir/examples/xmp/wave.f90" -o wave
 same_as_serial 3 wave
 
 "$MPIFC" -w "$sources/serial.f90" -o serial

@@ -6,7 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A sanitizer sees an overrun only at the end of a block. */
+#ifdef __SANITIZE_ADDRESS__
+enum { BLOCK_BYTES = 1 };
+#else
 enum { BLOCK_BYTES = 1 << 18 };
+#endif
 
 typedef struct block {
     struct block *older;
