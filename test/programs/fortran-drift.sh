@@ -7,6 +7,7 @@ bind=$srcdir/tools/bind-fortran
 plain=$srcdir/lib/fortran/hpfrt_c.f90
 library=$PWD/.libs
 "$bind" check || fail "the modules have drifted from the headers"
+"$srcdir/tools/list-fortran" check || fail "the manual has drifted from the modules"
 
 # The linker's list of calls owes nothing to that tool's reading of the headers.
 if [ -e "$library/libhpfrt.so" ]; then
