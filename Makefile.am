@@ -28,6 +28,9 @@ EXTRA_DIST = .ci .clang-format .clang-tidy CHANGELOG.md LICENSE README.md docs q
 	tools/bind-fortran tools/check-abi test/abi tools/check-toolchains tools/check-sanitizers \
 	tools/fuzz tools/instrumented.mk test/fuzz tools/cycles.awk tools/layers.awk tools/lint \
 	tools/need-packages
+EXTRA_DIST += CONTRIBUTING.md debian tools/check-packages tools/check-released \
+	tools/list-fortran \
+	test/programs/installed.sh
 
 include lib/local.mk
 if BUILD_PROGRAMS
@@ -39,6 +42,9 @@ endif
 include test/local.mk
 include cmake/local.mk
 include docs/local.mk
+
+# Only what `make install-exec install-data` installs.
+installables: $(lib_LTLIBRARIES) $(bin_PROGRAMS)
 
 if !BUILD_PROGRAMS
 dist-hook:

@@ -70,8 +70,8 @@ HPF_API const char *hpf_last_error(void);
 /** The version of the library in use, as "major.minor.patch". Local. */
 HPF_API const char *hpf_version(void);
 
-/** The version and the options of the library in use, as lines of "name = value": version, compiler,
- * mpi, cblas, hdf5, papi and cuda. A part that was left out has the value "no". Local. */
+/** The version and the options of the library in use, as lines of "name = value": version,
+ * compiler, mpi, cblas, hdf5, papi and cuda. A part that was left out has the value "no". Local. */
 HPF_API const char *hpf_build_info(void);
 
 /** One process's counters since hpf_init(). */

@@ -32,3 +32,8 @@ if(TARGET hpfrt::solve AND "C" IN_LIST PROGRAMS)
   add_executable(solve solve.c)
   target_link_libraries(solve hpfrt::solve)
 endif()
+
+# For a project whose Fortran compiler is hpfrt-fc.
+if(DIRECTIVES)
+  add_executable(directives directives.f90)
+endif()
