@@ -28,6 +28,8 @@ for set in openmp openacc target; do
         # shellcheck disable=SC2016
         grep -q '^ *!$omp simd private(k, work, t)' nests.hpf.f90 || fail "no private variables"
     else
+        [ "$(grep -c 'need over 256 bytes of stack' nests.lst)" = "$([ $set = target ] && echo 1 || echo 0)" ] ||
+            fail "the stack of a procedure is misjudged"
         listed nests H host
         listed nests '[POL]' GPU
     fi
@@ -89,6 +91,7 @@ rejects '0 for a single loop' '[nest]' '!x {depth-1}' '{loops}'
 rejects 'either {arrays} or {addresses}' '[nest]' '{loops}' '[device]' 'continue'
 rejects 'there may be no GPU' '[nest]' '!x {arrays}' '{loops}' '[device]' 'continue'
 rejects 'not plain ASCII' '[nest]' $'!\xc2\xa0x' '{loops}'
+rejects 'number of bytes' '[stack]' '1 KiB'
 rejects 'own or library' '[threads]' 'many'
 rejects 'take no quotes' '[options]' '-I"a b"'
 if "$fc" --nest=cuda large.f90 2>message; then

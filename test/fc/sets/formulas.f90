@@ -14,11 +14,16 @@ contains
 
   pure integer function twice(x)
     integer, intent(in) :: x
+    twice = 2 * x
+  end function
+
+  pure integer function doubled(x)
+    integer, intent(in) :: x
     integer :: multiples(600), i
     do i = 1, size(multiples)
       multiples(i) = i * x
     end do
-    twice = multiples(3 + mod(x, 590)) - multiples(1 + mod(x, 590))
+    doubled = multiples(3 + mod(x, 590)) - multiples(1 + mod(x, 590))
   end function
 
   pure subroutine rotate(row)

@@ -103,6 +103,10 @@ program nests
   end do
   print '(i0)', t
 
+  a = a / 2 ! GPU
+  do j = 1, n
+    v(j) = doubled(v(j)) / 2
+  end do
   counts = 0
   do j = 1, n ! host
     do k = 0, 3

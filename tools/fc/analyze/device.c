@@ -3,8 +3,8 @@
 
 #include "template/template.h"
 
-/* The template for OpenMP reserves twice this, for what the estimate of a chain of calls omits. */
-enum { MOST_STACK_BYTES = 4096, FRAME_BYTES = 64, DESCRIPTOR_BYTES = 128 };
+/* For the estimate of a procedure's stack. */
+enum { FRAME_BYTES = 64, DESCRIPTOR_BYTES = 128 };
 
 typedef struct {
     const unit *routine; /* NULL in a nest */
@@ -281,6 +281,7 @@ const char *obstacle_to_device(const nest *n, list *constants)
         const symbol *s = used->symbol;
         if (used->role == MAPPED)
             continue;
+        v.own_stack += used->role == PRIVATE && s->rank > 0 ? bytes_of(s) : 0;
         if (!is_plain_type(s->type, 0))
             object(&v, format("'%s' is of a type that a GPU lacks", s->name));
         else if (has(s, IS_OPTIONAL) || (s->rank == 0 && has(s, IS_POINTER | IS_ALLOCATABLE)))
@@ -289,5 +290,8 @@ const char *obstacle_to_device(const nest *n, list *constants)
             object(&v, format("the size of '%s' is not known", s->name));
     }
     check_statement(&v, n->top);
+    if (v.own_stack + v.callees_stack > directive_set.stack_bytes)
+        object(&v, format("its private arrays and procedures need over %d bytes of stack",
+                          directive_set.stack_bytes));
     return v.obstacle;
 }

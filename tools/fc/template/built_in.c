@@ -58,8 +58,10 @@ static const char openacc[] =
 
 static const char target[] =
     "[options]\n"
-    "-fopenmp " OFFLOAD "# The stack of each lane, for the procedures that a nest calls.\n"
-    "-foffload-options=nvptx-none=-msoft-stack-reserve-local=8192\n"
+    "-fopenmp " OFFLOAD "# gcc calls regions through pointers, so the driver leaves a thread 1 KiB of stack in all.\n"
+    "-foffload-options=nvptx-none=-msoft-stack-reserve-local=384\n"
+    "[stack]\n"
+    "256\n"
     "[threads]\n"
     "own\n"
     "[nest]\n"

@@ -2,6 +2,7 @@
 #include "template/template.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 
 enum { MOST_LINES = 1000, LONGEST_LINE = 4000 };
 
@@ -11,10 +12,10 @@ static const char *const placeholders[PLACEHOLDERS] = {
     "{depth}",     "{depth-1}", "{indices}", "{private}",   "{reductions}", "{arrays}",
     "{addresses}", "{read}",    "{changed}", "{on_device}", "{gpu}"};
 
-typedef enum { OPTIONS, THREADS, NEST, SHALLOW, ROUTINE, DEVICE, SECTIONS } section;
+typedef enum { OPTIONS, THREADS, NEST, SHALLOW, ROUTINE, DEVICE, STACK, SECTIONS } section;
 
 static const char *const headings[SECTIONS] = {"[options]", "[threads]", "[nest]",
-                                               "[nestN]",   "[routine]", "[device]"};
+                                               "[nestN]",   "[routine]", "[device]", "[stack]"};
 
 typedef struct {
     position at, heading[SECTIONS];
@@ -98,6 +99,16 @@ static void read_options(const reader *r, const char *line)
     }
 }
 
+static void read_stack(const reader *r, const char *word)
+{
+    char *end = NULL;
+    const long bytes = strtol(word, &end, 10);
+
+    if (*end || bytes < 0 || bytes > MOST_STACK_BYTES)
+        fail(r->at, "expected a number of bytes from 0 to %d", MOST_STACK_BYTES);
+    directive_set.stack_bytes = (int)bytes;
+}
+
 static void begin_section(reader *r, const char *word)
 {
     const bool has_depth =
@@ -107,7 +118,7 @@ static void begin_section(reader *r, const char *word)
     if (has_depth)
         directive_set.shallow_depth = word[5] - '0';
     if (r->in == SECTIONS)
-        fail(r->at, "expected [options], [threads], [nest], [nest N], [routine] or [device]; N is "
+        fail(r->at, "expected [options], [threads], [nest], [nest N], [routine], [device] or [stack]; N is "
                     "from 1 to 9");
     if (r->heading[r->in].file)
         fail(r->at, "this section began on line %d already", r->heading[r->in].line);
@@ -134,6 +145,8 @@ static void read_line(reader *r, const char *line)
         directive_set.has_own_threads = same(word, "own");
     else if (r->in == THREADS)
         fail(r->at, "expected own or library");
+    else if (r->in == STACK)
+        read_stack(r, word);
     else if (r->in == NEST || r->in == SHALLOW)
         read_nest_line(r, line, word);
     else if (r->in != SECTIONS)
@@ -166,7 +179,7 @@ void read_template(const source_file *source)
 {
     reader r = {.at = {source, 0, 1}, .in = SECTIONS};
 
-    directive_set = (nest_template){.source = source};
+    directive_set = (nest_template){.source = source, .stack_bytes = MOST_STACK_BYTES};
     FOR_EACH(const char, line, source->lines) {
         r.at.line++;
         if (line_at == MOST_LINES || strlen(line) > LONGEST_LINE)
