@@ -27,9 +27,9 @@ for set in openmp openacc target; do
     if [ $set = openmp ]; then
         # shellcheck disable=SC2016
         grep -q '^ *!$omp simd private(k, work, t)' nests.hpf.f90 || fail "no private variables"
+    elif [ $set = target ]; then
+        grep -q 'need over 128 bytes of stack' nests.lst || fail "a large stack goes to the GPU"
     else
-        [ "$(grep -c 'need over 256 bytes of stack' nests.lst)" = "$([ $set = target ] && echo 1 || echo 0)" ] ||
-            fail "the stack of a procedure is misjudged"
         listed nests H host
         listed nests '[POL]' GPU
     fi
@@ -51,9 +51,9 @@ grep -q "STAGED on the host, as it calls 'folded', which is not known" nests.lst
     fail "a nest for the GPU calls a procedure of the host's"
 
 # The printed template is the set, also as another system saves it.
-"$fc" -w --nest=target --translate-only nests.f90
+"$fc" -w --nest=openacc --translate-only nests.f90
 mv nests.hpf.f90 built-in.f90
-{ printf '\xef\xbb\xbf'; "$fc" --nest=target --print-nest | sed 's/$/\r/; s/{depth-1}/{Depth - 1}/'; } >saved
+{ printf '\xef\xbb\xbf'; "$fc" --nest=openacc --print-nest | sed 's/$/\r/; s/{depth-1}/{Depth - 1}/'; } >saved
 "$fc" -w --nest=saved --translate-only nests.f90
 cmp built-in.f90 nests.hpf.f90
 

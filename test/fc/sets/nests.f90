@@ -104,7 +104,7 @@ program nests
   print '(i0)', t
 
   a = a / 2 ! GPU
-  do j = 1, n
+  do j = 1, n ! GPU
     v(j) = doubled(v(j)) / 2
   end do
   counts = 0

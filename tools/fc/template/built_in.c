@@ -4,7 +4,7 @@
 /* gcc's tables of offloaded code are not position-independent, and a GPU lacks the guards that some
  * systems turn on. */
 #define OFFLOAD                                                                                    \
-    "-fcray-pointer -no-pie -fno-stack-protector -fcf-protection=none\n"                           \
+    "-no-pie -fno-stack-protector -fcf-protection=none\n"                                          \
     "-foffload-options=nvptx-none=-misa=sm_75 "                                                    \
     "-foffload-options=-lgfortran -foffload-options=-lm -foffload-options=-latomic\n"
 
@@ -33,7 +33,7 @@ static const char openmp[] =
 
 static const char openacc[] =
     "[options]\n"
-    "-fopenacc " OFFLOAD "[nest]\n"
+    "-fopenacc -fcray-pointer " OFFLOAD "[nest]\n"
     "!$acc parallel loop gang worker collapse({depth-1})" ACC_CLAUSES "\n"
     "{outer loops}\n"
     "!$acc loop vector private({private}) reduction({reductions})\n"
@@ -51,25 +51,20 @@ static const char openacc[] =
     "{on_device} = acc_on_device(acc_device_nvidia)\n"
     "!$acc end parallel\n";
 
-#define TARGET_CLAUSES                                                                             \
-    " if(target: {on_device}) firstprivate({addresses}) &\n"                                       \
-    "!$omp private({indices}) private({private}) map(to: {read}) map(tofrom: {changed}) "          \
-    "reduction({reductions})\n"
-
+/* With gcc 12, a form with {addresses}, an inner SIMD loop and more stack is several times as fast,
+ * but gives wrong values for test/fc/sets/nests.f90 on a GPU. */
 static const char target[] =
     "[options]\n"
-    "-fopenmp " OFFLOAD "# gcc calls regions through pointers, so the driver leaves a thread 1 KiB of stack in all.\n"
-    "-foffload-options=nvptx-none=-msoft-stack-reserve-local=384\n"
-    "[stack]\n"
-    "256\n"
+    "-fopenmp " OFFLOAD "[stack]\n"
+    "# What gcc gives each lane.\n"
+    "128\n"
     "[threads]\n"
     "own\n"
     "[nest]\n"
-    "!$omp target teams distribute parallel do collapse({depth-1})" TARGET_CLAUSES "{outer loops}\n"
-    "!$omp simd private({private}) reduction({reductions})\n"
-    "{inner loop}\n"
-    "[nest 1]\n"
-    "!$omp target teams distribute parallel do simd" TARGET_CLAUSES "{loops}\n"
+    "!$omp target teams distribute parallel do simd collapse({depth}) if(target: {on_device}) &\n"
+    "!$omp is_device_ptr({arrays}) map(to: {read}) map(tofrom: {changed}) private({indices}) "
+    "private({private}) reduction({reductions})\n"
+    "{loops}\n"
     "[routine]\n"
     "!$omp declare target\n"
     "[device]\n"

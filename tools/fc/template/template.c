@@ -14,8 +14,8 @@ static const char *const placeholders[PLACEHOLDERS] = {
 
 typedef enum { OPTIONS, THREADS, NEST, SHALLOW, ROUTINE, DEVICE, STACK, SECTIONS } section;
 
-static const char *const headings[SECTIONS] = {"[options]", "[threads]", "[nest]",
-                                               "[nestN]",   "[routine]", "[device]", "[stack]"};
+static const char *const headings[SECTIONS] = {"[options]", "[threads]", "[nest]", "[nestN]",
+                                               "[routine]", "[device]",  "[stack]"};
 
 typedef struct {
     position at, heading[SECTIONS];
@@ -118,8 +118,10 @@ static void begin_section(reader *r, const char *word)
     if (has_depth)
         directive_set.shallow_depth = word[5] - '0';
     if (r->in == SECTIONS)
-        fail(r->at, "expected [options], [threads], [nest], [nest N], [routine], [device] or [stack]; N is "
-                    "from 1 to 9");
+        fail(
+            r->at,
+            "expected [options], [threads], [nest], [nest N], [routine], [device] or [stack]; N is "
+            "from 1 to 9");
     if (r->heading[r->in].file)
         fail(r->at, "this section began on line %d already", r->heading[r->in].line);
     r->heading[r->in] = r->at;

@@ -33,7 +33,7 @@ typedef struct {
     const source_file *source;
     list options; /* words for the compiler */
     bool has_own_threads;
-    int stack_bytes; /* that a GPU's thread may use */
+    int stack_bytes;   /* that a GPU's thread may use */
     nest_form form[2]; /* of any depth, and of one up to `shallow_depth` */
     int shallow_depth;
     list routine;
