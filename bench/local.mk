@@ -29,6 +29,7 @@ bench_compressed_LDADD = $(BENCH_LDADD) $(HDF5_LIBS)
 include bench/src/operations/local.mk
 include bench/src/idioms/local.mk
 include bench/src/device/local.mk
+include bench/src/device_loops/local.mk
 noinst_PROGRAMS += bench/report
 BENCHMARKS += bench/report
 bench_report_CFLAGS = $(BENCH_CFLAGS)

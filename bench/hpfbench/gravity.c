@@ -1,21 +1,24 @@
 #include "hpfbench/gravity.h"
 
+#include "common/device.h"
+
 const char *const variant_names[] = {"broadcast", "spread", "cshift", "symmetric", NULL};
 
-cluster cluster_create(hpf_context *context, int count)
+cluster cluster_create(hpf_context *context, int count, hpf_memory memory)
 {
-    cluster bodies = {.context = context, .count = count};
+    const hpf_array_options options = {.memory = memory};
+    cluster bodies = {.context = context, .count = count, .memory = memory};
     hpf_schedule *by_one = NULL;
 
     hpf_map_create(context, 1, (hpf_bounds[]){{0, count - 1}}, "(BLOCK)", &bodies.map);
-    hpf_array_create(bodies.map, HPF_DOUBLE, NULL, &bodies.vx);
-    hpf_array_create(bodies.map, HPF_DOUBLE, NULL, &bodies.vy);
+    hpf_array_create(bodies.map, HPF_DOUBLE, &options, &bodies.vx);
+    hpf_array_create(bodies.map, HPF_DOUBLE, &options, &bodies.vy);
     hpf_schedule_cshift(bodies.map, bodies.map, &(hpf_shift){.by = 1}, &by_one);
     hpf_plan_create(context, &bodies.shift[0]);
     hpf_plan_create(context, &bodies.shift[1]);
     for (int v = 0; v < VECTORS; v++) {
-        hpf_array_create(bodies.map, HPF_DOUBLE, NULL, &bodies.body[v]);
-        hpf_array_create(bodies.map, HPF_DOUBLE, NULL, &bodies.visitor[v]);
+        hpf_array_create(bodies.map, HPF_DOUBLE, &options, &bodies.body[v]);
+        hpf_array_create(bodies.map, HPF_DOUBLE, &options, &bodies.visitor[v]);
         for (int p = v >= AX; p < 2; p++)
             hpf_plan_add(bodies.shift[p], by_one, bodies.visitor[v], bodies.visitor[v], HPF_COPY);
     }
@@ -23,57 +26,27 @@ cluster cluster_create(hpf_context *context, int count)
     return bodies;
 }
 
-static inline double softened_square(double dx, double dy)
-{
-    return dx * dx + dy * dy + SOFTENING * SOFTENING;
-}
-
-static inline double inverse_cube(double dx, double dy)
-{
-    return 1 / (softened_square(dx, dy) * sqrt(softened_square(dx, dy)));
-}
-
-static void pull_of_one(const hpf_box *box)
-{
-    const double *one = box->argument, xj = one[X], yj = one[Y], mj = one[MASS];
-    HPF_FIELDS(box, double, ax, ay, x, y);
-    HPF_FOR(box, (i), {
-        const double dx = xj - HPF_AT(x, i), dy = yj - HPF_AT(y, i), f = inverse_cube(dx, dy);
-        HPF_AT(ax, i) += mj * f * dx;
-        HPF_AT(ay, i) += mj * f * dy;
-    });
-}
-
 static void by_broadcast(const cluster *bodies)
 {
-    hpf_array *const *body = bodies->body;
+    hpf_array *const *body = bodies->body, *on_host[3];
     double one[3] = {0};
-    const hpf_loop pull = {.kernel = pull_of_one,
+    const hpf_loop pull = {.kernel = KERNEL_FOR(bodies->memory, pull_of_one),
                            .argument = one,
                            .use = {HPF_UPDATES(body[AX]), HPF_UPDATES(body[AY]), HPF_READS(body[X]),
                                    HPF_READS(body[Y])}};
 
+    for (int v = X; v <= MASS; v++)
+        on_host[v] = host_copy(body[v]);
     for (hpf_index j = 0; j < bodies->count; j++) {
         int owner = 0;
         hpf_map_owner(bodies->map, &j, 0, &owner);
         for (int v = X; v <= MASS && owner == hpf_context_rank(bodies->context); v++)
-            one[v] = *(const double *)hpf_array_at(body[v], &j);
+            one[v] = *(const double *)hpf_array_at(on_host[v], &j);
         hpf_broadcast(bodies->context, one, sizeof one, owner);
         hpf_loop_run(&pull);
     }
-}
-
-/* The pull of j on i replaces the position of i. */
-static void pull_of_pairs(const hpf_box *box)
-{
-    HPF_FIELDS(box, double, xi, yi, xj, yj, mj);
-    HPF_FOR(box, (i, j), {
-        const double dx = HPF_AT(xj, i, j) - HPF_AT(xi, i, j);
-        const double dy = HPF_AT(yj, i, j) - HPF_AT(yi, i, j);
-        const double f = HPF_AT(mj, i, j) * inverse_cube(dx, dy);
-        HPF_AT(xi, i, j) = f * dx;
-        HPF_AT(yi, i, j) = f * dy;
-    });
+    for (int v = X; v <= MASS; v++)
+        host_copy_release(on_host[v], body[v]);
 }
 
 static void by_spread(cluster *bodies)
@@ -85,35 +58,20 @@ static void by_spread(cluster *bodies)
         hpf_map *table = NULL;
         hpf_map_create(bodies->context, 2, (hpf_bounds[]){all, all}, "(BLOCK, BLOCK)", &table);
         for (int p = 0; p < 5; p++)
-            hpf_array_create(table, HPF_DOUBLE, NULL, &pair[p]);
+            hpf_array_create(table, HPF_DOUBLE, &(hpf_array_options){.memory = bodies->memory},
+                             &pair[p]);
         hpf_map_destroy(&table);
     }
     for (int v = X; v <= Y; v++)
         hpf_spread(pair[v], bodies->body[v], 1);
     for (int v = X; v <= MASS; v++)
         hpf_spread(pair[2 + v], bodies->body[v], 0);
-    hpf_loop_run(&(hpf_loop){.kernel = pull_of_pairs,
+    hpf_loop_run(&(hpf_loop){.kernel = KERNEL_FOR(bodies->memory, pull_of_pairs),
                              .use = {HPF_UPDATES(pair[0]), HPF_UPDATES(pair[1]), HPF_READS(pair[2]),
                                      HPF_READS(pair[3]), HPF_READS(pair[4])}});
     for (int v = X; v <= Y; v++)
         hpf_reduce_dim(bodies->body[AX + v], NULL,
                        &(hpf_reduction){.array = pair[v], .op = HPF_SUM}, 1);
-}
-
-static void pull_of_visitor(const hpf_box *box)
-{
-    const bool mutual = *(const bool *)box->argument;
-    HPF_FIELDS(box, double, x, y, m, ax, ay, vx, vy, vm, vax, vay);
-    HPF_FOR(box, (i), {
-        const double dx = HPF_AT(vx, i) - HPF_AT(x, i), dy = HPF_AT(vy, i) - HPF_AT(y, i);
-        const double f = inverse_cube(dx, dy);
-        HPF_AT(ax, i) += HPF_AT(vm, i) * f * dx;
-        HPF_AT(ay, i) += HPF_AT(vm, i) * f * dy;
-        if (mutual) {
-            HPF_AT(vax, i) -= HPF_AT(m, i) * f * dx;
-            HPF_AT(vay, i) -= HPF_AT(m, i) * f * dy;
-        }
-    });
 }
 
 /* A loop over the bodies and their visitors, which start at home with no acceleration. */
@@ -136,7 +94,7 @@ static hpf_loop meeting(const cluster *bodies, hpf_kernel kernel)
 static void by_cshift(const cluster *bodies, bool symmetric)
 {
     const int shifts = symmetric ? bodies->count / 2 : bodies->count - 1;
-    hpf_loop meet = meeting(bodies, pull_of_visitor);
+    hpf_loop meet = meeting(bodies, KERNEL_FOR(bodies->memory, pull_of_visitor));
     bool mutual = false;
 
     meet.argument = &mutual;
@@ -164,21 +122,9 @@ void cluster_accelerate(cluster *bodies, variant how)
         by_cshift(bodies, how == SYMMETRIC);
 }
 
-static void potential_of_visitor(const hpf_box *box)
-{
-    HPF_FIELDS(box, double, x, y, m);
-    const hpf_field_double vx = HPF_FIELD(box, VECTORS + X, double),
-                           vy = HPF_FIELD(box, VECTORS + Y, double),
-                           vm = HPF_FIELD(box, VECTORS + MASS, double);
-    HPF_FOR_REDUCE(box, (i), ((SUM, double, energy)), {
-        const double dx = HPF_AT(vx, i) - HPF_AT(x, i), dy = HPF_AT(vy, i) - HPF_AT(y, i);
-        energy -= HPF_AT(m, i) * HPF_AT(vm, i) / sqrt(softened_square(dx, dy));
-    });
-}
-
 double cluster_potential_energy(cluster *bodies)
 {
-    hpf_loop meet = meeting(bodies, potential_of_visitor);
+    hpf_loop meet = meeting(bodies, KERNEL_FOR(bodies->memory, potential_of_visitor));
     double twice = 0, share = 0;
 
     meet.reduction[0] = sum_into(&share);

@@ -2,19 +2,16 @@
 #ifndef BENCH_HPFBENCH_GRAVITY_H
 #define BENCH_HPFBENCH_GRAVITY_H
 
+#include "hpfbench/bodies.h"
 #include "hpfbench/common.h"
-
-#define SOFTENING 0.05
 
 typedef enum { BROADCAST, SPREAD, CSHIFT, SYMMETRIC, VARIANTS } variant;
 extern const char *const variant_names[VARIANTS + 1];
 
-/* The vectors that describe a body; a travelling copy has the same. */
-enum { X, Y, MASS, AX, AY, VECTORS };
-
 typedef struct {
     hpf_context *context;
     int count;
+    hpf_memory memory;
     hpf_map *map;
     hpf_array *body[VECTORS], *vx, *vy;
     hpf_array *visitor[VECTORS];
@@ -22,7 +19,7 @@ typedef struct {
     hpf_array *pair[5]; /* count by count, made on first use */
 } cluster;
 
-cluster cluster_create(hpf_context *context, int count);
+cluster cluster_create(hpf_context *context, int count, hpf_memory memory);
 
 /* Set AX and AY from the positions and masses. */
 void cluster_accelerate(cluster *bodies, variant how);

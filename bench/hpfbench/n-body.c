@@ -1,4 +1,5 @@
 /* A rotating cluster under leapfrog steps, and the checks of gravity.c's variants. */
+#include "common/device.h"
 #include "hpfbench/gravity.h"
 
 #include <stdio.h>
@@ -18,12 +19,6 @@ static const struct reference {
      {-0.64415215416, -0.53662021815}, 0.648305062849},
     /* clang-format on */
 };
-
-typedef struct {
-    int count;
-    bool ring;
-    double kick, drift;
-} setting;
 
 /* Sums over the bodies. */
 enum { MOMENTUM_X, MOMENTUM_Y, SPIN, KINETIC, FORCE_X, FORCE_Y, TORQUE, MEAN_SQUARE, TOTALS };
@@ -54,19 +49,6 @@ static void place(const hpf_box *box)
     });
 }
 
-static void kick_and_drift(const hpf_box *box)
-{
-    const setting set = *(const setting *)box->argument;
-    HPF_FIELDS(box, double, x, y, m, ax, ay, vx, vy);
-    (void)m;
-    HPF_FOR(box, (i), {
-        HPF_AT(vx, i) += set.kick * HPF_AT(ax, i);
-        HPF_AT(vy, i) += set.kick * HPF_AT(ay, i);
-        HPF_AT(x, i) += set.drift * HPF_AT(vx, i);
-        HPF_AT(y, i) += set.drift * HPF_AT(vy, i);
-    });
-}
-
 static void add_totals(const hpf_box *box)
 {
     HPF_FIELDS(box, double, x, y, m, ax, ay, vx, vy);
@@ -87,7 +69,7 @@ static double measure(cluster *bodies, double totals[TOTALS])
 
     loop.reduction[0] = sum_into(totals);
     loop.reduction[0].count = TOTALS;
-    hpf_loop_run(&loop);
+    run_on_host(loop);
     return totals[KINETIC] + cluster_potential_energy(bodies);
 }
 
@@ -96,14 +78,14 @@ static void start(cluster *bodies, variant how, bool ring)
     setting set = {.count = bodies->count, .ring = ring};
     const hpf_loop loop = over_bodies(bodies, place, &set);
 
-    hpf_loop_run(&loop);
+    run_on_host(loop);
     cluster_accelerate(bodies, how);
 }
 
 static void leapfrog(cluster *bodies, variant how, int steps, double dt)
 {
     setting set = {.kick = dt / 2};
-    const hpf_loop move = over_bodies(bodies, kick_and_drift, &set);
+    const hpf_loop move = over_bodies(bodies, KERNEL_FOR(bodies->memory, kick_and_drift), &set);
 
     for (int step = 0; step < steps; step++) {
         set.drift = dt;
@@ -130,11 +112,11 @@ static double distance(const cluster *bodies, double scale, hpf_array *x, hpf_ar
 {
     double apart = 0, size = 0;
 
-    hpf_loop_run(&(hpf_loop){.kernel = compare,
-                             .argument = &scale,
-                             .use = {HPF_READS(bodies->body[AX]), HPF_READS(bodies->body[AY]),
-                                     HPF_READS(x), HPF_READS(y)},
-                             .reduction = {max_into(&apart), max_into(&size)}});
+    run_on_host((hpf_loop){.kernel = compare,
+                           .argument = &scale,
+                           .use = {HPF_READS(bodies->body[AX]), HPF_READS(bodies->body[AY]),
+                                   HPF_READS(x), HPF_READS(y)},
+                           .reduction = {max_into(&apart), max_into(&size)}});
     return apart / size;
 }
 
@@ -193,6 +175,8 @@ static void run(cluster *bodies, variant how, int steps, const struct reference 
     }
     const double begun = common_time(bodies->context);
     leapfrog(bodies, how, steps, TIME_STEP);
+    if (bodies->memory == HPF_DEVICE)
+        hpf_device_wait(bodies->context);
     const double seconds = common_time(bodies->context) - begun;
     const double drift = measure(bodies, last) - energy;
     for (int t = MOMENTUM_X; t <= SPIN; t++)
@@ -222,11 +206,13 @@ static void check_order(cluster *bodies, variant how)
 int main(int argc, char **argv)
 {
     const char *name = "symmetric";
+    hpf_memory memory = HPF_HOST;
     int count = 1000, steps = 100;
     struct poptOption options[] = {{"bodies", 0, SHOWN(INT), &count, 0, "number of bodies", "N"},
                                    {"steps", 0, SHOWN(INT), &steps, 0, "time steps", "N"},
                                    {"variant", 0, SHOWN(STRING), &name, 0,
                                     "to time: broadcast, spread, cshift or symmetric", "NAME"},
+                                   DEVICE_OPTION(&memory),
                                    POPT_TABLEEND};
     hpf_context *context = program_start(argc, argv, "Direct forces among bodies.", options);
     const variant how = (variant)cli_choice("--variant", name, variant_names);
@@ -236,7 +222,7 @@ int main(int argc, char **argv)
     cli_require(steps >= 1, "--steps %d: not positive", steps);
     for (size_t row = 0; row < sizeof table / sizeof *table; row++)
         known = table[row].count == count ? &table[row] : known;
-    cluster bodies = cluster_create(context, count);
+    cluster bodies = cluster_create(context, count, memory);
     run(&bodies, how, steps, known);
     check_order(&bodies, how);
     check_variants(&bodies, known);

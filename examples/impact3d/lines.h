@@ -3,7 +3,8 @@
  * The stages of scheme.h run as short loops over a batch of cells that lie side by side in memory,
  * so all three sweeps vectorise along x, and what passes between stages stays in the first-level
  * cache. On a device a thread's batch is one cell, and the work space is in registers. A thread has
- * a line to itself, except along x under CUDA, where the lanes of a warp take neighbouring cells.
+ * a line to itself, except under CUDA along x, or where the lines are too few to fill the GPU.
+ * There several lanes of a warp take neighbouring cells.
  */
 #ifndef EXAMPLES_IMPACT3D_LINES_H
 #define EXAMPLES_IMPACT3D_LINES_H
@@ -29,11 +30,12 @@ enum { BUNDLE = 32 };
 #endif
 #endif
 
-/* The threads that share a bundle along x, and its lines: enough that few lanes idle at its end. */
+/* The threads that share a bundle along x, and its lines: enough that few lanes idle at its end.
+ * Where lines are few, each along any axis has FEW_LANES to itself. */
 #ifdef __CUDACC__
-enum { LANES = 32, X_BUNDLE = 8 };
+enum { LANES = 32, X_BUNDLE = 8, FEW_LANES = 8 };
 #else
-enum { LANES = 1, X_BUNDLE = BUNDLE };
+enum { LANES = 1, X_BUNDLE = BUNDLE, FEW_LANES = 1 };
 #endif
 
 /* A box of cells that has REACH more beyond both ends of its lines. */
@@ -81,9 +83,9 @@ HPF_FUNCTION void prefetch(const double *cells, int64_t count)
 #endif
 }
 
-HPF_FUNCTION int place_below(int place)
+HPF_FUNCTION int place_below(const struct bundle *b)
 {
-    return place > 0 ? place - 1 : LANES;
+    return b->place > 0 ? b->place - 1 : b->lanes;
 }
 
 /* The cell before a lane's is that of the lane below, or else the last lane's of the batch before.
@@ -93,16 +95,17 @@ HPF_FUNCTION void pass_along(const double *now, double *before, const struct bun
                              int end)
 {
 #ifdef __CUDA_ARCH__
-    __shared__ double rings[HPF_NEST_WARPS][WORK_SPACE][LANES + 1];
-    double(*const ring)[LANES + 1] = rings[(threadIdx.y * blockDim.x + threadIdx.x) / LANES];
+    enum { THREADS = HPF_NEST_WARPS * LANES };
+    __shared__ double rings[WORK_SPACE][THREADS + THREADS / FEW_LANES];
+    const unsigned ring = (threadIdx.y * blockDim.x + threadIdx.x) / b->lanes * (b->lanes + 1);
 
     if (b->lanes == 1)
         return;
     for (int row = first; row < end; row += ROW)
-        ring[row][b->place] = now[row];
+        rings[row][ring + b->place] = now[row];
     __syncwarp();
     for (int row = first; row < end; row += ROW)
-        before[row] = ring[row][place_below(b->place)];
+        before[row] = rings[row][ring + place_below(b)];
 #else
     (void)now, (void)before, (void)b, (void)first, (void)end;
 #endif
@@ -210,14 +213,20 @@ HPF_FUNCTION void run_stages(double *now, double *before, const struct bundle *b
     prefetch(b->field[4] + soon, count);
 }
 
-/* Update the `count` cells from `at`, and raise `fastest` to their signal speeds if asked to. */
-HPF_FUNCTION void finish_cells(double *fastest, double *now, const double *before,
-                               const struct bundle *b, int64_t at, int64_t count, bool sum)
+HPF_FUNCTION void update_cells(double *now, const double *before, const struct bundle *b,
+                               int64_t at, int64_t count, bool sum)
 {
     double *const *q = b->turned;
 
     update_loop(q[0] + at, q[1] + at, q[2] + at, q[3] + at, q[4] + at, now, before, count,
                 b->sweep.lambda, sum);
+}
+
+/* Update the `count` cells from `at`, and raise `fastest` to their signal speeds if asked to. */
+HPF_FUNCTION void finish_cells(double *fastest, double *now, const double *before,
+                               const struct bundle *b, int64_t at, int64_t count, bool sum)
+{
+    update_cells(now, before, b, at, count, sum);
     if (b->sweep.measure)
         speed_loop(fastest, b, at, count);
 }
@@ -314,49 +323,52 @@ HPF_FUNCTION void sweep_cell_by_cell(double *fastest, const struct bundle *b)
         run_stages(now, before, &held, 0, 0, 1, 5);
         if (complete) {
             load_cell(q, b->field, behind);
-            finish_cells(fastest, now, before, &held, 0, 1, false);
+            update_cells(now, before, &held, 0, 1, false);
             for (int f = 0; f < FIELDS; f++)
                 b->field[f][behind] = q[f];
+            if (b->sweep.measure)
+                speed_loop(fastest, &held, 0, 1);
         }
         for (int row = 0; row < WORK_SPACE; row += ROW)
             before[row] = now[row];
         /* Found anew, since the registers to keep it would cost a quarter of the threads. */
         here = cursor_after(here, b->lanes, b);
-        held.place = place_below(held.place);
+        held.place = place_below(&held);
     }
 }
 
-HPF_FUNCTION int bundle_lines(int axis)
+HPF_FUNCTION int bundle_lines(int axis, bool few)
 {
-    return axis == 0 ? (int)X_BUNDLE : (int)BUNDLE;
+    return few ? 1 : axis == 0 ? (int)X_BUNDLE : (int)BUNDLE;
 }
 
-HPF_FUNCTION int bundle_lanes(int axis)
+HPF_FUNCTION int bundle_lanes(int axis, bool few)
 {
-    return axis == 0 ? LANES : 1;
+    return few ? FEW_LANES : axis == 0 ? LANES : 1;
 }
 
 /* The number of bundles in a sheet, each counted once for each of its lanes. */
-HPF_FUNCTION int64_t count_bundles(const struct block *block, int axis)
+HPF_FUNCTION int64_t count_bundles(const struct block *block, int axis, bool few)
 {
-    const int lines = bundle_lines(axis);
-    return (block->count[bundle_axis(axis)] + lines - 1) / lines * bundle_lanes(axis);
+    const int lines = bundle_lines(axis, few);
+    return (block->count[bundle_axis(axis)] + lines - 1) / lines * bundle_lanes(axis, few);
 }
 
-/* Sweep one of them. Returns its fastest signal, or 0 if that is not to be measured. */
-HPF_FUNCTION double sweep_bundle(const struct block *block, struct sweep sweep, int64_t number,
-                                 int64_t sheet)
+/* Sweep one of them. If the sweep measures, returns the greater of `so_far` and its fastest signal.
+ */
+HPF_FUNCTION double sweep_bundle(const struct block *block, struct sweep sweep, bool few,
+                                 int64_t number, int64_t sheet, double so_far)
 {
     const int axis = sweep.axis, beside = bundle_axis(axis);
-    const int lines = bundle_lines(axis), lanes = bundle_lanes(axis);
+    const int lines = bundle_lines(axis, few), lanes = bundle_lanes(axis, few);
     const int64_t first = number / lanes * lines, left = block->count[beside] - first;
-    double fastest[BATCH] = {0};
+    double fastest[BATCH] = {so_far};
     struct bundle b;
 
     b.start = first * block->stride[beside] + sheet * block->stride[sheet_axis(axis)];
     b.length = block->count[axis];
     b.step = axis == 0 ? 1 : block->stride[axis];
-    b.lines = left < lines ? left : lines;
+    b.lines = lines > 1 && left < lines ? left : lines;
     b.gap = block->stride[beside];
     b.lane = b.place = (int)(number % lanes);
     b.lanes = lanes;

@@ -9,6 +9,7 @@
 typedef struct {
     channel_problem problem;
     collision fluid;
+    hpf_memory memory;
     hpf_map *cells;
     hpf_array *f, *next, *solid;
     hpf_sequence *two_steps;
@@ -22,7 +23,7 @@ typedef struct {
 
 /* Start with fluid at rest. The channel must stay at its address. */
 void channel_start(channel *c, hpf_context *context, channel_problem problem,
-                   const char *distribution, bool untiled);
+                   const char *distribution, bool untiled, hpf_memory memory);
 
 /* Take an even number of steps. */
 void channel_advance(channel *c, hpf_index steps);

@@ -10,14 +10,23 @@
 enum { X, Y, Z, VELOCITIES = 19 };
 
 /* Each odd one is followed by its opposite. */
-static const int velocity[VELOCITIES][3] = {
-    {0, 0, 0},  {1, 0, 0},   {-1, 0, 0},  {0, 1, 0},  {0, -1, 0}, {0, 0, 1},   {0, 0, -1},
-    {1, 1, 0},  {-1, -1, 0}, {1, -1, 0},  {-1, 1, 0}, {1, 0, 1},  {-1, 0, -1}, {1, 0, -1},
-    {-1, 0, 1}, {0, 1, 1},   {0, -1, -1}, {0, 1, -1}, {0, -1, 1}};
+#ifdef __CUDA_ARCH__
+__device__
+#endif
+    static const int velocity[VELOCITIES][3] = {
+        {0, 0, 0},  {1, 0, 0},   {-1, 0, 0},  {0, 1, 0},  {0, -1, 0}, {0, 0, 1},   {0, 0, -1},
+        {1, 1, 0},  {-1, -1, 0}, {1, -1, 0},  {-1, 1, 0}, {1, 0, 1},  {-1, 0, -1}, {1, 0, -1},
+        {-1, 0, 1}, {0, 1, 1},   {0, -1, -1}, {0, 1, -1}, {0, -1, 1}};
 
 /* A loop that is unrolled before the nest around it is vectorised. */
-#define FOR_VELOCITIES(q, first, step)                                                             \
-    _Pragma("GCC unroll 19") for (int q = (first); q < VELOCITIES; q += (step))
+#ifdef __CUDA_ARCH__
+#define UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 19")
+#endif
+#define FOR_VELOCITIES(q, first, step) UNROLLED for (int q = (first); q < VELOCITIES; q += (step))
 
 /* A channel with a sphere in it. It is periodic in x and z, its first and last layers in y are
  * walls, and a force on each cell drives the fluid along x. */

@@ -2,6 +2,7 @@
 #include "channel.h"
 #include "common/check.h"
 #include "common/cli.h"
+#include "common/device.h"
 
 enum { STEPS_PER_UPDATE = 100 };
 
@@ -17,6 +18,7 @@ static void check_steady_state(channel_problem problem, channel_totals sum)
 int main(int argc, char **argv)
 {
     int nx = 96, ny = 48, nz = 48, steps = 1000, untiled = 0, check = 0;
+    hpf_memory memory = HPF_HOST;
     const char *distribution = "(*, *, BALANCED)";
     channel_problem problem = {.radius = 8, .viscosity = 0.1, .force = 1e-5};
     const unsigned integer = POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT,
@@ -33,6 +35,7 @@ int main(int argc, char **argv)
          "of the cells, as HPF text", "TEXT"},
         {"untiled", 0, POPT_ARG_NONE, &untiled, 0, "run the steps one after another", NULL},
         {"check", 0, POPT_ARG_NONE, &check, 0, "fail unless the flow is the steady one", NULL},
+        DEVICE_OPTION(&memory),
         POPT_TABLEEND};
     hpf_context *context;
     channel c;
@@ -50,13 +53,15 @@ int main(int argc, char **argv)
     problem.size[Y] = ny;
     problem.size[Z] = nz;
     hpf_init(MPI_COMM_WORLD, NULL, &context);
-    channel_start(&c, context, problem, distribution, untiled);
+    channel_start(&c, context, problem, distribution, untiled, memory);
 
     const double start = cli_seconds();
     for (int left = steps; left > 0; left -= STEPS_PER_UPDATE) {
         cli_progress("step %d of %d", steps - left, steps);
         channel_advance(&c, left < STEPS_PER_UPDATE ? left : STEPS_PER_UPDATE);
     }
+    if (memory == HPF_DEVICE)
+        hpf_device_wait(context);
     const double seconds = cli_seconds() - start;
     const channel_totals sum = channel_sum(&c);
 

@@ -19,7 +19,10 @@ namespace hpfi
 {
 
 /* More blocks than wanted only cost time to start. */
-enum { line_bytes = 64, wanted_blocks = 49152 };
+enum { line_bytes = 128, wanted_blocks = 49152 };
+/* A block takes a while to pass its totals on, so it gets this many tiles if that leaves enough
+ * blocks to fill the GPU. */
+enum { run_of_reduction = 6 };
 
 /* The box, fastest dimension first. A block takes a tile of it, and then the `run - 1` tiles that
  * follow along the slowest dimension, whose stencils find their neighbours in the cache. */
@@ -50,9 +53,9 @@ inline unsigned lead_of(const hpf_box *box, int fastest)
     return unsigned(address % line_bytes / field->element_size);
 }
 
-/* Threads lie along a row, and short rows share a block. From three dimensions on, two rows always
- * do, since a run no longer brings a row's neighbours. */
-inline layout layout_of(const hpf_box *box, bool last_fastest)
+/* Threads lie along a row, and rows share a block if it would be partly idle. From three dimensions
+ * on, two rows always do, since a run no longer brings a row's neighbours. */
+inline layout layout_of(const hpf_box *box, bool last_fastest, hpf_index wanted_run)
 {
     const int rank = box->ndims;
     nest shape = {
@@ -66,7 +69,9 @@ inline layout layout_of(const hpf_box *box, bool last_fastest)
     }
     const hpf_index row = shape.lead + shape.count[0];
     unsigned width = rank > 2 && shape.count[1] > 1 ? block_size / 2 : block_size;
-    while (rank > 1 && width / 2 >= row)
+    while (rank > 1 &&
+           (width / 2 >= row || (width > warp_size && shape.count[1] >= HPF_NEST_WARPS &&
+                                 parts(row, width) * width > row + row / 8)))
         width /= 2;
     const hpf_index across = parts(row, width), down = parts(shape.count[1], block_size / width);
     const hpf_index side_by_side = rank == 1 ? 1 : rank == 2 ? across : across * down;
@@ -77,6 +82,8 @@ inline layout layout_of(const hpf_box *box, bool last_fastest)
         hpf_box_abort(box, "a nest's rows or planes are too large for one launch");
     shape.across = unsigned(across);
     shape.run = parts(in_line, parts(wanted_blocks, side_by_side));
+    while (shape.run < wanted_run && in_line / (shape.run + 1) * side_by_side >= blocks_to_fill)
+        shape.run++;
     return {shape, dim3(unsigned(side_by_side), unsigned(parts(in_line, shape.run))),
             dim3(width, block_size / width)};
 }
@@ -109,34 +116,59 @@ __device__ inline void walk(const nest &shape, Visit visit)
 }
 
 /* No launch bounds, which would overrule -maxrregcount. */
-template <int rank, class Body> __global__ void run(nest shape, Body body)
+template <class Work, class... Rest> __global__ void run(nest shape, Work work, Rest... rest)
 {
-    walk<rank, false>(shape, body);
+    work(shape, rest...);
 }
 
-template <int rank, class Body> void launch(const hpf_box *box, bool last_fastest, const Body &body)
+template <int blocks, class Work, class... Rest>
+__global__ __launch_bounds__(block_size, blocks) void run_bounded(nest shape, Work work,
+                                                                  Rest... rest)
 {
-    const layout plan = layout_of(box, last_fastest);
-
-    launch_on(box, run<rank, Body>, plan.grid, plan.block, plan.shape, body);
+    work(shape, rest...);
 }
 
-template <class Work> __global__ void run_reducing(nest shape, partials results, Work work)
+template <int blocks, class Work, class... Rest>
+void launch_work(const hpf_box *box, const layout &plan, const Work &work, const Rest &...rest)
 {
-    work(shape, results);
+    if constexpr (blocks == 0)
+        launch_on(box, run<Work, Rest...>, plan.grid, plan.block, plan.shape, work, rest...);
+    else
+        launch_on(box, run_bounded<blocks, Work, Rest...>, plan.grid, plan.block, plan.shape, work,
+                  rest...);
 }
 
-template <class Work>
+template <int rank, class Body> struct walker {
+    Body body;
+
+    __device__ void operator()(const nest &shape) const
+    {
+        walk<rank, false>(shape, body);
+    }
+};
+
+template <int rank, int blocks, class Body>
+void launch(const hpf_box *box, bool last_fastest, const Body &body)
+{
+    launch_work<blocks>(box, layout_of(box, last_fastest, 1), walker<rank, Body>{body});
+}
+
+template <int blocks, class Work>
 partials launch_reducing(const hpf_box *box, bool last_fastest, int reductions, Work work)
 {
-    const layout plan = layout_of(box, last_fastest);
-    const partials results = partials_for(box, reductions, size_t(plan.grid.x) * plan.grid.y, true);
+    const layout plan = layout_of(box, last_fastest, run_of_reduction);
+    const partials results =
+        partials_for(box, reductions, hpf_index(plan.grid.x) * plan.grid.y, true);
 
-    launch_on(box, run_reducing<Work>, plan.grid, plan.block, plan.shape, results, work);
+    launch_work<blocks>(box, plan, work, results);
     return results;
 }
 
 } // namespace hpfi
+
+/** Declare this name anew before a nest, and so many of its blocks will fit a multiprocessor at
+ * once, which bounds its registers. 0 leaves those to the compiler. */
+enum { hpf_nest_blocks = 0 };
 
 /* clang-format off */
 #define HPF_NEST_ON_DEVICE 1
@@ -159,26 +191,29 @@ partials launch_reducing(const hpf_box *box, bool last_fastest, int reductions, 
     if (hpfi_has_fronts(hpfi_twin(box))) \
         HPFI_LAUNCH_LINES(box, indices); \
     else \
-        hpfi::launch<HPF_NEST_RANK(indices)>(hpfi_twin(box), HPFI_LAST_FASTEST, hpfi_body);
+        hpfi::launch<HPF_NEST_RANK(indices), hpf_nest_blocks>( \
+            hpfi_twin(box), HPFI_LAST_FASTEST, hpfi_body);
 
 #define HPFI_PLAIN_TOTAL(op, T, name) hpfi::plain_total<HPF_##op, T>{name}
 #define HPFI_PASS_ON(results, n, op, T, name) hpfi::pass_on(results, n, HPFI_PLAIN_TOTAL(op, T, name));
-#define HPFI_SEND(box, n, op, T, name) \
-    hpfi::send_to_host(box, hpfi_results, n, HPFI_PLAIN_TOTAL(op, T, name));
+#define HPFI_PASS_GROUP_ON(results, n, op, T, name) \
+    hpfi::pass_group_on(results, n, HPFI_PLAIN_TOTAL(op, T, hpfi_identity_##name));
 #define HPFI_RECEIVE(box, n, op, T, name) \
     name = hpfi::receive(box, hpfi_results, n, HPFI_PLAIN_TOTAL(op, T, name)).value;
 
 #define HPF_NEST_REDUCE(box, indices, reductions, ...) \
     HPFI_BEGIN_NEST(box, indices) \
-    const hpfi::partials hpfi_results = hpfi::launch_reducing( \
+    const hpfi::partials hpfi_results = hpfi::launch_reducing<hpf_nest_blocks>( \
         hpfi_twin(box), HPFI_LAST_FASTEST, HPFI_COUNT reductions, \
         [=] __device__(const hpfi::nest &hpfi_shape, const hpfi::partials &hpfi_partials) { \
             HPF_EACH_REDUCTION(HPFI_DECLARE_PARTIAL, ~, reductions) \
             hpfi::walk<HPF_NEST_RANK(indices), true>( \
                 hpfi_shape, [&](HPFI_PARAMETERS(indices)) { __VA_ARGS__; }); \
             HPF_EACH_REDUCTION(HPFI_PASS_ON, hpfi_partials, reductions) \
+            if (hpfi::ends_group(hpfi_partials)) { \
+                HPF_EACH_REDUCTION(HPFI_PASS_GROUP_ON, hpfi_partials, reductions) \
+            } \
         }); \
-    HPF_EACH_REDUCTION(HPFI_SEND, box, reductions) \
     HPF_EACH_REDUCTION(HPFI_RECEIVE, box, reductions)
 
 #define HPFI_GOES_BY_TERMS(box) ((box)->by_terms || hpfi_has_fronts(hpfi_twin(box)))
@@ -199,8 +234,8 @@ partials launch_reducing(const hpf_box *box, bool last_fastest, int reductions, 
     hpfi::add_term(hpfi_total_##name, hpfi_rules, n, name, hpfi_identity_##name, \
                    hpfi_rules.place_of indices);
 #define HPFI_PASS_TOTAL_ON(results, n, op, T, name) hpfi::pass_on(results, n, hpfi_total_##name);
-#define HPFI_SEND_TOTAL(box, n, op, T, name) \
-    hpfi::send_to_host(box, hpfi_results, n, HPFI_EMPTY_TOTAL(op, T, name));
+#define HPFI_PASS_GROUP_TOTAL_ON(results, n, op, T, name) \
+    hpfi::pass_group_on(results, n, HPFI_EMPTY_TOTAL(op, T, name));
 #define HPFI_CONTRIBUTE(box, n, op, T, name) \
     hpfi::contribute(box, n, hpfi::receive(box, hpfi_results, n, HPFI_EMPTY_TOTAL(op, T, name)));
 
@@ -218,8 +253,10 @@ partials launch_reducing(const hpf_box *box, bool last_fastest, int reductions, 
                 HPF_EACH_REDUCTION(HPFI_ADD_TERM, indices, reductions) \
             }); \
             HPF_EACH_REDUCTION(HPFI_PASS_TOTAL_ON, hpfi_partials, reductions) \
+            if (hpfi::ends_group(hpfi_partials)) { \
+                HPF_EACH_REDUCTION(HPFI_PASS_GROUP_TOTAL_ON, hpfi_partials, reductions) \
+            } \
         }); \
-    HPF_EACH_REDUCTION(HPFI_SEND_TOTAL, box, reductions) \
     HPF_EACH_REDUCTION(HPFI_CONTRIBUTE, hpfi_twin(box), reductions)
 #endif
 /* clang-format on */

@@ -22,7 +22,9 @@ enum { blocks_to_fill = 8192, fronts_per_launch = 32, tile_side = 16 };
 struct lines {
     hpf_index first[4], by[4], count[4], weight[4];
     unsigned tiles[4], threads[4];
-    int along;
+    int along; /* the dimension of the lines */
+    unsigned threads_along;
+    hpf_index count_along, by_along[4];
     hpf_index length; /* of a thread's way in one launch */
     hpf_index launch, launches;
     bool in_fronts, lags;
@@ -77,6 +79,9 @@ inline lines lines_of(const hpf_box *box, bool last_fastest, unsigned &blocks)
     }
     const int along = all.along = choose_along(box, last_fastest, all);
     share_threads(all, rank);
+    all.threads_along = all.threads[along];
+    all.by_along[along] = all.by[along];
+    all.count_along = all.count[along];
     hpf_index steps = parts(all.count[along], all.threads[along]);
     for (int n = 0; n < rank; n++) {
         const hpf_index tiles = n == along ? 1 : parts(all.count[n], all.threads[n]);
@@ -101,8 +106,11 @@ inline lines lines_of(const hpf_box *box, bool last_fastest, unsigned &blocks)
 /* The iterations of this thread. */
 template <int rank, class Visit> __device__ inline void advance(const lines &all, Visit visit)
 {
-    hpf_index index[4] = {}, by[4] = {}, stretch = all.launch, position = 0, count = 0;
-    unsigned block = blockIdx.x, thread = threadIdx.x, stride = 1;
+    hpf_index index[4] = {}, stretch = all.launch, position = 0;
+    const hpf_index count = all.count_along;
+    const unsigned stride = all.threads_along;
+    const hpf_index *by = all.by_along;
+    unsigned block = blockIdx.x, thread = threadIdx.x;
     bool inside = true;
 
 #pragma unroll
@@ -111,19 +119,11 @@ template <int rank, class Visit> __device__ inline void advance(const lines &all
         const hpf_index across = hpf_index(tile) * all.threads[n] + lane;
         block /= all.tiles[n];
         thread /= all.threads[n];
-        index[n] = all.first[n];
-        if (n == all.along) {
-            stretch += tile;
-            position += lane;
-            stride = all.threads[n];
-            count = all.count[n];
-            by[n] = all.by[n];
-        } else {
-            index[n] += across * all.by[n];
-            inside &= across < all.count[n];
-            position -= all.weight[n] * across;
-            stretch -= all.lags && all.weight[n] > 0 ? tile : 0;
-        }
+        const bool along = n == all.along;
+        index[n] = all.first[n] + (along ? 0 : across * all.by[n]);
+        inside &= along || across < all.count[n];
+        position += along ? lane : -all.weight[n] * across;
+        stretch += along ? tile : all.lags && all.weight[n] > 0 ? -hpf_index(tile) : 0;
     }
     position += stretch * all.length * stride;
     inside &= thread == 0 && position < count && position + all.length * stride > 0;
@@ -221,8 +221,11 @@ partials launch_lines_reducing(const hpf_box *box, bool last_fastest, int reduct
     const term_rules rules = term_rules_of(box, reductions);
     partials results = partials_for(box, reductions, blocks, false);
 
-    for (; all.launch < all.launches; all.launch++, results.continues = true)
+    for (const uint32_t nest = results.nest; all.launch < all.launches; all.launch++) {
+        results.continues = all.launch > 0;
+        results.nest = all.launch + 1 == all.launches ? nest : 0;
         launch_on(box, run_lines_reducing<Work>, blocks, block_size, all, results, rules, work);
+    }
     return results;
 }
 

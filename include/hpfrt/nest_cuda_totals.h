@@ -2,9 +2,9 @@
  * How the reductions of a CUDA nest get from its threads to the host. Nothing here is for programs
  * to use.
  *
- * Each block combines its threads' totals. A few blocks write theirs straight to the host's memory.
- * Those of many are first combined by a second launch. So no block ever waits for another, and the
- * grouping depends only on the grid.
+ * Each block combines its threads' totals. Consecutive blocks form a group, and whichever of them
+ * finishes last combines theirs and writes the result to the host's memory. So no block ever waits
+ * for another to run, and the grouping of the terms depends only on the grid.
  */
 #ifndef HPFRT_NEST_CUDA_TOTALS_H
 #define HPFRT_NEST_CUDA_TOTALS_H
@@ -108,29 +108,64 @@ using any_total = std::conditional_t<op == HPF_SUM && std::is_floating_point_v<T
 
 /* ---- Their way to the host. */
 
+/* A total travels in words, each with 32 of its bits above the nest's number. So a reader can tell
+ * that it has arrived, and the writer needs no fence. */
+typedef volatile uint64_t word;
 template <class Total> constexpr int words_of = (sizeof(Total) + 3) / 4;
+enum { plain_words = words_of<double>, most_words = words_of<binned_total<double>> };
 
-/* The host's room for one reduction holds the totals of so many blocks. */
-enum { most_plain_totals = 512, most_totals = 128 };
-enum { host_words = most_totals * words_of<binned_total<double>> };
+template <class Total> __device__ inline void put(word *place, uint32_t nest, const Total &total)
+{
+    uint32_t bits[words_of<Total>] = {};
+
+    memcpy(bits, &total, sizeof total);
+    for (int w = 0; w < words_of<Total>; w++)
+        place[w] = uint64_t(bits[w]) << 32 | nest;
+}
+
+template <class Total>
+__host__ __device__ inline bool get(const word *place, uint32_t nest, Total &total)
+{
+    uint32_t bits[words_of<Total>];
+    bool arrived = true;
+
+    for (int w = 0; w < words_of<Total>; w++) {
+        const uint64_t both = place[w];
+        bits[w] = uint32_t(both >> 32);
+        arrived &= uint32_t(both) == nest;
+    }
+    memcpy(&total, bits, sizeof total);
+    return arrived;
+}
+
+/* The host has room for so many groups of plain totals, or a quarter as many of any kind. Up to
+ * that quarter, each block is a group. */
+enum { most_groups = 512, few_groups = most_groups / 4, host_words = few_groups * most_words };
 /* Watching for a result is quicker than asking the driver. This many looks take a few
  * milliseconds, after which the difference no longer counts. */
 enum { most_looks = 1 << 22 };
 
 struct partials {
-    /* Reduction r of block b is at `of_block + (r * blocks + b) * bytes`. NULL if the blocks write
-     * to the host. */
-    char *of_block;
-    /* Each word there holds 32 bits of a total above the nest's number, so the host can tell that
-     * it has arrived, and the writer needs no fence. */
-    volatile uint64_t *on_host;
-    size_t blocks;
-    uint32_t bytes, nest;
+    unsigned *finished; /* blocks of each group; back at 0 once all are */
+    word *of_block, *of_group;
+    unsigned blocks, per_group, words;
+    uint32_t nest;  /* 0 if nothing is to be passed on to the host */
     bool continues; /* an earlier launch of the nest has left totals for the same blocks */
+
+    __device__ word *place_of_block(int r, unsigned block) const
+    {
+        return of_block + (size_t(r) * blocks + block) * words;
+    }
+
+    __host__ __device__ word *place_of_group(int r, unsigned group) const
+    {
+        return of_group + r * host_words + group * words;
+    }
 };
 
-/* The memory lasts as long as the thread, unless that moves to another GPU or needs more. */
-inline char *room_for_totals(const hpf_box *box, size_t bytes)
+/* Zeros, at first. They last as long as the thread, unless that moves to another GPU or needs more.
+ */
+inline void *room_for_blocks(const hpf_box *box, size_t bytes, bool clear)
 {
     static thread_local void *memory;
     static thread_local size_t room;
@@ -139,7 +174,7 @@ inline char *room_for_totals(const hpf_box *box, size_t bytes)
     int device = 0;
 
     require(box, cudaGetDevice(&device));
-    if (bytes > room || device != room_device) {
+    if (bytes > room || device != room_device || clear) {
         const bool had_error = cudaPeekAtLastError() != cudaSuccess;
         require(box, pinned ? cudaFreeHost(memory) : cudaFree(memory));
         /* The program may have taken all of the GPU's memory. The host's is only slower. */
@@ -148,124 +183,134 @@ inline char *room_for_totals(const hpf_box *box, size_t bytes)
             require(box, cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));
         if (pinned && !had_error)
             (void)cudaGetLastError();
+        require(box, cudaMemsetAsync(memory, 0, bytes, stream_of(box)));
         room = bytes;
         room_device = device;
     }
-    return static_cast<char *>(memory);
+    return memory;
 }
 
-inline partials partials_for(const hpf_box *box, int reductions, size_t blocks, bool plain)
+inline partials partials_for(const hpf_box *box, int reductions, hpf_index blocks, bool plain)
 {
     static thread_local uint64_t *on_host;
     static thread_local uint32_t nests;
     const size_t host_bytes = size_t(HPFI_NEST_REDUCTIONS) * host_words * sizeof *on_host;
-    const uint32_t bytes = plain ? sizeof(uint64_t) : sizeof(binned_total<double>);
+    const unsigned words = plain ? plain_words : most_words;
+    const size_t bytes =
+        most_groups * sizeof(unsigned) + size_t(reductions * blocks) * words * sizeof(word);
+    const hpf_index per_group = parts(blocks, plain ? most_groups : few_groups);
+    const bool begins = nests == 0 || nests == UINT32_MAX;
 
     if (!on_host)
         require(box,
                 cudaHostAlloc(&on_host, host_bytes, cudaHostAllocPortable | cudaHostAllocMapped));
-    if (nests == 0 || nests == UINT32_MAX) {
+    if (begins)
         memset(on_host, 0, host_bytes);
-        nests = 0;
-    }
-    const bool direct = plain && blocks <= most_plain_totals;
-    char *of_block = direct ? nullptr : room_for_totals(box, size_t(reductions) * blocks * bytes);
-    return {of_block, on_host, blocks, bytes, ++nests, false};
+    nests = begins ? 1 : nests + 1;
+    unsigned *finished = static_cast<unsigned *>(room_for_blocks(box, bytes, begins));
+    return {finished,
+            reinterpret_cast<word *>(finished + most_groups),
+            on_host,
+            unsigned(blocks),
+            unsigned(blocks <= few_groups ? 1 : parts(per_group, warp_size) * warp_size),
+            words,
+            box->device_nest && box->device_nest->results_unread ? 0 : nests,
+            false};
 }
 
-template <class Total> __device__ inline Total &total_of_block(const partials &all, int r, size_t b)
+__device__ inline unsigned this_block()
 {
-    return *reinterpret_cast<Total *>(all.of_block + (r * all.blocks + b) * all.bytes);
+    return blockIdx.y * gridDim.x + blockIdx.x;
 }
 
-/* Combine a block's totals in its first thread, for which this returns true. */
-template <class Total> __device__ inline bool combine_block(Total &total)
+__device__ inline unsigned this_thread()
 {
-    __shared__ Total of_warp[HPF_NEST_WARPS];
-    const unsigned thread = threadIdx.y * blockDim.x + threadIdx.x;
+    return threadIdx.y * blockDim.x + threadIdx.x;
+}
 
-#pragma unroll(sizeof(Total) <= sizeof(uint64_t) ? 5 : 1)
+/* The result is in the first lane. */
+template <class Total> __device__ inline void combine_warp(Total &total)
+{
+#pragma unroll(words_of <Total> <= plain_words ? 5 : 1)
     for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-        uint32_t word[words_of<Total>] = {};
+        uint32_t bits[words_of<Total>] = {};
         Total later;
-        memcpy(word, &total, sizeof total);
+        memcpy(bits, &total, sizeof total);
         for (int w = 0; w < words_of<Total>; w++)
-            word[w] = __shfl_down_sync(~0U, word[w], distance);
-        memcpy(&later, word, sizeof later);
+            bits[w] = __shfl_down_sync(~0U, bits[w], distance);
+        memcpy(&later, bits, sizeof later);
         total.take(later);
     }
-    __syncthreads();
-    if (thread % warp_size == 0)
-        of_warp[thread / warp_size] = total;
-    __syncthreads();
-#pragma unroll 1
-    for (int warp = 1; thread == 0 && warp < HPF_NEST_WARPS; warp++)
-        total.take(of_warp[warp]);
-    return thread == 0;
 }
 
+/* Combine the totals of a block's threads, and leave the result for its group. */
 template <class Total> __device__ inline void pass_on(const partials &all, int r, Total total)
 {
-    const size_t block = size_t(blockIdx.y) * gridDim.x + blockIdx.x;
-    uint32_t word[words_of<Total>] = {};
+    __shared__ Total of_warp[HPF_NEST_WARPS];
+    Total earlier;
 
-    if (!combine_block(total))
+    combine_warp(total);
+    __syncthreads();
+    if (this_thread() % warp_size == 0)
+        of_warp[this_thread() / warp_size] = total;
+    __syncthreads();
+    if (this_thread() > 0)
         return;
-    if (all.of_block) {
-        if (all.continues)
-            total.take(total_of_block<Total>(all, r, block));
-        total_of_block<Total>(all, r, block) = total;
-        return;
+#pragma unroll 1
+    for (int warp = 1; warp < HPF_NEST_WARPS; warp++)
+        total.take(of_warp[warp]);
+    if (all.continues && get(all.place_of_block(r, this_block()), 0, earlier))
+        total.take(earlier);
+    put(all.per_group == 1 && all.nest != 0 ? all.place_of_group(r, this_block())
+                                            : all.place_of_block(r, this_block()),
+        all.nest, total);
+}
+
+/* True in the first warp of the last block of a group to get here. */
+__device__ inline bool ends_group(const partials &all)
+{
+    if (all.per_group == 1 || all.nest == 0 || this_thread() >= warp_size)
+        return false;
+    const unsigned group = this_block() / all.per_group;
+    const unsigned others = min(all.per_group, all.blocks - group * all.per_group) - 1;
+
+    return __any_sync(~0U, this_thread() == 0 && atomicInc(&all.finished[group], others) == others);
+}
+
+/* All of the group's blocks have stored their totals, but those may still be on their way. */
+template <class Total> __device__ inline void pass_group_on(const partials &all, int r, Total total)
+{
+    constexpr unsigned at_once = words_of<Total> <= plain_words ? 3 : 1;
+    const unsigned group = this_block() / all.per_group;
+    const unsigned end = min((group + 1) * all.per_group, all.blocks);
+
+#pragma unroll 1
+    for (unsigned b = group * all.per_group + this_thread(); b < end; b += at_once * warp_size) {
+        Total later[at_once];
+        for (bool arrived = false; !arrived;) {
+            arrived = true;
+            for (unsigned n = 0; n < at_once; n++)
+                arrived &=
+                    get(all.place_of_block(r, min(b + n * warp_size, end - 1)), all.nest, later[n]);
+        }
+        for (unsigned n = 0; n < at_once; n++)
+            if (b + n * warp_size < end)
+                total.take(later[n]);
     }
-    memcpy(word, &total, sizeof total);
-    for (int w = 0; w < words_of<Total>; w++)
-        all.on_host[r * host_words + block * words_of<Total> + w] =
-            uint64_t(word[w]) << 32 | all.nest;
-}
-
-template <class Total> __global__ void combine_blocks(partials all, int r, Total total)
-{
-    for (size_t b = blockIdx.x * block_size + threadIdx.x; b < all.blocks;
-         b += gridDim.x * block_size)
-        total.take(total_of_block<Total>(all, r, b));
-    all.of_block = nullptr;
-    pass_on(all, r, total);
-}
-
-inline unsigned totals_on_host(const partials &all)
-{
-    const hpf_index blocks = hpf_index(all.blocks), combining = parts(blocks, block_size);
-    return unsigned(!all.of_block ? blocks : combining < most_totals ? combining : +most_totals);
-}
-
-inline bool results_are_wanted(const hpf_box *box)
-{
-    return !box->device_nest || !box->device_nest->results_unread;
-}
-
-template <class Total>
-void send_to_host(const hpf_box *box, const partials &all, int r, Total empty)
-{
-    if (all.of_block && results_are_wanted(box))
-        launch_on(box, combine_blocks<Total>, totals_on_host(all), block_size, all, r, empty);
+    combine_warp(total);
+    if (this_thread() == 0)
+        put(all.place_of_group(r, group), all.nest, total);
 }
 
 template <class Total> Total receive(const hpf_box *box, const partials &all, int r, Total total)
 {
-    const volatile uint64_t *next = all.on_host + r * host_words;
     int looks = 0;
 
-    for (unsigned n = results_are_wanted(box) ? totals_on_host(all) : 0; n > 0; n--) {
-        uint32_t word[words_of<Total>];
+    for (unsigned group = 0; all.nest != 0 && group < parts(all.blocks, all.per_group); group++) {
         Total later;
-        for (int w = 0; w < words_of<Total>; w++, next++) {
-            uint64_t arrived;
-            while (uint32_t(arrived = *next) != all.nest)
-                if (++looks > most_looks)
-                    require(box, cudaStreamSynchronize(stream_of(box)));
-            word[w] = uint32_t(arrived >> 32);
-        }
-        memcpy(&later, word, sizeof later);
+        while (!get(all.place_of_group(r, group), all.nest, later))
+            if (++looks > most_looks)
+                require(box, cudaStreamSynchronize(stream_of(box)));
         total.take(later);
     }
     return total;

@@ -133,8 +133,9 @@ static hpf_status allocate(hpf_array *array, bool unbacked)
 {
     const hpfi_footprint footprint = hpfi_array_footprint(array);
     const size_t bytes = footprint.end - footprint.begin;
-    const size_t line =
-        hpfi_array_on_device(array) && array->options.dense ? DEVICE_LINE : HPFI_CACHE_LINE;
+    const size_t line = hpfi_array_on_device(array) && array->options.dense
+                            ? DEVICE_LINE
+                            : (size_t)hpfi_layout_line(array);
     size_t lead = (size_t)hpfi_modulo(-hpfi_owned_offset(array), (hpf_index)line);
 
     if (bytes == 0)

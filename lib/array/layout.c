@@ -8,6 +8,7 @@
 /* Walking with a stride that is a multiple of these meets the same few cache sets again and again:
  * those of the first level for rows, and of the outer levels for planes. */
 enum { ALIASING_ROW = 4 << 10, ALIASING_PLANE = 256 << 10 };
+enum { DEVICE_CACHE_LINE = 128 };
 
 static hpf_status too_large(const hpf_array *array)
 {
@@ -45,11 +46,16 @@ void hpfi_layout_measure(hpf_array *array)
     }
 }
 
-static hpf_index padded(hpf_index stride, hpf_index size, int position)
+hpf_index hpfi_layout_line(const hpf_array *array)
 {
-    const hpf_index line = HPFI_CACHE_LINE / size;
+    return hpfi_array_on_device(array) ? DEVICE_CACHE_LINE : HPFI_CACHE_LINE;
+}
 
-    if (HPFI_CACHE_LINE % size != 0 || stride < line)
+static hpf_index padded(const hpf_array *array, hpf_index stride, int position)
+{
+    const hpf_index size = (hpf_index)array->element.size, line = hpfi_layout_line(array) / size;
+
+    if (hpfi_layout_line(array) % size != 0 || stride < line)
         return stride;
     stride = position == 1 ? hpfi_round_up(stride, line) : stride;
     return stride % ((position == 1 ? ALIASING_ROW : ALIASING_PLANE) / size) == 0 ? stride + line
@@ -65,7 +71,7 @@ static hpf_status choose_strides(hpf_array *array)
 
     for (int position = 0; position < view->ndims; position++) {
         const int d = hpfi_array_dim_by_speed(array, position);
-        view->stride[d] = pad && position > 0 ? padded(stride, size, position) : stride;
+        view->stride[d] = pad && position > 0 ? padded(array, stride, position) : stride;
         if (!hpfi_mul_fits(view->stride[d], hpfi_max(hpfi_stored_extent(view, d), 1), &stride) ||
             !hpfi_mul_fits(stride, size, &bytes))
             return too_large(array);

@@ -22,4 +22,7 @@ ptrdiff_t hpfi_owned_offset(const hpf_array *array);
 /* Set the view's addresses from that of the first stored cell. */
 void hpfi_layout_place(hpf_array *array, void *base);
 
+/* The bytes of a cache line in the array's memory. Padded rows begin on one. */
+hpf_index hpfi_layout_line(const hpf_array *array);
+
 #endif

@@ -2,6 +2,8 @@
 #include "comm/open.h"
 
 #include "comm/collective.h"
+#include "comm/profile/profile.h"
+#include "comm/real_node.h"
 #include "comm/shm/allgather.h"
 #include "comm/shm/channel.h"
 #include "comm/shm/node.h"
@@ -126,6 +128,16 @@ static void end_watch(hpfi_group *group)
         hpfi_watch_drain(group);
         hpfi_idle(group, &wait);
     }
+}
+
+hpf_status hpfi_group_need_device(hpfi_group *group)
+{
+    if (group->device)
+        return HPF_SUCCESS;
+    HPFI_PASS(hpfi_device_open(group->named_gpu, hpfi_real_node_rank(), &group->device));
+    if (group->recorder)
+        hpfi_gpu_times_start(group->recorder, group->device);
+    return HPF_SUCCESS;
 }
 
 void hpfi_group_close(hpfi_group *group)

@@ -2,7 +2,6 @@
 #include "report/reporter.h"
 
 #include "comm/collective.h"
-#include "comm/profile/gpu_times.h"
 #include "report/advice.h"
 #include "report/formats.h"
 #include "report/internal.h"

@@ -12,7 +12,7 @@ decks=$srcdir/examples/cloverleaf/decks
 on_host() {
     program=("examples/$1/$1" "${@:2}")
     run 1 "${program[@]}"
-    wanted=$(grep -E '^(state_checksum|checksum|steps|time|checks_passed) ' "$scratch/results")
+    wanted=$(grep -E '^(state_checksum|checksum|steps|time|checks_passed|mean_velocity|drag|wall_friction) ' "$scratch/results")
 }
 
 # on_device RANKS MORE_ARGUMENTS...
@@ -64,3 +64,17 @@ if [ -x examples/matmul/matmul ]; then
     on_device 1
     on_device 4
 fi
+
+# A thread for each line, unlike those above; on 132 multiprocessors, but for the last sheets.
+on_host impact3d --size 232 --steps 2
+on_device 1
+
+# One rank replays a graph. The sums are reproducible.
+on_host lbm --nx 34 --ny 12 --nz 10 --radius 3 --steps 130
+on_device 1
+on_device 2
+
+run 1 "${wrapper[@]}" bench/hpfbench/n-body --device --bodies 256
+expect checks_passed 17
+run 2 "${wrapper[@]}" bench/hpfbench/n-body --device --bodies 9 --variant spread --steps 10
+expect checks_passed 12

@@ -96,7 +96,8 @@ START_TEST(random_orders_equal_the_hosts)
                 s.offset[n][d] =
                     draw(&random, 0, loop.order[d] ? 1 : 5) ? 0 : (int)draw(&random, -2, 2);
         }
-        loop.order[round % 2] = loop.order[round % 2] ? loop.order[round % 2] : HPF_ASCENDING;
+        if (!loop.order[round % 2])
+            loop.order[round % 2] = HPF_ASCENDING;
         served += sweeps_alike(loop, s, bounds, formats[round / 3 % 3], round % 10 == 0);
     }
     ASSERT_ALL(2 * served > ROUNDS, "only %d were served", served);

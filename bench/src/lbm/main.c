@@ -72,8 +72,8 @@ int main(int argc, char **argv)
 
     if (first)
         plain = plain_start(problem);
-    channel_start(&untiled, context, problem, "(*, *, BALANCED)", true);
-    channel_start(&tiled, context, problem, "(*, *, BALANCED)", false);
+    channel_start(&untiled, context, problem, "(*, *, BALANCED)", true, HPF_HOST);
+    channel_start(&tiled, context, problem, "(*, *, BALANCED)", false, HPF_HOST);
     /* Long enough for the sphere's wake to cross every periodic face. */
     for (int done = 0; done < size / 2; done += steps)
         for (int c = 0; c < CONTENDERS; c++)

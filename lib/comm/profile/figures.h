@@ -12,7 +12,7 @@ typedef enum {
     HPFI_TIME_WAITING,
     HPFI_TIME_COMPUTING,
     HPFI_TIME_ELAPSED,
-    /* In the order of hpfi_device_work. The meter leaves them out; see gpu_times.h. */
+    /* In the order of hpfi_device_work. The meter leaves them out; see gpu_times.c. */
     HPFI_TIME_GPU_KERNELS,
     HPFI_TIME_GPU_COPIES,
     HPFI_COUNT_CALLS,

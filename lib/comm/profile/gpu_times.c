@@ -1,5 +1,6 @@
-/* The queue of timed work on the GPU. */
-#include "comm/profile/gpu_times.h"
+/* The GPU's own times. They are known only once its work is done, so each piece of work waits in a
+ * queue, between the openings and closings of the rows that are to get it. */
+#include "comm/profile/profile.h"
 
 #include "base/arith.h"
 #include "comm/profile/record.h"

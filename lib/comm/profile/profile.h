@@ -101,4 +101,11 @@ hpfi_event *hpfi_profile_add_event(hpfi_profile *profile, hpfi_event event);
 /* Bring the meter up to date with the context's own counts. */
 void hpfi_recorder_catch_up(hpfi_recorder *recorder);
 
+/* Time all further work of a context's device. Without memory it goes untimed. */
+void hpfi_gpu_times_start(hpfi_recorder *recorder, struct hpfi_device *device);
+/* Wait for that work, enter its times, and time no more. Accepts a recorder that never started. */
+void hpfi_gpu_times_stop(hpfi_recorder *recorder);
+/* A row opens, with a `sign` of -1, or closes, with 1. The profile has `gpu_times`. */
+void hpfi_gpu_times_note_row(hpfi_profile *profile, hpfi_row *row, int sign);
+
 #endif

@@ -1,6 +1,5 @@
 /* A profile's meter and trace, and the scopes that read them. */
 #include "comm/profile/record.h"
-#include "comm/profile/gpu_times.h"
 #include "comm/profile/profile.h"
 
 #include <string.h>

@@ -73,6 +73,13 @@ inline unsigned __ballot_sync(unsigned, int vote)
     return all;
 }
 
+#define __any_sync(mask, holds) (__ballot_sync(mask, holds) != 0)
+
+inline unsigned atomicInc(unsigned *counter, unsigned most)
+{
+    return std::exchange(*counter, *counter >= most ? 0 : *counter + 1);
+}
+
 inline int __syncthreads_or(int holds)
 {
     return __syncthreads_count(holds) > 0;
@@ -104,6 +111,7 @@ cudaError_t cudaPeekAtLastError();
 cudaError_t cudaGetDevice(int *device);
 cudaError_t cudaMalloc(void **memory, size_t bytes);
 cudaError_t cudaFree(void *memory);
+cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream);
 cudaError_t cudaStreamSynchronize(cudaStream_t stream);
 #define cudaHostAlloc(memory, bytes, flags) cudaMalloc(reinterpret_cast<void **>(memory), bytes)
 #define cudaFreeHost cudaFree

@@ -248,6 +248,11 @@ cudaError_t cudaFree(void *memory)
     return cudaSuccess;
 }
 
+cudaError_t cudaMemsetAsync(void *memory, int value, size_t bytes, cudaStream_t stream)
+{
+    return cudaError_t(cuMemsetD8Async(memory, static_cast<unsigned char>(value), bytes, stream));
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
     return cuStreamSynchronize(stream) ? cudaErrorInvalidValue : cudaSuccess;

@@ -1,8 +1,8 @@
 TESTS += test/device/emulated.sh
 EXTRA_DIST += test/device/emulated.sh test/device/gpu_times.py test/device/emulator/cuda_runtime.h \
-	test/device/emulator/threads.h test/device/emulator/profiler.c test/device/emulator/unsupported.c
+	test/device/emulator/threads.h test/device/emulator/unsupported.c
 CLEANFILES += test/device/solver_kernels-cuda.o test/device/emulator/kernels.o \
-	test/device/emulator/profiler.o test/device/emulator/unsupported.o test/device/emulator/libcuda.so.1
+	test/device/emulator/unsupported.o test/device/emulator/libcuda.so.1
 
 SOLVER_LOOPS = test/device/solver_loops.c test/device/solver_kernels.c test/device/solver_kernels.h
 test_device_suites_SOURCES += $(SOLVER_LOOPS)
@@ -32,24 +32,22 @@ test/device/emulator/kernels.o: test/device/solver_kernels.c test/device/solver_
 		test/device/emulator/cuda_runtime.h $(KERNEL_MACROS)
 	$(AM_V_GEN)$(COMPILE_EMULATED) -DHPF_NEST_CUDA -DHPF_NEST_SUFFIX=_device -c \
 		$(srcdir)/test/device/solver_kernels.c
-COMPILE_EMULATOR_C = $(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CUDA_CPPFLAGS) -I$(srcdir)/lib -fPIC -c -o $@
+COMPILE_EMULATOR_C = $(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) -I$(srcdir)/lib -fPIC -c -o $@
 test/device/emulator/unsupported.o: test/device/emulator/unsupported.c lib/device/driver.h
 	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/unsupported.c
-test/device/emulator/profiler.o: test/device/emulator/profiler.c
-	$(AM_V_GEN)$(COMPILE_EMULATOR_C) $(srcdir)/test/device/emulator/profiler.c
 
 # The library loads it as cuBLAS and as its module of sorts too.
 EMULATOR = test/device/emulator/driver.cu test/device/emulator/libraries.cu \
-	test/device/emulator/library_kernels.cu test/device/emulator/threads.cu
+	test/device/emulator/library_kernels.cu test/device/emulator/profiler.cu \
+	test/device/emulator/threads.cu
 EMULATOR_ALIASES = test/device/emulator/$(CUBLAS_FILE) test/device/emulator/$(SORT_MODULE)
 EXTRA_DIST += $(EMULATOR)
 if HAVE_CUDA
 CLEANFILES += $(EMULATOR_ALIASES)
 endif
 test/device/emulator/libcuda.so.1: $(EMULATOR) test/device/emulator/threads.h \
-		test/device/emulator/cuda_runtime.h $(KERNEL_IMAGES) test/device/emulator/unsupported.o \
-		test/device/emulator/profiler.o
+		test/device/emulator/cuda_runtime.h $(KERNEL_IMAGES) test/device/emulator/unsupported.o
 	$(AM_V_GEN)$(COMPILE_EMULATED) -Xcompiler -ffp-contract=off -shared \
-		-Xlinker -soname=libcuda.so.1,$(@D)/unsupported.o,$(@D)/profiler.o \
+		-Xlinker -soname=libcuda.so.1,$(@D)/unsupported.o \
 		$$(for file in $(EMULATOR); do echo $(srcdir)/$$file; done)
 	@for alias in $(EMULATOR_ALIASES); do ln -sf libcuda.so.1 $$alias; done

@@ -12,10 +12,10 @@ static int pop(void)
     return puts("close");
 }
 
-int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t table_of);
-int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t table_of)
+extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t table_of)
 {
-    const NvtxExportTableCallbacks *callbacks = table_of(NVTX_ETID_CALLBACKS);
+    const auto *callbacks =
+        static_cast<const NvtxExportTableCallbacks *>(table_of(NVTX_ETID_CALLBACKS));
     NvtxFunctionTable table = NULL;
     unsigned size = 0;
 
