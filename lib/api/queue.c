@@ -3,7 +3,7 @@
 
 #include "api/internal.h"
 #include "base/fatal.h"
-#include "loop/profile.h"
+#include "comm/collective.h"
 
 #include <omp.h>
 
@@ -36,13 +36,25 @@ void hpfi_drain_for_array(const hpf_array *array)
     hpfi_drain(array->context);
 }
 
+static hpf_status make_queue(hpf_context *context)
+{
+    HPFI_NAME_AS(context, "hpf_loop_defer", NULL);
+    hpfi_queue *queue = NULL;
+    const hpf_status status = hpfi_agree(&context->runtime.group, HPFI_ALLOC(queue, 1));
+
+    if (status != HPF_SUCCESS || !queue) {
+        free(queue);
+        return status;
+    }
+    queue->runtime = &context->runtime;
+    context->queue = queue;
+    return HPF_SUCCESS;
+}
+
 static bool add(hpf_context *context, const hpfi_deferral *deferral)
 {
     bool taken = false;
 
-    if (!context->queue && HPFI_ALLOC(context->queue, 1) != HPF_SUCCESS)
-        hpfi_raise(context, "hpf_loop_defer", hpfi_fatal(HPF_ERR_NOMEM));
-    context->queue->runtime = &context->runtime;
     context->loops_wait = false;
     HPFI_NAME_AS(context, "hpf_queue_drain", NULL);
     end_job_unless_done(context, hpfi_queue_add(context->queue, deferral, &taken));
@@ -58,6 +70,10 @@ hpf_status hpf_loop_defer(const hpf_loop *loop, size_t argument_bytes, hpf_argum
     const bool may_pay = context && status == HPF_SUCCESS &&
                          hpfi_queue_may_pay(&context->runtime, &deferral, &context->queue_credit);
 
+    if (may_pay && !context->queue)
+        status = make_queue(context);
+    if (may_pay && !context->queue)
+        return HPFI_FINISH(context, status);
     if (may_pay && add(context, &deferral))
         return HPF_SUCCESS;
     status = hpfi_loop_run_now(context, status, loop, deferral.home, may_pay ? &deferral : NULL);

@@ -106,9 +106,9 @@ static void keep_entry(hpfi_queue *queue, hpfi_cached *entry)
 
 static hpf_status run_and_remove(hpfi_queue *queue, bool all)
 {
-    int done = 0;
+    int done = queue->count;
+    const hpf_status status = hpfi_queue_run(queue, all, &done);
 
-    HPFI_PASS(hpfi_queue_run(queue, all, &done));
     for (int l = 0; l < done; l++) {
         queue->argument_bytes -= queue->loop[l].argument_bytes;
         free(queue->loop[l].copies);
@@ -120,7 +120,7 @@ static hpf_status run_and_remove(hpfi_queue *queue, bool all)
         queue->entry[--queue->entries]->in_use = false;
     for (int l = 0; l < queue->count; l++)
         keep_entry(queue, queue->loop[l].entry);
-    return HPF_SUCCESS;
+    return status;
 }
 
 hpf_status hpfi_queue_drain(hpfi_queue *queue)

@@ -1,7 +1,7 @@
 /* Cutting the queue into lists of loops that repeat, and running those as cached sequences. */
 #include "sequence/queue.h"
 
-#include "loop/profile.h"
+#include "comm/collective.h"
 #include "sequence/profile.h"
 #include "sequence/sequence.h"
 
@@ -69,25 +69,37 @@ static void destroy_sequence(void *sequence)
 }
 
 /* The entry outlasts a loop that leaves the cache, but its key is then never asked for again. */
-static hpf_status plan(hpfi_queue *queue, repeats list, const hpfi_key *key, hpfi_cached **entry)
+static hpf_status add_entry(hpfi_runtime *runtime, const hpfi_key *key, int count,
+                            hpfi_loop *const loops[], hpfi_cached **entry)
 {
-    static const hpf_sequence_options by_rule,
-        smallest = {.steps_per_pass = 3, .tile = {5, 3, 2, 2, 2, 2, 2}};
-    hpfi_runtime *runtime = queue->runtime;
-    hpfi_loop *loops[LONGEST_STEP];
     hpfi_sequence *sequence = NULL;
 
     HPFI_PASS(hpfi_cache_add(runtime, key, hpfi_lru_hash(key), entry));
     HPFI_PASS(HPFI_ALLOC(sequence, 1));
     (*entry)->other = sequence;
     (*entry)->destroy_other = destroy_sequence;
-    for (int l = 0; l < list.loops; l++) {
-        loops[l] = queue->loop[list.first + l].entry->other;
+    for (int l = 0; l < count; l++)
         for (int u = 0; u < loops[l]->declaration.uses; u++)
             HPFI_PASS(hpfi_cache_depend_on(*entry, loops[l]->declaration.array[u]));
-    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status plan(hpfi_queue *queue, repeats list, const hpfi_key *key, hpfi_cached **entry)
+{
+    static const hpf_sequence_options by_rule,
+        smallest = {.steps_per_pass = 3, .tile = {5, 3, 2, 2, 2, 2, 2}};
+    hpfi_runtime *runtime = queue->runtime;
+    hpfi_loop *loops[LONGEST_STEP];
+
+    for (int l = 0; l < list.loops; l++)
+        loops[l] = queue->loop[list.first + l].entry->other;
+    const hpf_status status =
+        hpfi_agree(&runtime->group, add_entry(runtime, key, list.loops, loops, entry));
+    if (status != HPF_SUCCESS && *entry)
+        hpfi_lru_drop(&(*entry)->lru);
+    HPFI_PASS(status);
     return hpfi_sequence_init_borrowing(
-        sequence, list.loops, loops, &queue->call[list.first],
+        (*entry)->other, list.loops, loops, &queue->call[list.first],
         runtime->group.settings.queue == HPFI_QUEUE_ALL ? &smallest : &by_rule, list.steps == 1);
 }
 

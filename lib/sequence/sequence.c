@@ -126,7 +126,7 @@ hpf_status hpfi_sequence_init_borrowing(hpfi_sequence *sequence, int count,
 {
     *sequence = (hpfi_sequence){
         .group = loops[0]->group, .options = *options, .borrows = true, .one_step = one_step};
-    HPFI_PASS(HPFI_ALLOC(sequence->loop, count));
+    HPFI_PASS(hpfi_agree(sequence->group, HPFI_ALLOC(sequence->loop, count)));
     sequence->loops = count;
     for (int l = 0; l < count; l++) {
         hpfi_recorded *recorded = &sequence->loop[l];

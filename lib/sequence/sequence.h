@@ -50,8 +50,7 @@ void hpfi_sequence_free(hpfi_sequence *sequence);
 hpf_status hpfi_sequence_run(hpfi_sequence *sequence, hpf_index steps);
 
 /* The same for the queue: plan a sequence of loops that exist, with a first step of these calls.
- * Before each run, give it the calls of all steps, in order. Collective, but for a lack of memory.
- */
+ * Before each run, give it the calls of all steps, in order. Collective. */
 hpf_status hpfi_sequence_init_borrowing(hpfi_sequence *sequence, int count,
                                         hpfi_loop *const loops[], const hpfi_call calls[],
                                         const hpf_sequence_options *options, bool one_step);

@@ -214,8 +214,10 @@ SCENARIO(deferred_loops)
     hpf_array *u = walled(map), *v = walled(map);
     const hpf_loop step[] = {smoothing(v, u), smoothing(u, v)};
 
-    for (int n = 0; n < 6; n++)
-        IRREVERSIBLE(hpf_loop_defer(&step[n % 2], 0, NULL));
+    for (int n = 0; n < 2; n++)
+        COLLECTIVE(hpf_loop_defer(&step[n], 0, NULL));
+    for (int n = 0; n < 4; n++)
+        UNHEARD(hpf_loop_defer(&step[n % 2], 0, NULL));
     IRREVERSIBLE(hpf_queue_drain(job.context));
 }
 
