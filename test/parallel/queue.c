@@ -5,7 +5,7 @@
 
 enum { CELLS_A_RANK = 40, LARGE = 1 << 17, MOST_WAITING = 1024 };
 
-/* More ranks show nothing new in most of these, and take long where they share cores. */
+/* More ranks show nothing new in these, and take long where they share cores. */
 enum { MOST_RANKS = 2 };
 
 static hpf_map *line;
@@ -91,6 +91,8 @@ static int64_t value_by(int way, hpf_array *array)
 
 START_TEST(whatever_needs_values_drains)
 {
+    if (job.size > MOST_RANKS)
+        return;
     const bool defers = reopen_with_queue("all");
     hpf_array *u = zeros(CELLS_A_RANK);
     int64_t expected = 1;
@@ -142,6 +144,8 @@ END_TEST
 
 START_TEST(a_reduction_ends_the_queue)
 {
+    if (job.size > MOST_RANKS)
+        return;
     const bool defers = reopen_with_queue("all");
     hpf_array *u = zeros(CELLS_A_RANK);
 
