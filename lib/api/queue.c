@@ -12,7 +12,7 @@ static void end_job_unless_done(hpf_context *context, hpf_status status)
 {
     if (status != HPF_SUCCESS)
         hpfi_raise(context, "running the deferred loops", hpfi_fatal(status));
-    context->loops_wait = context->queue->count > 0;
+    context->loops_wait = hpf_queue_inquire(context).waiting > 0;
 }
 
 void hpfi_drain(hpf_context *context)
