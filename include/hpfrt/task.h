@@ -26,7 +26,8 @@ HPF_API hpf_status hpf_task_create(const hpf_map *home, hpf_context **task);
  * uses the same memory. Collective over the task.
  *
  * The two have the same elements, shadows and layout, and nothing is copied. The storage lasts
- * until both are destroyed. Loops and gathers of either context see what the other has stored.
+ * until both are destroyed. Loops and gathers of either context see what the other has stored. The
+ * new array starts with the boundary rules that the parent's has now.
  *
  * @retval HPF_ERR_ARG   The grid of the array's map has a rank outside the task.
  * @retval HPF_ERR_STATE It is lent already.

@@ -2,6 +2,7 @@
 #include "api/handles.h"
 #include "array/view.h"
 #include "comm/collective.h"
+#include "loop/boundary/rules.h"
 #include "map/translate.h"
 #include "report/reporter.h"
 
@@ -71,6 +72,38 @@ static hpf_status map_in_task(hpf_context *task, const hpf_array *array, hpf_map
     return hpfi_map_handle(task, status, made, map);
 }
 
+/* The first component's rule goes to all, as a fold must, and then each other gets its own. */
+static hpf_status copy_rules_of_side(hpf_array *to, const hpf_array *from, int dim, int side)
+{
+    const int component_dim = from->rules->component_dim;
+    hpf_range section[HPF_MAX_DIMS];
+
+    for (int d = 0; d < HPF_MAX_DIMS; d++)
+        section[d] = (hpf_range)HPF_ALL;
+    for (int component = 0; component < hpfi_component_count(from, dim); component++) {
+        const hpf_index index = from->map->dim[component_dim].lo + component;
+        hpf_boundary rule = *hpfi_rule_of(from, dim, side, component);
+        section[component_dim] = (hpf_range){index, index, 1};
+        rule.section = component > 0 ? section : NULL;
+        rule.value = rule.kind == HPF_CONSTANT ? rule.value : NULL;
+        HPFI_PASS(hpfi_rules_set(to, dim,
+                                 rule.kind == HPF_PERIODIC ? HPF_BOTH_SIDES
+                                 : side                    ? HPF_UPPER_SIDE
+                                                           : HPF_LOWER_SIDE,
+                                 &rule));
+    }
+    return HPF_SUCCESS;
+}
+
+static hpf_status copy_rules(hpf_array *to, const hpf_array *from)
+{
+    for (int d = 0; d < from->map->ndims; d++)
+        for (int side = 0; side < 2; side++)
+            if (hpfi_rule_kind(from, d, side) != HPF_NO_BOUNDARY)
+                HPFI_PASS(copy_rules_of_side(to, from, d, side));
+    return HPF_SUCCESS;
+}
+
 static hpf_status borrow(hpf_context *task, hpf_array *array, hpf_array **borrowed)
 {
     hpfi_group *group = &task->runtime.group;
@@ -82,6 +115,11 @@ static hpf_status borrow(hpf_context *task, hpf_array *array, hpf_array **borrow
         goto done;
     HPFI_TRY(hpfi_array_create(group, status, map->map, array->element.type, &array->options,
                                &(hpfi_wrapping){array->view.base, array->view.stride}, borrowed));
+    status = copy_rules(*borrowed, array);
+    if (status != HPF_SUCCESS) {
+        hpfi_array_destroy(borrowed);
+        goto done;
+    }
     (*borrowed)->lender = array;
     array->borrower = *borrowed;
     hpfi_array_publish(*borrowed, map);

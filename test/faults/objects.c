@@ -162,6 +162,7 @@ SCENARIO(tasks)
     hpf_array *lent = sample(home, HPF_DOUBLE, NULL), *borrowed = NULL;
     hpf_context *task = NULL;
 
+    must(hpf_array_set_boundary(lent, 0, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_EDGE}));
     MAKING(task, hpf_task_create(home, &task));
     /* Ranks outside the task see no error. */
     if (task)

@@ -114,6 +114,39 @@ START_TEST(any_map_can_be_lent_and_lent_on)
 }
 END_TEST
 
+START_TEST(a_borrowed_array_starts_with_its_lenders_rules)
+{
+    const hpf_map *map = map_on(job.size, 3, (hpf_bounds[]){{1, 4}, {1, N}, {5, 7}}, "(*, BLOCK, *)");
+    const hpf_range last[] = {HPF_ALL, HPF_ALL, {7, 7, 1}};
+    const hpf_boundary constant = {.kind = HPF_CONSTANT, .value = &(double){9}};
+    const hpf_boundary odd = {.kind = HPF_MIRROR_FACE, .negate = true, .section = last};
+    /* Each cell, and the multiple of an element that it holds. */
+    const hpf_index cell[][3] = {{0, 1, 5}, {2, 0, 6}, {2, 0, 7}};
+    const hpf_index element[][3] = {{4, 1, 5}, {2, 1, 6}, {2, 1, 7}};
+    const double sign[] = {1, 1, -1};
+    hpf_array *array = NULL, *borrowed = NULL;
+    hpf_context *task = NULL;
+    bool right = true;
+
+    ASSERT_OK(hpf_array_create(map, HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}, {1, 1}}},
+                               &array));
+    ASSERT_OK(hpf_array_set_boundary(array, 0, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_PERIODIC}));
+    ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_LOWER_SIDE, &(hpf_boundary){.kind = HPF_EDGE}));
+    ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_LOWER_SIDE, &odd));
+    ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_UPPER_SIDE, &constant));
+    for (int c = 0; c < 3; c++)
+        ASSERT_OK(hpf_put(array, element[c], &(double){c + 1}));
+    ASSERT_OK(hpf_task_create(map, &task));
+    ASSERT_OK(hpf_task_borrow(task, array, &borrowed));
+    ASSERT_OK(hpf_boundary_fill(1, &borrowed, NULL));
+    for (int c = 0; c < 3 && job.rank == 0; c++)
+        right &= *(double *)hpf_array_at(borrowed, cell[c]) == sign[c] * (c + 1);
+    const double *above = hpf_array_at(borrowed, (hpf_index[]){2, N + 1, 6});
+    ASSERT_ALL(right && (!above || *above == 9), "a boundary cell is wrong");
+    ASSERT_ALL(job_sum(above != NULL) > 0, "no rank has the upper boundary");
+}
+END_TEST
+
 START_TEST(bad_loans_are_refused)
 {
     const hpf_map *first = map_onto("(BLOCK, *)", 0, 0);
@@ -135,4 +168,5 @@ START_TEST(bad_loans_are_refused)
 END_TEST
 
 TEST_SUITE("task", two_tasks_form_a_pipeline, a_task_knows_of_its_parents_stores,
-           any_map_can_be_lent_and_lent_on, bad_loans_are_refused)
+           any_map_can_be_lent_and_lent_on, a_borrowed_array_starts_with_its_lenders_rules,
+           bad_loans_are_refused)
