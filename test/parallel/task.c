@@ -116,7 +116,8 @@ END_TEST
 
 START_TEST(a_borrowed_array_starts_with_its_lenders_rules)
 {
-    const hpf_map *map = map_on(job.size, 3, (hpf_bounds[]){{1, 4}, {1, N}, {5, 7}}, "(*, BLOCK, *)");
+    const hpf_map *map =
+        map_on(job.size, 3, (hpf_bounds[]){{1, 4}, {1, N}, {5, 7}}, "(*, BLOCK, *)");
     const hpf_range last[] = {HPF_ALL, HPF_ALL, {7, 7, 1}};
     const hpf_boundary constant = {.kind = HPF_CONSTANT, .value = &(double){9}};
     const hpf_boundary odd = {.kind = HPF_MIRROR_FACE, .negate = true, .section = last};
@@ -130,7 +131,8 @@ START_TEST(a_borrowed_array_starts_with_its_lenders_rules)
 
     ASSERT_OK(hpf_array_create(map, HPF_DOUBLE, &(hpf_array_options){.shadow = {{1, 1}, {1, 1}}},
                                &array));
-    ASSERT_OK(hpf_array_set_boundary(array, 0, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_PERIODIC}));
+    ASSERT_OK(
+        hpf_array_set_boundary(array, 0, HPF_BOTH_SIDES, &(hpf_boundary){.kind = HPF_PERIODIC}));
     ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_LOWER_SIDE, &(hpf_boundary){.kind = HPF_EDGE}));
     ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_LOWER_SIDE, &odd));
     ASSERT_OK(hpf_array_set_boundary(array, 1, HPF_UPPER_SIDE, &constant));
