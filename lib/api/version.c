@@ -50,5 +50,5 @@ const char *hpf_version(void)
 
 const char *hpf_build_info(void)
 {
-    return hpfi_device_image_bytes > 0 ? BUILD_INFO("yes") : BUILD_INFO("no");
+    return hpfi_device_images[0].name ? BUILD_INFO("yes") : BUILD_INFO("no");
 }
