@@ -52,7 +52,7 @@ HPF_API hpf_status hpf_fft_create(const hpf_array *like, const hpf_fft_options *
 HPF_API hpf_status hpf_fft_create_spectrum(hpf_fft *fft, const char *name, hpf_array **spectrum);
 
 /**
- * Transform a field. The two arrays are one, or have no element in common. Collective.
+ * Transform a field. The two arrays may be one, or overlap. Collective.
  * @retval HPF_ERR_NUMERIC Some element of the field is not finite.
  */
 HPF_API hpf_status hpf_fft_forward(hpf_fft *fft, hpf_array *spectrum, hpf_array *field);
@@ -67,7 +67,7 @@ typedef struct {
 } hpf_fft_filter;
 
 /**
- * Transform back. The spectrum stays, unless it is the field. A round trip multiplies by
+ * Transform back. The spectrum stays, but for what is also the field. A round trip multiplies by
  * hpf_fft_gain(). Collective.
  *
  * @param filter May be NULL.

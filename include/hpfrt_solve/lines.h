@@ -47,7 +47,7 @@ HPF_API hpf_status hpf_lines_create(const hpf_array *like, const hpf_line_system
                                     hpf_lines **lines);
 
 /**
- * Solve for @p x, which is @p b or has no element in common with it. Collective.
+ * Solve for @p x, which may be @p b or overlap it. Collective.
  * @retval HPF_ERR_NUMERIC Some element of @p b is not finite, or the solution overflows.
  */
 HPF_API hpf_status hpf_lines_solve(hpf_lines *lines, hpf_array *x, const hpf_array *b);

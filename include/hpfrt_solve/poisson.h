@@ -32,7 +32,7 @@ typedef struct {
  * Plan for real arrays with the map, type and memory of @p like, of 1 to 3 dimensions. No element
  * of it is touched. Collective.
  *
- * @retval HPF_ERR_NUMERIC A negative shift makes the operator singular, or needs pivoting.
+ * @retval HPF_ERR_NUMERIC The shift leaves the operator singular, or in need of pivoting.
  */
 HPF_API hpf_status hpf_poisson_create(const hpf_array *like, const hpf_poisson_options *options,
                                       hpf_poisson **poisson);

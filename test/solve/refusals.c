@@ -1,4 +1,4 @@
-/* What the direct solvers refuse, on all ranks. */
+/* What the direct solvers refuse, on all ranks, and the awkward arrays that they must not. */
 #include "solve/field.h"
 
 #include <math.h>
@@ -177,6 +177,47 @@ START_TEST(a_plan_survives_a_redistribution)
     ASSERT_ALL(value == 2, "found %g", value);
 }
 
+/* Rows `first` to `first + 11` of a sheet with a row more, numbered from 1. */
+static hpf_array *rows_from(hpf_array *parent, hpf_index first)
+{
+    hpf_array *view = NULL;
+
+    ASSERT_OK(hpf_array_section(parent, (hpf_range[]){{first, first + 11, 1}, HPF_ALL},
+                                &(hpf_section_options){.lower = (hpf_index[]){1, 1}}, &view));
+    return view;
+}
+
+START_TEST(a_target_may_overlap_its_source)
+{
+    const shape s = square(), taller = shape_of(2, (hpf_index[]){13, 16}, 1);
+    const hpf_type type = HPF_DOUBLE_COMPLEX;
+    hpf_array *parent = field_on(&taller, type, "(*, BLOCK)"), *apart = sheet(type);
+    hpf_array *source = rows_from(parent, 1), *target = rows_from(parent, 2);
+    double complex *before = random_values(&(generator){2}, &s, type);
+    hpf_line_system system = constant_system(1, 4, 2, false);
+    hpf_lines *lines = NULL;
+    hpf_fft *fft = NULL;
+
+    ASSERT_OK(hpf_lines_create(source, &system, &lines));
+    ASSERT_OK(hpf_fft_create(
+        source, &(hpf_fft_options){.kind = {HPF_FOURIER, HPF_NO_TRANSFORM}, .estimate = true},
+        &fft));
+    for (int call = 0; call < 3; call++) {
+        set_values(source, before);
+        for (int overlaps = 0; overlaps < 2; overlaps++) {
+            hpf_array *to = overlaps ? target : apart;
+            ASSERT_OK(call == 0   ? hpf_lines_solve(lines, to, source)
+                      : call == 1 ? hpf_fft_forward(fft, to, source)
+                                  : hpf_fft_backward(fft, to, source, &(hpf_fft_filter){0}));
+        }
+        double complex *expected = values_of(apart);
+        const double error = relative_error(target, expected, 0);
+        free(expected);
+        ASSERT_ALL(error < tolerance(type, 10), "call %d is off by %g", call, error);
+    }
+    free(before);
+}
+
 TEST_SUITE("direct_refusals", values_that_are_not_finite_are_errors, bad_pivots_are_errors,
            bad_problems_are_refused, other_arrays_than_were_planned_are_refused,
-           a_plan_survives_a_redistribution)
+           a_plan_survives_a_redistribution, a_target_may_overlap_its_source)

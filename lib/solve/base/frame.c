@@ -61,15 +61,9 @@ void hpfs_frame_destroy(void *solver)
 
 hpf_status hpfs_site_map(hpfs_site *site, hpf_context *context, const hpf_array *like)
 {
-    hpf_alignment identity = {0};
-
     site->padded &= !like; /* that map may be written as CYCLIC, which allows no shadow */
-    if (!like)
-        return hpfs_layout_map(context, &site->layout, &site->map);
-    for (int d = 0; d < site->layout.ndims; d++)
-        identity.with[d].dim = d;
-    return hpf_map_align_struct(hpf_array_map(like), site->layout.ndims, site->layout.bounds,
-                                &identity, &site->map);
+    return like ? hpfs_map_copy(hpf_array_map(like), &site->map)
+                : hpfs_layout_map(context, &site->layout, &site->map);
 }
 
 void hpfs_site_free(hpfs_site *site)
@@ -155,10 +149,46 @@ hpf_status hpfs_site_need_work(hpfs_site *site)
     return site->work ? HPF_SUCCESS : hpfs_site_create_array(site, "solver's work", &site->work);
 }
 
-hpf_status hpfs_site_take(hpfs_site *site, const hpf_array *array, bool load, hpf_array **taken)
+typedef struct {
+    uintptr_t begin, end;
+} address_range;
+
+static address_range addresses_of(const hpf_array *array)
 {
+    const hpfs_block block = hpfs_block_of(array);
+    address_range range = {(uintptr_t)block.data,
+                           (uintptr_t)block.data + (uintptr_t)hpfs_size(block.type)};
+
+    if (hpfs_block_elements(&block) == 0)
+        return (address_range){0};
+    for (int d = 0; d < block.ndims; d++)
+        *(block.stride[d] < 0 ? &range.begin : &range.end) +=
+            (uintptr_t)((block.count[d] - 1) * block.stride[d]);
+    return range;
+}
+
+/* Whether on any rank, as views and wrapped arrays can. Collective. */
+static hpf_status find_overlap(const hpf_array *x, const hpf_array *y, int32_t *overlap)
+{
+    const address_range of_x = addresses_of(x), of_y = addresses_of(y);
+
+    *overlap = of_x.begin < of_y.end && of_y.begin < of_x.end;
+    return hpf_reduce_scalars(hpfs_context_of(x), 1,
+                              &(hpf_scalars){.data = overlap, .type = HPF_INT32, .op = HPF_MAX});
+}
+
+hpf_status hpfs_site_take(hpfs_site *site, const hpf_array *array, bool load,
+                          const hpf_array *other, hpf_array **taken)
+{
+    const bool is_held = hpfs_site_holds(site, array);
+    int32_t overlap = 0;
+
     *taken = (hpf_array *)array;
-    if (hpfs_site_holds(site, array))
+    /* A waiting loop may use this storage under another handle. */
+    HPFS_PASS(hpf_queue_drain(hpfs_context_of(array)));
+    if (is_held && other && other != array)
+        HPFS_PASS(find_overlap(array, other, &overlap));
+    if (is_held && !overlap)
         return HPF_SUCCESS;
     HPFS_PASS(hpfs_site_need_work(site));
     const hpf_status status = load ? hpf_assign(site->work, NULL, array, NULL) : HPF_SUCCESS;

@@ -47,11 +47,13 @@ hpf_status hpfs_site_check(const hpfs_site *site, const hpf_array *array, const 
 
 /* Whether the array can be worked on where it is. */
 bool hpfs_site_holds(const hpfs_site *site, const hpf_array *array);
-/* These are collective. A new array; the work array; and `array` if the site holds it, or else the
- * work array, which with `load` gets its elements. */
+/* These are collective. A new array, and the work array. */
 hpf_status hpfs_site_create_array(const hpfs_site *site, const char *name, hpf_array **array);
 hpf_status hpfs_site_need_work(hpfs_site *site);
-hpf_status hpfs_site_take(hpfs_site *site, const hpf_array *array, bool load, hpf_array **taken);
+/* `array` if the site holds it and it overlaps no `other`, which may be NULL or the same array.
+ * Otherwise the work array, which with `load` gets its elements. Collective. */
+hpf_status hpfs_site_take(hpfs_site *site, const hpf_array *array, bool load,
+                          const hpf_array *other, hpf_array **taken);
 
 /* Say that `taken` has been stored to, and bring its elements to `array` if that is another. */
 hpf_status hpfs_deliver(hpf_array *array, hpf_array *taken);

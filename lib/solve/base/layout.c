@@ -123,3 +123,13 @@ hpf_status hpfs_layout_map(hpf_context *context, const hpfs_layout *layout, hpf_
                                   : (hpf_bounds){layout->bounds[d].lo, layout->bounds[d].lo - 1};
     return hpf_map_from_local(context, layout->ndims, mine, map);
 }
+
+hpf_status hpfs_map_copy(const hpf_map *given, hpf_map **map)
+{
+    const hpf_map_info info = hpf_map_inquire(given);
+    hpf_alignment identity = {0};
+
+    for (int d = 0; d < info.ndims; d++)
+        identity.with[d].dim = d;
+    return hpf_map_align_struct(given, info.ndims, info.bounds, &identity, map);
+}

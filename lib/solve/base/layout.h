@@ -41,4 +41,7 @@ int hpfs_layout_spread(hpfs_layout *layout, unsigned among, const int order[], i
 /* Collective. */
 hpf_status hpfs_layout_map(hpf_context *context, const hpfs_layout *layout, hpf_map **map);
 
+/* An equal map of any kind, which outlasts the given one. Collective. */
+hpf_status hpfs_map_copy(const hpf_map *given, hpf_map **map);
+
 #endif

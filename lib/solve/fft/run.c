@@ -3,7 +3,7 @@
 
 typedef struct {
     hpf_index number;
-    hpf_range section[HPF_MAX_DIMS], in_slab[HPF_MAX_DIMS];
+    hpf_range section[HPF_MAX_DIMS], in_buffer[HPF_MAX_DIMS];
     hpf_index count; /* of this rank's indices in it */
 } chunk;
 
@@ -15,28 +15,28 @@ static chunk chunk_of(const hpfs_stage *stage, hpf_index number)
     chunk c = {.number = number};
 
     for (int d = 0; d < layout->ndims; d++)
-        c.section[d] = c.in_slab[d] = (hpf_range)HPF_ALL;
+        c.section[d] = c.in_buffer[d] = (hpf_range)HPF_ALL;
     c.section[dim] = (hpf_range){all.lo + number, all.hi, stage->chunks};
-    c.in_slab[dim] = (hpf_range){
+    c.in_buffer[dim] = (hpf_range){
         all.lo, all.lo + hpfs_divide_up(hpfs_extent(all) - number, stage->chunks) - 1, 1};
     c.count = hpfs_divide_up(hpfs_extent(layout->mine[dim]) - number, stage->chunks);
     return c;
 }
 
-/* This rank's share of a chunk, in the slab or in an array on the stage's map. */
+/* This rank's share of a chunk, in the buffer or in an array on the stage's map. */
 static hpfs_block share_of(const hpfs_stage *stage, const chunk *c, const hpf_array *array)
 {
-    const bool is_slab = array == stage->slab.work;
+    const bool is_buffer = array == stage->buffer.work;
     hpfs_block block =
-        hpfs_block_slice(hpfs_block_of(array), stage->chunk_dim, is_slab ? 0 : c->number, c->count);
+        hpfs_block_slice(hpfs_block_of(array), stage->chunk_dim, is_buffer ? 0 : c->number, c->count);
 
-    block.stride[stage->chunk_dim] *= is_slab ? 1 : stage->chunks;
+    block.stride[stage->chunk_dim] *= is_buffer ? 1 : stage->chunks;
     return block;
 }
 
 static const hpf_range *section_of(const hpfs_stage *stage, const chunk *c, const hpf_array *array)
 {
-    return array == stage->slab.work ? c->in_slab : c->section;
+    return array == stage->buffer.work ? c->in_buffer : c->section;
 }
 
 static hpf_status move(const hpfs_stage *stage, const chunk *c, hpf_array *to,
@@ -55,13 +55,13 @@ static void inspect(const hpf_fft *fft, hpfs_block block)
 }
 
 /* Choose an array on each stage's map for the values between the field's and the spectrum's, or the
- * slab for the last. The `spare` ones may be overwritten, and may be NULL. */
+ * buffer for the last. The `spare` ones may be overwritten, and may be NULL. */
 static hpf_status choose_arrays(hpf_fft *fft, hpf_array *const spare[2], hpf_array *array[])
 {
     const int last = fft->stages - 1;
 
     for (int s = 0; s <= last; s++) {
-        hpfs_site *site = s > 0 && s == last ? &fft->stage[s].slab : &fft->stage[s].site;
+        hpfs_site *site = s > 0 && s == last ? &fft->stage[s].buffer : &fft->stage[s].site;
         array[s] = NULL;
         if ((s == 0 || s == last) && hpfs_site_holds(&fft->stage[s].site, spare[0]))
             array[s] = spare[0];
@@ -111,7 +111,7 @@ hpf_status hpfs_stages_forward(hpf_fft *fft, hpf_array *spectrum, hpf_array *fie
 {
     hpf_array *from = NULL, *array[HPF_MAX_DIMS] = {NULL};
 
-    HPFS_PASS(hpfs_site_take(&fft->frame.site, field, true, &from));
+    HPFS_PASS(hpfs_site_take(&fft->frame.site, field, true, spectrum, &from));
     hpf_array *const spare[] = {spectrum, from != field || fft->options.overwrite ? from : NULL};
     HPFS_PASS(choose_arrays(fft, spare, array));
     return hpfs_irreversible(run_forward(fft, spectrum, from, array));
@@ -170,7 +170,7 @@ hpf_status hpfs_stages_backward(hpf_fft *fft, hpf_array *field, const hpf_array 
 {
     hpf_array *target = NULL, *array[HPF_MAX_DIMS] = {NULL};
 
-    HPFS_PASS(hpfs_site_take(&fft->frame.site, field, false, &target));
+    HPFS_PASS(hpfs_site_take(&fft->frame.site, field, false, spectrum, &target));
     HPFS_PASS(choose_arrays(fft, (hpf_array *const[]){NULL, target}, array));
     return hpfs_irreversible(run_backward(fft, field, target, spectrum, filter, array));
 }

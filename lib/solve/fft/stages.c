@@ -95,12 +95,12 @@ static void plan_exchange(hpf_fft *fft, hpfs_stage *stage, unsigned pending)
     stage->chunks = count_chunks(fft, stage, parts);
 }
 
-static void plan_slab(hpfs_stage *stage)
+static void plan_buffer(hpfs_stage *stage)
 {
     const int dim = stage->chunk_dim;
-    hpfs_layout *layout = &stage->slab.layout;
+    hpfs_layout *layout = &stage->buffer.layout;
 
-    stage->slab = stage->site;
+    stage->buffer = stage->site;
     const int parts = layout->parts[dim], place = layout->place[dim];
     const hpf_index block = hpfs_divide_up(hpfs_extent(layout->bounds[dim]), parts);
     layout->bounds[dim].hi = layout->bounds[dim].lo + block / stage->chunks * parts - 1;
@@ -135,7 +135,7 @@ hpf_status hpfs_stages_plan(hpf_fft *fft, bool *in_place)
         HPFS_PASS(plan_passes(fft, stage, &pending));
     }
     if (fft->stages > 1)
-        plan_slab(stage);
+        plan_buffer(stage);
     return HPF_SUCCESS;
 }
 
@@ -149,7 +149,7 @@ hpf_status hpfs_stages_map(hpf_fft *fft, const hpf_array *like, bool in_place)
         HPFS_PASS(hpfs_site_map(&fft->stage[s].site, context,
                                 s == 0 && in_place && fft->halved < 0 ? like : NULL));
     if (fft->stages > 1)
-        HPFS_PASS(hpfs_site_map(&fft->stage[fft->stages - 1].slab, context, NULL));
+        HPFS_PASS(hpfs_site_map(&fft->stage[fft->stages - 1].buffer, context, NULL));
     if (!fft->options.transposed && fft->halved < 0)
         HPFS_PASS(hpfs_site_map(&fft->home, context, like));
     return HPF_SUCCESS;
@@ -160,7 +160,7 @@ void hpfs_stages_free(hpf_fft *fft)
     for (int s = 0; s < fft->stages; s++) {
         hpfs_transforms_free(&fft->stage[s].transforms, fft->frame.backend);
         hpfs_site_free(&fft->stage[s].site);
-        hpfs_site_free(&fft->stage[s].slab);
+        hpfs_site_free(&fft->stage[s].buffer);
     }
     hpfs_site_free(&fft->home);
 }

@@ -13,7 +13,7 @@ typedef struct {
     hpfs_transforms transforms;
     int chunk_dim;
     hpf_index chunks;
-    hpfs_site slab; /* of the last stage: room for a chunk, on the ranks that own it */
+    hpfs_site buffer; /* of the last stage: room for a chunk, on the ranks that own it */
 } hpfs_stage;
 
 /* What a rank's share of a chunk aims at. The tests lower it. */

@@ -229,8 +229,8 @@ static hpf_status solve(hpf_lines *lines, hpf_array *x, const hpf_array *b)
 
     HPFS_PASS(hpfs_site_check(site, x, "x"));
     HPFS_PASS(hpfs_site_check(site, b, "b"));
-    HPFS_PASS(hpfs_site_take(site, x, false, &to));
-    HPFS_PASS(hpfs_site_take(site, b, true, &from));
+    HPFS_PASS(hpfs_site_take(site, x, false, NULL, &to));
+    HPFS_PASS(hpfs_site_take(site, b, true, to == x ? x : NULL, &from));
     return hpfs_irreversible(solve_in(lines, x, to, from));
 }
 

@@ -151,7 +151,8 @@ hpf_status hpfs_poisson_run(hpf_poisson *poisson, hpf_array *u, const hpf_array 
     hpfs_site *site = &poisson->frame.site;
     hpf_array *to = NULL, *from = NULL;
 
-    HPFS_PASS(hpfs_site_take(site, u, false, &to));
-    HPFS_PASS(hpfs_site_take(site, f, true, &from));
+    /* They may overlap, since all of f is read before u is stored to. */
+    HPFS_PASS(hpfs_site_take(site, u, false, NULL, &to));
+    HPFS_PASS(hpfs_site_take(site, f, true, NULL, &from));
     return hpfs_irreversible(solve_in(poisson, u, to, from, mean));
 }
