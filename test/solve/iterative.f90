@@ -62,7 +62,7 @@ program iterative
   call hpf_fill(beta, 2.0_real64)
 
   call hpf_multigrid_create(u, multigrid, beta=beta, least_points=8, &
-      axis=[hpf_grid_axis(HPF_NEUMANN, HPF_NEUMANN), hpf_grid_axis()])
+      axes=[hpf_grid_axis(HPF_NEUMANN, HPF_NEUMANN), hpf_grid_axis()])
   level = hpf_multigrid_inquire(multigrid, 2)
   call require(level%levels == 5 .and. all(level%extent(:2) == n / 2), 'the levels')
   call hpf_multigrid_solve(multigrid, u, f, result=result)

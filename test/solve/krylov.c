@@ -232,6 +232,33 @@ START_TEST(failures_reach_all_ranks)
     }
 }
 
+START_TEST(a_solver_follows_a_redistribution)
+{
+    static const char *const distributions[] = {"(CYCLIC(8))", "(*)"};
+    ring a = {.count = 21, .below = -1, .centre = 20, .above = -1};
+    solver s = plan_ring(&a, HPF_CG, HPF_DOUBLE);
+
+    for (int n = 0; n < 2; n++) {
+        ASSERT_OK(hpf_redistribute(map_of_extents(1, &a.count, distributions[n]),
+                                   hpf_array_map(s.x), NULL));
+        ASSERT_OK(solve(&s, (hpf_iteration_options){.from_zero = true}));
+        ASSERT_ALL(ring_residual(&a, s.x, 0) < 1.01e-10, "on %s", distributions[n]);
+    }
+}
+
+/* The solve is scaled, so such a value would count for too much or too little. */
+START_TEST(a_boundary_value_is_refused_in_a_later_solve)
+{
+    ONLY_ON_FEW_RANKS();
+    ring a = {.count = 6, .centre = 1};
+    solver s = plan_ring(&a, HPF_CG, HPF_DOUBLE);
+
+    ASSERT_OK(hpf_fill(s.b, NULL, &(double){1024}));
+    ASSERT_OK(solve(&s, (hpf_iteration_options){0}));
+    a.offset = 1e-3;
+    ASSERT_FAILS(solve(&s, (hpf_iteration_options){0}), HPF_ERR_ARG, "not linear");
+}
+
 START_TEST(bad_arguments_are_refused)
 {
     ONLY_ON_FEW_RANKS();
@@ -239,6 +266,8 @@ START_TEST(bad_arguments_are_refused)
     solver s = plan_ring(&a, HPF_CG, HPF_DOUBLE), single = plan_ring(&a, HPF_CG, HPF_FLOAT);
     hpf_array *longer = filled_array(map_of_extents(1, (hpf_index[]){7}, NULL), HPF_DOUBLE,
                                      (hpf_array_options){0}, NULL);
+    hpf_array *scalar = filled_array(map_of_extents(1, (hpf_index[]){1}, NULL), HPF_DOUBLE,
+                                     (hpf_array_options){0}, b);
     hpf_multigrid *multigrid = NULL;
     hpf_krylov *none = NULL;
 
@@ -253,6 +282,7 @@ START_TEST(bad_arguments_are_refused)
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, longer, s.b, NULL, NULL), HPF_ERR_SHAPE,
                  "not on the map");
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, s.x, longer, NULL, NULL), HPF_ERR_SHAPE, "");
+    ASSERT_FAILS(hpf_krylov_solve(s.krylov, s.x, scalar, NULL, NULL), HPF_ERR_SHAPE, "b has");
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, single.x, s.b, NULL, NULL), HPF_ERR_ARG,
                  "another type");
     ASSERT_FAILS(hpf_krylov_solve(s.krylov, s.x, NULL, NULL, NULL), HPF_ERR_ARG, "b is NULL");
@@ -317,4 +347,5 @@ START_TEST(multigrid_preconditions_both_methods)
 TEST_SUITE("krylov", random_maps_and_types_solve, singular_operators_are_recognised,
            bicgstab_recovers_from_a_breakdown_and_cg_reports_one,
            only_the_default_tolerance_yields_to_rounding, failures_reach_all_ranks,
+           a_solver_follows_a_redistribution, a_boundary_value_is_refused_in_a_later_solve,
            bad_arguments_are_refused, multigrid_preconditions_both_methods)

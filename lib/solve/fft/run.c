@@ -27,8 +27,8 @@ static chunk chunk_of(const hpfs_stage *stage, hpf_index number)
 static hpfs_block share_of(const hpfs_stage *stage, const chunk *c, const hpf_array *array)
 {
     const bool is_buffer = array == stage->buffer.work;
-    hpfs_block block =
-        hpfs_block_slice(hpfs_block_of(array), stage->chunk_dim, is_buffer ? 0 : c->number, c->count);
+    hpfs_block block = hpfs_block_slice(hpfs_block_of(array), stage->chunk_dim,
+                                        is_buffer ? 0 : c->number, c->count);
 
     block.stride[stage->chunk_dim] *= is_buffer ? 1 : stage->chunks;
     return block;

@@ -80,11 +80,11 @@ contains
     options%from_zero = flag(from_zero)
   end function
 
-  subroutine hpf_multigrid_create(like, multigrid, axis, beta, beta_on_faces, shift, shifts, &
+  subroutine hpf_multigrid_create(like, multigrid, axes, beta, beta_on_faces, shift, shifts, &
       least_points, stat, errmsg)
     type(hpf_array), intent(in) :: like
     type(hpf_multigrid), intent(out) :: multigrid
-    type(hpf_grid_axis), intent(in), optional, target :: axis(:)
+    type(hpf_grid_axis), intent(in), optional, target :: axes(:)
     type(hpf_array), intent(in), optional :: beta, beta_on_faces(:), shifts
     real(c_double), intent(in), optional :: shift
     integer, intent(in), optional :: least_points
@@ -95,7 +95,7 @@ contains
     o = outcome('hpf_multigrid_create')
     options = hpf_multigrid_options_zero
     options%least_points = given_or(least_points, 0)
-    call take_axes(o, axis, like, options%axis)
+    call take_axes(o, axes, like, options%axis)
     call take_coefficients(o, beta, beta_on_faces, shift, shifts, options%coefficients)
     call agree(o, context_of(like), stat)
     if (ok(o)) o%status = c_multigrid_create(like%handle, options, multigrid%handle)

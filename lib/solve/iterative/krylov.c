@@ -99,6 +99,11 @@ static hpf_status check_arrays(const hpf_krylov *krylov, const hpf_array *x, con
         hpf_array_options_of(x).memory != hpf_array_options_of(like).memory)
         return HPFS_FAIL(HPF_ERR_ARG,
                          "x has another type or memory than the solver was planned for");
+    /* hpf_assign() checks the shape, but would broadcast a single element. */
+    const hpf_index elements = hpf_map_inquire(hpf_array_map(b)).elements;
+    if ((double)elements != krylov->vectors.elements)
+        return HPFS_FAIL(HPF_ERR_SHAPE, "b has %lld elements, and x %.0f", (long long)elements,
+                         krylov->vectors.elements);
     return is_real(b) ? HPF_SUCCESS : HPFS_FAIL(HPF_ERR_ARG, "b is not real");
 }
 
@@ -126,8 +131,7 @@ static hpf_status examine_operator(hpf_krylov *krylov, hpfs_system *system, bool
     const double rounding = 2 * system->epsilon;
     hpfs_summary of_zeros = {0}, of_ones = {0}, of_rough = {0};
 
-    if (krylov->gain == 0)
-        HPFS_PASS(try_constant(system, 0, &of_zeros));
+    HPFS_PASS(try_constant(system, 0, &of_zeros));
     if (of_zeros.largest > 0)
         return HPFS_FAIL(HPF_ERR_ARG,
                          "the operator is not linear: it takes zeros to values of up "
@@ -198,6 +202,7 @@ static hpf_status solve(hpf_krylov *krylov, hpfs_system *system, const hpf_array
 {
     hpf_array *x = system->operand, *given = system->vectors->array[HPFS_GIVEN];
 
+    HPFS_PASS(hpfs_vectors_fit(&krylov->vectors, hpf_array_map(x), "hpf_krylov_solve"));
     HPFS_PASS(hpf_assign(system->vectors->array[HPFS_B], NULL, b, NULL));
     HPFS_PASS(hpf_assign(given, NULL, x, NULL));
     /* With its plan made, the way back needs no memory. */
@@ -233,7 +238,8 @@ hpf_status hpf_krylov_solve(hpf_krylov *krylov, hpf_array *x, const hpf_array *b
 
 hpf_status hpf_krylov_destroy(hpf_krylov **krylov)
 {
-    if (!krylov || !*krylov)
+    HPFS_NEED_HANDLE(krylov);
+    if (!*krylov)
         return HPF_SUCCESS;
     if ((*krylov)->is_running)
         return HPFS_FINISH((*krylov)->context,

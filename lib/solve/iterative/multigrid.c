@@ -3,6 +3,7 @@
 #include "solve/iterative/multigrid.h"
 
 #include "solve/base/grid.h"
+#include "solve/base/layout.h"
 #include "solve/iterative/coefficients.h"
 #include "solve/iterative/partition.h"
 #include "solve/iterative/progress.h"
@@ -93,14 +94,11 @@ static hpf_status choose_map(const hpf_map *given, hpf_map **map)
 {
     static const char *const blocks[] = {"(BALANCED)", "(*, BALANCED)", "(*, BALANCED, BALANCED)"};
     const hpf_map_info info = hpf_map_inquire(given);
-    hpf_alignment same = {0};
     bool has_boxes = info.copies == 1;
 
-    for (int d = 0; d < info.ndims; d++) {
+    for (int d = 0; d < info.ndims; d++)
         has_boxes &= info.contiguous[d];
-        same.with[d].dim = d;
-    }
-    return has_boxes ? hpf_map_align_struct(given, info.ndims, info.bounds, &same, map)
+    return has_boxes ? hpfs_map_copy(given, map)
                      : hpf_map_create(hpf_map_context(given), info.ndims, info.bounds,
                                       blocks[info.ndims - 1], map);
 }
@@ -391,7 +389,8 @@ hpf_multigrid_info hpf_multigrid_inquire(const hpf_multigrid *multigrid, int lev
 
 hpf_status hpf_multigrid_destroy(hpf_multigrid **multigrid)
 {
-    if (!multigrid || !*multigrid)
+    HPFS_NEED_HANDLE(multigrid);
+    if (!*multigrid)
         return HPF_SUCCESS;
     if ((*multigrid)->users > 0)
         return HPFS_FINISH((*multigrid)->domain.context,

@@ -1,9 +1,11 @@
 #include "solve/iterative/vectors.h"
 
+#include "solve/base/layout.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-static hpf_status make_rows(hpfs_vectors *vectors, const hpf_map *map)
+static hpf_status make_rows(hpfs_vectors *vectors, const hpf_map *map, const char *call)
 {
     hpf_context *context = hpf_map_context(map);
     const int size = hpf_context_size(context);
@@ -22,7 +24,7 @@ static hpf_status make_rows(hpfs_vectors *vectors, const hpf_map *map)
         }
         total += sizes[rank] = part.elements;
     }
-    status = hpfs_agree(context, "hpf_krylov_create", status);
+    status = hpfs_agree(context, call, status);
     if (status == HPF_SUCCESS)
         status = hpf_map_create_struct(
             context, 1, &(hpf_bounds){0, total - 1},
@@ -32,14 +34,26 @@ static hpf_status make_rows(hpfs_vectors *vectors, const hpf_map *map)
     return status;
 }
 
-static hpf_status make_anchor(hpfs_vectors *vectors, hpf_context *context, hpf_memory memory)
+hpf_status hpfs_vectors_fit(hpfs_vectors *vectors, const hpf_map *map, const char *call)
+{
+    if (hpf_map_equal(vectors->map, map))
+        return HPF_SUCCESS;
+    hpf_map_destroy(&vectors->map);
+    hpf_map_destroy(&vectors->rows);
+    vectors->copies = hpf_map_inquire(map).copies;
+    vectors->seed = 0;
+    HPFS_PASS(make_rows(vectors, map, call));
+    return hpfs_map_copy(map, &vectors->map);
+}
+
+static hpf_status make_memory_marker(hpfs_vectors *vectors, hpf_context *context, hpf_memory memory)
 {
     hpf_map *everywhere = NULL;
 
     HPFS_PASS(hpf_map_create(context, 1, &(hpf_bounds){0, 0}, "(*)", &everywhere));
     const hpf_status status = hpf_array_create(
         everywhere, HPF_INT32, &(hpf_array_options){.name = "vectors", .memory = memory},
-        &vectors->anchor);
+        &vectors->memory_marker);
     hpf_map_destroy(&everywhere);
     return status;
 }
@@ -51,16 +65,14 @@ hpf_status hpfs_vectors_create(hpfs_vectors *vectors, const hpf_array *like, uns
         "Krylov residual", "Krylov direction",      "Krylov image of direction",
         "Krylov image",    "Krylov preconditioned", "Krylov shadow residual"};
     const hpf_map *map = hpf_array_map(like);
-    const hpf_map_info info = hpf_map_inquire(map);
     const hpf_type type = hpf_array_type(like);
     const hpf_array_options given = hpf_array_options_of(like);
 
     *vectors = (hpfs_vectors){
         .kernels = &(*HPFS_TABLE_FOR(given.memory, hpfs_vector_table))[type == HPF_DOUBLE],
-        .elements = (double)info.elements,
-        .copies = info.copies};
-    HPFS_PASS(make_rows(vectors, map));
-    HPFS_PASS(make_anchor(vectors, hpf_map_context(map), given.memory));
+        .elements = (double)hpf_map_inquire(map).elements};
+    HPFS_PASS(hpfs_vectors_fit(vectors, map, "hpf_krylov_create"));
+    HPFS_PASS(make_memory_marker(vectors, hpf_map_context(map), given.memory));
     for (int v = 0; v < HPFS_VECTORS; v++)
         if (wanted >> v & 1)
             HPFS_PASS(hpf_array_create(
@@ -75,7 +87,8 @@ void hpfs_vectors_free(hpfs_vectors *vectors)
 {
     for (int v = 0; v < HPFS_VECTORS; v++)
         hpf_array_destroy(&vectors->array[v]);
-    hpf_array_destroy(&vectors->anchor);
+    hpf_array_destroy(&vectors->memory_marker);
+    hpf_map_destroy(&vectors->map);
     hpf_map_destroy(&vectors->rows);
 }
 
@@ -91,7 +104,7 @@ static hpf_status run(const hpfs_vectors *vectors, hpf_loop *loop, int count,
         with->vector[n] =
             n < count ? hpf_array_access(vectors->array[list[n]]).data : *with->vector;
     loop->home = vectors->rows;
-    loop->use[0] = (hpf_use)HPF_READS_AT(vectors->anchor, "*");
+    loop->use[0] = (hpf_use)HPF_READS_AT(vectors->memory_marker, "*");
     loop->name = stored ? "Krylov update" : "Krylov products";
     HPFS_PASS(hpf_loop_run(loop));
     for (int n = 0; n < count; n++)

@@ -21,8 +21,8 @@ typedef enum {
 
 typedef struct {
     hpf_array *array[HPFS_VECTORS];
-    hpf_map *rows;
-    hpf_array *anchor; /* tells the loops in which memory they run */
+    hpf_map *map, *rows;      /* the second was made for the first */
+    hpf_array *memory_marker; /* tells the loops in which memory they run */
     const hpfs_vector_kernels *kernels;
     hpf_index first;
     double elements, copies, seed;
@@ -31,6 +31,9 @@ typedef struct {
 /* All calls are collective. `wanted` has a bit for each vector. Free them even after a failure. */
 hpf_status hpfs_vectors_create(hpfs_vectors *vectors, const hpf_array *like, unsigned wanted);
 void hpfs_vectors_free(hpfs_vectors *vectors);
+
+/* Make the rows for the map that the arrays are on now, as hpf_redistribute() takes them along. */
+hpf_status hpfs_vectors_fit(hpfs_vectors *vectors, const hpf_map *map, const char *call);
 
 /* Run a kernel that has no reductions. It stores to those vectors whose position in the list has a
  * bit in `stored`. */
