@@ -28,6 +28,11 @@ done
 same_as_serial 1 steps
 [ -z "$(calls 'tiled loop')" ] || fail "--no-queue has tiled a nest"
 
+"$MPIFC" "$sources/defined.f90" -o serial
+./serial >expected
+"$fc" -w "$sources/defined.f90" -o defined
+same_as_serial 2 defined
+
 "$MPIFC" -c "$sources/foreign.f90"
 "$fc" -w "$sources/drains.f90" foreign.o -o drains
 run 2 ./drains

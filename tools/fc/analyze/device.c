@@ -146,7 +146,7 @@ static void check_expression(survey *v, expression *e)
         object(v, format("it calls %s", e->text));
     else if (e->kind == CONSTRUCTOR || e->kind == IMPLIED_DO)
         object(v, "it has an array constructor");
-    else if (e->kind == OPERATION && e->calls && !type_text(e->type))
+    else if (is_defined_operation(e))
         object(v, format("it has the defined operator %s", e->text));
     else if (!e->intrinsic && is_function_call(e))
         check_call(v, e);

@@ -286,9 +286,7 @@ static void walk_expression(walk *w, expression *e)
             list_add(&w->bound_names, operand(e, 0)->symbol);
             list_include(&w->nest->bound_variables, operand(e, 0)->symbol);
         }
-        if ((e->kind == OPERATION && !e->type.class && e->calls && e->rank == UNKNOWN_RANK &&
-             (operand(e, 0)->type.class == DERIVED || e->text[0] == '.')) ||
-            calls_intrinsic(e, "associated loc") ||
+        if (is_defined_operation(e) || calls_intrinsic(e, "associated loc") ||
             (e->intrinsic &&
              (e->intrinsic->kind == VARYING || (e->intrinsic->kind == LIBRARY && e->rank != 0))))
             obstruct(w->nest,
@@ -310,6 +308,8 @@ static void walk_assignment(walk *w, statement *s)
     }
     if (s->target->kind == NAME && has(s->target->symbol, IS_ALLOCATABLE) && s->value->rank != 0)
         obstruct(w->nest, format("an assignment may allocate '%s' anew", s->target->text));
+    if (is_defined_assignment(s))
+        obstruct(w->nest, format("the assignment on line %d may be a defined one", s->at.line));
     walk_expression(w, s->value);
     walk_store(w, s->target, false, true);
 }

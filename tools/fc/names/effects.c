@@ -53,6 +53,25 @@ static bool include_definitions(list *units, const symbol *procedure)
            (procedure->procedure || procedure->members.count > 0);
 }
 
+static bool has_defined_operation(const expression *e)
+{
+    for (int n = 0; e && n < e->operands.count; n++)
+        if (has_defined_operation(operand(e, n)))
+            return true;
+    return e && is_defined_operation(e);
+}
+
+/* A defined operator or assignment is a call that no statement names. */
+static bool has_unnamed_calls(const statement *first)
+{
+    for (const statement *s = first; s; s = s->next)
+        if (is_defined_assignment(s) || has_defined_operation(s->target) ||
+            has_defined_operation(s->value) || has_defined_operation(s->mask) ||
+            has_unnamed_calls(s->body))
+            return true;
+    return false;
+}
+
 static bool are_simple(list *units)
 {
     FOR_EACH(const unit, u, *units) {
@@ -68,7 +87,9 @@ static bool are_simple(list *units)
                     (named->common || named->module || named->scope != u->scope))
                     return false;
             }
-        /* A defined operator or assignment is a call that no statement names. */
+        if (has_unnamed_calls(u->body))
+            return false;
+        /* A type may have bound and final procedures. */
         FOR_EACH(const symbol, own, u->scope->symbols)
             if (own->kind == OPAQUE || own->type.class == DERIVED)
                 return false;

@@ -197,6 +197,9 @@ bool evaluate_bound(const symbol *array, int d, int side, int64_t *value);
 
 /* Whether it calls a function of the program's, itself rather than in an operand. */
 bool is_function_call(const expression *e);
+/* Whether an operation or an assignment may be a call, through a generic interface. */
+bool is_defined_operation(const expression *e);
+bool is_defined_assignment(const statement *s);
 bool is_pure(const symbol *procedure);
 /* Whether a procedure, or one that it calls, may use a variable of a module or of COMMON. With
  * `if_unknown` for those whose statements are in another file. */

@@ -138,16 +138,78 @@ static void infer_application(expression *e)
     }
 }
 
+static bool is_relation(const expression *e)
+{
+    return is_among(e->text, "== /= < <= > >= .eq. .ne. .lt. .le. .gt. .ge.");
+}
+
+enum { NUMBERS = 1 << INTEGER | 1 << REAL | 1 << COMPLEX };
+
+/* An unknown type may be of any class. */
+static bool are_of(unsigned classes, const expression *a, const expression *b)
+{
+    return (!a->type.class || classes >> a->type.class & 1) &&
+           (!b->type.class || classes >> b->type.class & 1);
+}
+
+static bool differ_in_rank(const expression *a, const expression *b)
+{
+    return a->rank > 0 && b->rank > 0 && a->rank != b->rank;
+}
+
+bool is_defined_operation(const expression *e)
+{
+    if (e->kind != OPERATION)
+        return false;
+    const expression *a = operand(e, 0), *b = operand(e, e->operands.count - 1);
+
+    if (differ_in_rank(a, b))
+        return true;
+    if (is_relation(e))
+        return !are_of(NUMBERS, a, b) && !are_of(1 << CHARACTER, a, b);
+    if (e->text[0] == '.')
+        return !is_among(e->text, ".not. .and. .or. .eqv. .neqv. .xor.") ||
+               !are_of(1 << LOGICAL | 1 << INTEGER, a, b);
+    return !are_of(same(e->text, "//") ? 1 << CHARACTER : NUMBERS, a, b);
+}
+
+/* Whether the scope, those around it or their modules have an interface for assignment. */
+static bool extends_assignment(const scope *in)
+{
+    list scopes = {0};
+
+    list_add(&scopes, in);
+    FOR_EACH(const scope, next, scopes) {
+        FOR_EACH(const statement, s, next->unit->specification)
+            if (s->kind == DEFINITION && is_word(s->token + 1, "assignment"))
+                return true;
+        FOR_EACH(const use_clause, clause, next->uses)
+            if (clause->scope)
+                list_include(&scopes, clause->scope);
+        if (next->parent)
+            list_include(&scopes, next->parent);
+    }
+    return false;
+}
+
+bool is_defined_assignment(const statement *s)
+{
+    const expression *a = s->target, *b = s->value;
+
+    return s->kind == ASSIGNMENT &&
+           (differ_in_rank(a, b) || (a->rank == 0 && b->rank > 0) ||
+            !(are_of(NUMBERS, a, b) || are_of(1 << LOGICAL, a, b) ||
+              are_of(1 << CHARACTER, a, b))) &&
+           extends_assignment(s->scope);
+}
+
 static void infer_operation(expression *e)
 {
     const data_type a = operand(e, 0)->type, b = operand(e, e->operands.count - 1)->type;
-    const bool relates = is_among(e->text, "== /= < <= > >= .eq. .ne. .lt. .le. .gt. .ge.");
 
     e->rank = common_rank(&e->operands);
-    e->type = relates ? type_of_letter('l') : wider_type(a, b);
-    if (a.class == DERIVED || b.class == DERIVED ||
-        (e->text[0] == '.' && !relates &&
-         !is_among(e->text, ".not. .and. .or. .eqv. .neqv. .xor."))) {
+    e->type = is_relation(e) ? type_of_letter('l') : wider_type(a, b);
+    if (is_defined_operation(e)) {
         e->type = (data_type){0};
         e->rank = UNKNOWN_RANK;
         e->calls = true;
