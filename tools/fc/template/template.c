@@ -48,6 +48,34 @@ static int position_among(const char *word, const char *const words[], int count
     return n;
 }
 
+/* Blanks within parentheses, or before them, do not end a clause. */
+static size_t clause_length(const char *at)
+{
+    size_t length = 0;
+
+    for (int depth = 0; at[length]; length++) {
+        if (depth <= 0 && isblank((unsigned char)at[length]) &&
+            at[length + strspn(at + length, " \t")] != '(')
+            break;
+        depth += (at[length] == '(') - (at[length] == ')');
+    }
+    return length;
+}
+
+/* A clause is left out if a list in it is empty, which must not take another list with it. */
+static void check_clauses(const reader *r, const char *line)
+{
+    for (const char *at = line; *at; at += strspn(at, " \t")) {
+        const char *clause = copy_text(at, clause_length(at));
+        int lists = 0;
+        for (int which = FILL_PRIVATE; which <= FILL_CHANGED; which++)
+            lists += strstr(clause, placeholders[which]) != NULL;
+        if (lists > 1)
+            fail(r->at, "either list in %.80s may be empty, so give each its own clause", clause);
+        at += strlen(clause);
+    }
+}
+
 /* The line with its placeholders in their one spelling. */
 static const char *checked_line(reader *r, const char *line)
 {
@@ -71,6 +99,7 @@ static const char *checked_line(reader *r, const char *line)
         text_add(&result, "%.*s%s", (int)(open - line), line, name);
     }
     text_add(&result, "%s", line);
+    check_clauses(r, result.data);
     return result.data;
 }
 
@@ -204,20 +233,6 @@ void load_template(const char *name)
         fail((position){0},
              "--nest takes serial, openmp, openacc, target or a file; cannot read %s", name);
     read_template(source);
-}
-
-/* Blanks within parentheses, or before them, do not end a clause. */
-static size_t clause_length(const char *at)
-{
-    size_t length = 0;
-
-    for (int depth = 0; at[length]; length++) {
-        if (depth <= 0 && isblank((unsigned char)at[length]) &&
-            at[length + strspn(at + length, " \t")] != '(')
-            break;
-        depth += (at[length] == '(') - (at[length] == ')');
-    }
-    return length;
 }
 
 static void add_clause(text *to, const char *clause, const list values[], int reduction)
