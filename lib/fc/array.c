@@ -17,11 +17,6 @@ static hpffi_array **bucket_of(hpff_key key)
     return &buckets[(uint64_t)key % BUCKETS];
 }
 
-hpffi_array *hpffi_newest_array(void)
-{
-    return newest;
-}
-
 hpff_key hpffi_key_of(const hpffi_array *array)
 {
     return array->reserved ? (hpff_key)array->variable.base : (hpff_key)array;

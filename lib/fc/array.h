@@ -43,8 +43,6 @@ hpff_key hpffi_key_of(const hpffi_array *array);
 /* A record with no variable and the default placement, which hpff_free() releases. */
 hpffi_array *hpffi_array_create(const char *name, hpf_type type, int ndims,
                                 const hpf_bounds bounds[]);
-/* The first of the live records, which `older` links. */
-hpffi_array *hpffi_newest_array(void);
 hpf_type hpffi_type(int type_class, size_t size);
 /* HPF_OPAQUE unless it is a number, or a logical value, which counts as an integer. */
 hpf_type hpffi_type_of(const CFI_cdesc_t *variable);

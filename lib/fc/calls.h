@@ -21,6 +21,8 @@ HPF_API void hpff_want_gpu(intptr_t choose);
 HPF_API void hpff_start(int interface);
 /* Before STOP or the end. Only the rank that is to print the message returns. */
 HPF_API void hpff_finish(void);
+/* Before ERROR STOP, which one of XcalableMP's nodes may reach alone. */
+HPF_API void hpff_finish_in_error(void);
 HPF_API void hpff_fail(const char *where, const char *message);
 /* Local. */
 HPF_API int hpff_ranks(void);

@@ -17,7 +17,7 @@ module hpfrt_fc_calls
       hpff_use, hpff_integers, hpff_read, hpff_read_strided, hpff_merged, hpff_reduced, &
       hpff_select, hpff_selected, hpff_run, hpff_share, hpff_stream, hpff_slab, hpff_serve, &
       hpff_fail, hpff_part, hpff_key_of_part, hpff_local_to_global, hpff_global_to_local
-  public :: hpff_offload, hpff_want_gpu
+  public :: hpff_offload, hpff_want_gpu, hpff_finish_in_error
   public :: hpff_defer, hpff_may_wait, hpff_drain, hpff_stop_deferring
 
   logical(c_bool), bind(C) :: hpff_may_wait = .false.
@@ -30,6 +30,10 @@ module hpfrt_fc_calls
     end subroutine
 
     subroutine hpff_finish() bind(C)
+      implicit none
+    end subroutine
+
+    subroutine hpff_finish_in_error() bind(C)
       implicit none
     end subroutine
 

@@ -16,13 +16,18 @@ static MPI_Comm comm = MPI_COMM_WORLD;
 static bool owns_mpi, is_xcalablemp;
 static _Thread_local int local_depth;
 
+/* One message is enough, so the others give the root a moment to end the job. */
+static void let_root_go_first(void)
+{
+    if (rank != 0 && !hpffi_is_local())
+        sleep(2);
+}
+
 void hpffi_fail(const char *format, ...)
 {
     va_list arguments;
 
-    /* One message is enough, so the others give the root a moment to end the job. */
-    if (rank != 0 && !hpffi_is_local())
-        sleep(2);
+    let_root_go_first();
     va_start(arguments, format);
     fputs("hpfrt-fc program: ", stderr);
     vfprintf(stderr, format, arguments);
@@ -119,14 +124,23 @@ void hpff_finish(void)
     if (hpffi_is_local() || !context || (is_xcalablemp && hpff_node_count() < ranks))
         return;
     hpff_stop_deferring();
-    hpffi_close_window();
-    hpffi_close_sets();
     hpffi_close_staging();
+    /* First, as it finds out if one node stops while others communicate. The rest would hang. */
     hpffi_check(hpf_finalize(&context));
+    hpffi_close_sets();
+    hpffi_close_window();
     if (owns_mpi)
         MPI_Finalize();
     if (rank != 0 && !is_xcalablemp)
         exit(0);
+}
+
+void hpff_finish_in_error(void)
+{
+    if (is_xcalablemp)
+        let_root_go_first();
+    else
+        hpff_finish();
 }
 
 void hpff_fail(const char *where, const char *message)

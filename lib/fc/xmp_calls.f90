@@ -10,7 +10,7 @@ module hpfrt_fc_xmp
       hpff_bcast, hpff_reduction, hpff_set_aside, hpff_take_back, hpff_extreme, &
       hpff_reflect, hpff_gmove, hpff_gmove_here, hpff_start_on, hpff_node_number, &
       hpff_node_count, hpff_node_comm, hpff_ask_nodes, hpff_ask_mapping, hpff_descriptor, &
-      hpff_gmove_there, hpff_pack
+      hpff_gmove_there, hpff_pack, hpff_executing_among
 
   ! The program knows it as xmp_desc.
   type :: hpff_descriptor
@@ -55,6 +55,13 @@ module hpfrt_fc_xmp
       integer(c_int64_t), value :: key
       integer(c_int64_t), intent(in) :: subscripts(*)
       logical(c_bool) :: hpff_owns
+    end function
+
+    function hpff_executing_among(set) bind(C)
+      import
+      implicit none
+      integer(c_int64_t), value :: set
+      integer(c_int64_t) :: hpff_executing_among
     end function
 
     function hpff_begin_task(set) bind(C)

@@ -20,6 +20,8 @@ HPF_API hpff_key hpff_nodes_in(const char *where, hpff_key nodes, int count,
 /* The nodes that own a section of a template, and whether this is one. */
 HPF_API hpff_key hpff_owners_of(const char *where, hpff_key key, const hpf_index subscripts[]);
 HPF_API bool hpff_owns(const char *where, hpff_key key, const hpf_index subscripts[]);
+/* Those of a set that are executing, in its order. */
+HPF_API hpff_key hpff_executing_among(hpff_key set);
 
 /* If this node is in the set, that becomes the executing one until hpff_end_task(). */
 HPF_API bool hpff_begin_task(hpff_key set);

@@ -199,6 +199,32 @@ hpff_key hpff_nodes(const char *where, int ndims, const hpf_index extents[], hpf
     return (hpff_key)newest;
 }
 
+bool hpffi_are_executing(const hpffi_node_set *set)
+{
+    const hpffi_node_set *executing = hpffi_set_of(HPFF_EXECUTING_NODES);
+
+    for (int n = 0; set != executing && executing->count < hpff_ranks() && n < set->count; n++)
+        if (hpffi_position_in(executing, set->rank[n]) < 0)
+            return false;
+    return true;
+}
+
+hpff_key hpff_executing_among(hpff_key set)
+{
+    const hpffi_node_set *nodes = hpffi_set_of(set);
+    int count = 0;
+
+    if (hpffi_are_executing(nodes))
+        return set;
+    int *ranks = hpffi_allocate((size_t)nodes->count * sizeof *ranks);
+    for (int n = 0; n < nodes->count; n++)
+        if (hpffi_position_in(hpffi_set_of(HPFF_EXECUTING_NODES), nodes->rank[n]) >= 0)
+            ranks[count++] = nodes->rank[n];
+    nodes = hpffi_set_with(count, ranks);
+    free(ranks);
+    return (hpff_key)nodes;
+}
+
 bool hpff_begin_task(hpff_key set)
 {
     hpffi_node_set *nodes = hpffi_set_of(set);

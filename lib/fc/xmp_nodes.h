@@ -27,6 +27,8 @@ hpffi_node_set *hpffi_set_with(int count, const int ranks[]);
 const hpffi_nodes *hpffi_nodes_of(hpff_key nodes);
 /* A node's position in a set, or -1. */
 int hpffi_position_in(const hpffi_node_set *set, int rank);
+/* Whether all of the set's nodes are in the task that is running. */
+bool hpffi_are_executing(const hpffi_node_set *set);
 /* Along an axis, of the node at a position; -1 gives -1. */
 int hpffi_coordinate(const hpffi_nodes *nodes, int axis, int position);
 /* The nodes at these coordinates: `count[axis]` of them for each axis, end to end. */

@@ -118,8 +118,9 @@ static void add_element(element_list *list, MPI_Aint own, MPI_Aint other)
     list->other[list->count++] = other;
 }
 
-/* Find the nth element of a section: its offset in elements, and the subscripts of its owners. */
-static hpf_index locate(const hpffi_gmove_side *side, hpf_index n, hpf_index index[], bool *is_own)
+/* Find the nth element of a section: its subscripts, and its offset in its owners' parts. */
+static hpf_index locate(const hpffi_gmove_side *side, hpf_index n, hpf_range element[],
+                        bool *is_own)
 {
     const hpffi_array *array = side->array;
     hpf_index offset = 0, stride = 1;
@@ -130,28 +131,32 @@ static hpf_index locate(const hpffi_gmove_side *side, hpf_index n, hpf_index ind
     for (int d = 0; d < array->ndims; d++) {
         const hpffi_part_dim *dim = &array->part->dim[d];
         const hpf_index count = hpffi_max(hpffi_range_count(side->section[d]), 1);
-        index[d] = side->section[d].lo + n % count * side->section[d].step;
+        const hpf_index index = side->section[d].lo + n % count * side->section[d].step;
+        element[d] = (hpf_range){index, index, 1};
         n /= count;
-        const int owner = hpffi_owner(&dim->axis, index[d] + dim->offset);
+        const int owner = hpffi_owner(&dim->axis, index + dim->offset);
         const hpf_bounds stored = hpffi_stored_at(array, d, owner);
-        offset += (hpffi_index_at(array, d, owner, index[d]) - stored.lo) * stride;
+        offset += (hpffi_index_at(array, d, owner, index) - stored.lo) * stride;
         stride *= hpffi_extent(stored);
         *is_own &= owner == dim->axis.own;
     }
     return offset;
 }
 
+/* `copies` is the code of the subscript in a dimension along which the array is replicated. */
 static const hpffi_node_set *owners_of(const char *where, const hpffi_array *array,
-                                       const hpf_index index[])
+                                       const hpf_range section[], int copies)
 {
     hpf_index subscripts[HPF_MAX_DIMS][4] = {{0}};
 
     for (int d = 0; d < array->placement->target->ndims; d++) {
         const hpf_subscript with = array->placement->alignment.with[d];
-        subscripts[d][0] = with.kind == HPF_ALIGN_REPLICATED ? HPFF_FROM_FIRST | HPFF_TO_LAST : 0;
-        subscripts[d][1] = subscripts[d][2] =
-            with.offset + (with.kind == HPF_ALIGN_DIM ? index[with.dim] : 0);
-        subscripts[d][3] = 1;
+        const hpf_range range =
+            with.kind == HPF_ALIGN_DIM ? section[with.dim] : (hpf_range){0, 0, 1};
+        subscripts[d][0] = with.kind == HPF_ALIGN_REPLICATED ? copies : 0;
+        subscripts[d][1] = range.lo + with.offset;
+        subscripts[d][2] = range.hi + with.offset;
+        subscripts[d][3] = range.step;
     }
     return hpffi_set_of(hpff_owners_of(where, array->part->template, subscripts[0]));
 }
@@ -162,15 +167,16 @@ static void list_elements(const char *where, const hpffi_gmove_side *here,
 {
     const hpf_index elements = stores ? there->elements : here->elements;
     const MPI_Aint size = (MPI_Aint)there->array->variable.size;
-    hpf_index index[HPF_MAX_DIMS] = {0};
+    hpf_range element[HPF_MAX_DIMS] = {{0}};
     bool is_own = false;
 
     for (hpf_index n = 0; n < elements; n++) {
-        const hpf_index own = locate(here, n, index, &is_own);
+        const hpf_index own = locate(here, n, element, &is_own);
         if (!is_own)
             continue;
-        const hpf_index other = locate(there, n, index, &is_own);
-        const hpffi_node_set *owners = owners_of(where, there->array, index);
+        const hpf_index other = locate(there, n, element, &is_own);
+        const hpffi_node_set *owners =
+            owners_of(where, there->array, element, HPFF_FROM_FIRST | HPFF_TO_LAST);
         for (int copy = 0; copy < (stores ? owners->count : 1); copy++)
             add_element(&lists[owners->rank[copy]], own * size, other * size);
     }
@@ -232,6 +238,10 @@ void hpffi_gmove_remote(const char *where, const hpffi_gmove_side *to, const hpf
     char *own = here->array ? here->array->part->memory : here->values;
 
     check_sides(where, to, from);
+    if (here->array && here->elements > 0 &&
+        !hpffi_are_executing(owners_of(where, here->array, here->section, HPFF_OWN_POSITION)))
+        hpffi_fail("%s: the %s side of this GMOVE has elements outside its task%s", where,
+                   is_out ? "right" : "left", is_out ? "" : "; say OUT");
     if (here->array || !is_out || hpff_node_number() == 1)
         list_elements(where, here, there, is_out, lists);
     hpff_barrier(HPFF_EXECUTING_NODES);

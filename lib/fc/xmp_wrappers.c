@@ -17,13 +17,7 @@ typedef struct hpffi_wrapper {
 
 bool hpffi_is_all_executing(const hpffi_array *array)
 {
-    const hpffi_node_set *executing = hpffi_set_of(HPFF_EXECUTING_NODES);
-    const hpffi_node_set *own = array->placement->target->nodes->set;
-
-    for (int n = 0; executing->count < hpff_ranks() && n < own->count; n++)
-        if (hpffi_position_in(executing, own->rank[n]) < 0)
-            return false;
-    return true;
+    return hpffi_are_executing(array->placement->target->nodes->set);
 }
 
 /* What a map is made from. */

@@ -42,6 +42,9 @@ refused "the blocks of 'open' hold 7 of its 8 indices" 2 ./faults sizes
 refused "'late' lands on 1:8 of a template with the bounds 1:7" 2 ./faults outside
 refused "a task communicates 'a', which lies on other nodes too" 2 ./faults task
 refused 'the subscript 1:3 is outside the bounds 1:2' 2 ./faults node
+refused 'the left side of this GMOVE has elements outside its task' 2 ./faults gmove
+refused 'is in hpf_finalize' 2 ./faults stop
+refused 'ERROR STOP alone' 2 ./faults error
 
 # wrong LINE CAUSE TEXT...: the lines of a program, from its eighth.
 wrong() {
@@ -70,6 +73,8 @@ wrong 8 "the reduction 'iand' does not take the type" '!$xmp reduction (iand:x)'
 wrong 9 "needs its 'end task'" '!$xmp task on p(1)'
 wrong 9 'this leaves the task' '!$xmp task on p(1)' 'go to 1' '!$xmp end task' '1 continue'
 wrong 9 'GMOVE takes a plain copy' '!$xmp gmove' 'x = a + 1'
+wrong 15 'has pointer or allocatable components' 'type base' 'real, allocatable :: v(:)' 'end type' \
+    'type, extends(base) :: more' 'end type' 'type(more) y' 'x = 0' '!$xmp bcast (y)'
 wrong 8 'needs ARRAY or GMOVE' 'x = c'
 wrong 9 'takes scalars, sections and elemental functions' '!$xmp array on t' 'a = cshift(a, 1)'
 wrong 8 'takes whole aligned arrays' 'call xmp_sort_up(a, x)'

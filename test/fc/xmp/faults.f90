@@ -41,5 +41,16 @@ program faults
     !$xmp end task
   case ('node')
     !$xmp barrier on p(1:offset + 1)
+  case ('gmove')
+    !$xmp task on p(1)
+    !$xmp gmove
+    b(5:8) = a(1:4)
+    !$xmp end task
+  case ('stop')
+    if (xmp_node_num() == 1) stop
+    !$xmp barrier
+  case ('error')
+    if (xmp_node_num() == 1) error stop 'alone'
+    !$xmp reduction (+:offset)
   end select
 end program

@@ -111,6 +111,14 @@ contains
     x = me
     !$xmp bcast (x) from t(5) on p(2:4)
     call check(x == merge(1, 3, me == 1), 'a broadcast from an owner')
+    x = 0
+    !$xmp task on p(2:3)
+    !$xmp loop on t(i) reduction(+:x)
+    do i = 3, 6
+      x = x + i
+    end do
+    !$xmp end task
+    call check(x == merge(18, 0, me == 2 .or. me == 3), 'a reduction of a loop in a task')
     !$xmp loop on square(:, j)
     do j = 1, 2
       x = j

@@ -145,8 +145,11 @@ contains
   end subroutine
 
   subroutine assignments
-    integer :: all(n), one, i
+    integer :: all(n), one, i, long(130)
     real :: converted(5)
+    !$xmp template many(130)
+    !$xmp distribute many(cyclic) onto p
+    !$xmp align long(i) with many(i)
     all = [(i * i, i=1, n)]
     !$xmp array on rounds(3:n:2)
     c(3:n:2) = max(e(1, 3:n:2), 2) * all(1:n - 2:2)
@@ -165,6 +168,16 @@ contains
     !$xmp gmove
     all = d
     call show('assignments', [all, one, nint(converted)])
+    ! On up to 6 nodes, indices that are 60 apart lie together.
+    !$xmp loop on many(i)
+    do i = 1, 130
+      long(i) = i
+    end do
+    !$xmp array on many(61:130)
+    long(61:) = long(:70)
+    !$xmp gmove
+    all = long(108:)
+    call show('overlap', all)
   end subroutine
 
   subroutine pointers

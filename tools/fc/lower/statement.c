@@ -240,7 +240,7 @@ static void lower_other(statement *s)
         emit_exit(s->scope->unit);
     if (s->kind == STOP && !settings.serial &&
         !(s->scope->unit->pure && !s->scope->unit->uses_mapped))
-        emit("call hpff_finish()");
+        emit("call hpff_finish%s()", s->token->text[0] == 'e' ? "_in_error" : "");
     if (s->kind == OTHER || s->kind == SCOPED)
         refuse_aliases(s);
     if (s->kind == GENERATED && s->name)

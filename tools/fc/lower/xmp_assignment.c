@@ -1,9 +1,6 @@
 /* Array assignments, GMOVE, and XcalableMP's procedures on whole arrays. */
 #include "lower/xmp.h"
 
-/* The positions of each triplet that this node takes next, as the names of two integers each. */
-static expression *within_runs(const list *runs, expression *e);
-
 static expression *position_in(const expression *range, const char *run, int side)
 {
     return operation(
@@ -33,6 +30,7 @@ static expression *section_within(const list *runs, expression *e)
     return element_of(e->symbol, &subscripts);
 }
 
+/* `runs` has the positions of each triplet that this node takes next, as names of two integers. */
 static expression *within_runs(const list *runs, expression *e)
 {
     list operands = {0};
@@ -65,13 +63,80 @@ static expression *template_subscript(const xmp_reference *on, int d)
     return triplet(bound[0], bound[1], given && operand(given, 2) ? operand(given, 2) : integer(1));
 }
 
+/* Whether one run of the assignment may read here what another has stored. `split` has a bit for
+ * each dimension of the left side that may take several runs. */
+static bool may_read_other_run(const expression *target, const expression *e, unsigned split)
+{
+    if (e->symbol != target->symbol)
+        return (has(e->symbol, IS_POINTER | IS_TARGET) && has(target->symbol, IS_POINTER)) ||
+               (has(e->symbol, IS_POINTER) && has(target->symbol, IS_TARGET));
+    for (int d = 0; d < e->symbol->rank; d++) {
+        const expression *read = subscript_of(e, d), *stored = subscript_of(target, d);
+        if ((read->kind == TRIPLET) != (stored->kind == TRIPLET) ||
+            (split >> d & 1 && !same(spelling_of(read), spelling_of(stored))))
+            return true;
+    }
+    return false;
+}
+
+static void find_overlaps(list *arrays, const expression *target, const expression *e,
+                          unsigned split)
+{
+    if (!e || (e->intrinsic && e->intrinsic->kind == INQUIRY))
+        return;
+    if (is_array_reference(e) && may_read_other_run(target, e, split))
+        list_include(arrays, e->symbol);
+    FOR_EACH(const expression, inner, e->operands)
+        find_overlaps(arrays, target, inner, split);
+}
+
+static void rename_array(expression *e, const char *name, const char *other)
+{
+    if (e && e->symbol && same(e->text, name))
+        e->text = other;
+    for (int n = 0; e && n < e->operands.count; n++)
+        rename_array(operand(e, n), name, other);
+}
+
+/* A cyclic dimension takes a run for each block, so the right side reads copies of the arrays that
+ * the runs change. Returns the copies' names. */
+static list copy_overlaps(const statement *s, const symbol *home, expression *value)
+{
+    const unsigned cyclic = home->mapping->cyclic;
+    unit *u = s->scope->unit;
+    list arrays = {0}, copies = {0};
+    unsigned split = 0;
+
+    for (int d = 0; is_array_reference(s->target) && d < s->target->symbol->rank; d++)
+        if (subscript_of(s->target, d)->kind == TRIPLET &&
+            (home == s->target->symbol ? cyclic >> d & 1 : cyclic))
+            split |= 1U << d;
+    if (split)
+        find_overlaps(&arrays, s->target, s->value, split);
+    FOR_EACH(symbol, array, arrays) {
+        if (!type_text(array->type) || array->shape == ASSUMED_SIZE)
+            fail(s->at, "both sides have '%s'; assign the right one to another array first",
+                 array->name);
+        const char *name = variable_text(s, reference_to(array));
+        const char *copy = format("hpff_before%d", ++u->temporaries);
+        text colons = {0};
+        for (int d = 0; d < array->rank; d++)
+            text_add_item(&colons, ":");
+        text_add(&u->declarations, "%s, allocatable :: %s(%s)\n", type_text(array->type), copy,
+                 colons.data);
+        emit("allocate (%s, source=%s)", copy, name);
+        rename_array(value, name, copy);
+        list_add(&copies, copy);
+    }
+    return copies;
+}
+
 /* Each node assigns the elements that it owns of the left side, or else of the template. */
 static void lower_own_elements(statement *s, bool in_shadow)
 {
     const bool is_mapped = is_mapped_reference(s->target);
     const symbol *home = is_mapped ? s->target->symbol : symbol_on(&s->directive->on);
-    list runs = {0};
-    int depth = 0;
+    list runs = {0}, headings = {0};
 
     if (home->kind == PROCESSORS)
         fail(s->directive->at, "ARRAY needs a template, and '%s' is a node array", home->name);
@@ -87,19 +152,25 @@ static void lower_own_elements(statement *s, bool in_shadow)
         if (given->kind == TRIPLET)
             list_add(&runs, run);
         given = given->kind == TRIPLET ? given : triplet(given, given, integer(1));
-        emit("%s = -1\ndo while (hpff_next_run(%s, %d, %s, %s, %s))", run, key_of(home), d + 1,
-             integers(spelling_of_all(&on_part(s, given, false)->operands)),
-             logical_text(in_shadow), run);
-        indent(1);
-        depth++;
+        list_add(&headings,
+                 format("%s = -1\ndo while (hpff_next_run(%s, %d, %s, %s, %s))", run, key_of(home),
+                        d + 1, integers(spelling_of_all(&on_part(s, given, false)->operands)),
+                        logical_text(in_shadow), run));
     }
-    print_statement(assignment(s, on_part(s, within_runs(&runs, s->target), true),
-                               on_part(s, within_runs(&runs, s->value), true)),
-                    print_block);
-    while (depth-- > 0) {
+    expression *target = on_part(s, within_runs(&runs, s->target), true);
+    expression *value = on_part(s, within_runs(&runs, s->value), true);
+    const list copies = copy_overlaps(s, home, value);
+    FOR_EACH(const char, heading, headings) {
+        emit("%s", heading);
+        indent(1);
+    }
+    print_statement(assignment(s, target, value), print_block);
+    for (int depth = headings.count; depth > 0; depth--) {
         indent(-1);
         emit("end do");
     }
+    FOR_EACH(const char, copy, copies)
+        emit("deallocate (%s)", copy);
 }
 
 static const char *section_text(const expression *e)

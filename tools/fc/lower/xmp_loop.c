@@ -290,7 +290,7 @@ static void begin_reductions(open_directive *open)
     }
 }
 
-/* Nodes that own no iteration get the result too, as they go on with the others. */
+/* Executing nodes that own no iteration get the result too, as they go on with the others. */
 static void end_reductions(const open_directive *open)
 {
     const xmp_directive *d = open->loop.directive;
@@ -298,7 +298,7 @@ static void end_reductions(const open_directive *open)
 
     FOR_EACH(const expression, e, d->on.subscripts)
         every |= (unsigned)(e->kind == TRIPLET && !operand(e, 0) && !operand(e, 1)) << e_at;
-    const char *set = set_on(&d->on, every);
+    const char *set = format("hpff_executing_among(%s)", set_on(&d->on, every));
     emit_watches(open);
     FOR_EACH(const watch, w, open->watches)
         end_watch(open, w, set);

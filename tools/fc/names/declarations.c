@@ -334,6 +334,12 @@ static void declare_type(scope *in, statement *s)
         type->attributes |= is_word(t, "public")    ? IS_PUBLIC
                             : is_word(t, "private") ? IS_PRIVATE
                                                     : 0;
+    /* The type that it extends is a component too. */
+    for (const token *t = s->token; t + 2 < name; t++) {
+        if (is_word(t, "extends"))
+            declare_symbol(type->components, t[2].text, t[2].at)->type =
+                (data_type){DERIVED, 0, find_symbol(in, t[2].text)};
+    }
     for (int n = 1; n < s->lines.count - 1; n++) {
         token *first = ((logical_line *)s->lines.item[n])->token;
         if (skip_type(&(cursor){.next = first}))
