@@ -4,7 +4,8 @@ program cube
   integer, parameter :: n = 280, steps = 200
   double precision :: u(n, n, n), v(n, n, n)
   integer :: i, j, k, step
-  !HPF$ DISTRIBUTE (*, *, BLOCK) :: u, v
+  !HPF$ DISTRIBUTE u(*, *, BLOCK)
+  !HPF$ ALIGN v WITH u
 
   u = 20
   u(:, :, 1) = 100

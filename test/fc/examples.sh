@@ -18,7 +18,7 @@ sed 's/n = 280, steps = 200/n = 24, steps = 12/' "$srcdir/examples/hpf/cube.f90"
 HPFRT_QUEUE=all HPFRT_REPORT=text:report same_as_serial 2 cube
 [ "$(grep -o 'tiled loop.*' report | sort -u | wc -l)" = 2 ] || fail "the cube's nest and its copy do not share tiles"
 # shellcheck disable=SC2016
-sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/heat.f90" ||
+sed -n '/^```fortran$/,/^```$/p' "$srcdir/README.md" | sed '1d;$d' | diff - "$srcdir/examples/hpf/cube.f90" ||
     fail "the README shows another program"
 
 # shellcheck disable=SC2016
