@@ -64,7 +64,7 @@ HPF_FUNCTION double greater(double a, double b)
  * compiler, it would not. Without the instruction, fma() is far too slow. */
 HPF_FUNCTION double mad(double a, double b, double c)
 {
-#if defined(FP_FAST_FMA) || defined(__CUDACC__)
+#if defined(FP_FAST_FMA) || HPF_NEST_ON_DEVICE
     return fma(a, b, c);
 #else
     return a * b + c;
