@@ -199,7 +199,7 @@ static void fill_walls(const struct brick *brick, int axis, int64_t number, int6
 static double run_sweep(const struct brick *brick, struct sweep sweep)
 {
     const int64_t sheets = brick->block.count[sheet_axis(sweep.axis)];
-    const int64_t bundles = count_bundles(&brick->block, sweep.axis);
+    const int64_t bundles = count_bundles(&brick->block, sweep.axis, false);
     double fastest = 0;
 
     if (!cost_of_sweep(brick->block.count[0] * brick->block.count[1] * brick->block.count[2]))
@@ -208,7 +208,7 @@ static double run_sweep(const struct brick *brick, struct sweep sweep)
     for (int64_t sheet = 0; sheet < sheets; sheet++)
         for (int64_t number = 0; number < bundles; number++) {
             fill_walls(brick, sweep.axis, number, sheet);
-            fastest = greater(sweep_bundle(&brick->block, sweep, number, sheet), fastest);
+            fastest = sweep_bundle(&brick->block, sweep, false, number, sheet, fastest);
         }
     return fastest;
 }
