@@ -24,6 +24,7 @@ endif
 
 SORT_MODULE = libhpfrt_sort-$(PACKAGE_VERSION).so
 libhpfrt_sort_la_SOURCES = lib/device/ops/radix_sort.cu
+EXTRA_libhpfrt_sort_la_DEPENDENCIES = lib/installed-in
 libhpfrt_sort_la_LIBADD = $(CUDA_RUNTIME)
 libhpfrt_sort_la_LDFLAGS = -module -release $(PACKAGE_VERSION) -no-undefined \
 	-export-symbols-regex '^hpfi_radix_sort$$'

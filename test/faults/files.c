@@ -1,6 +1,7 @@
 /* Files and series. */
 #include "faults/sweep.h"
 
+#include <hpfrt/binding.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -29,6 +30,7 @@ SCENARIO(npy_files)
     const char *path = path_ending(".npy");
 
     COLLECTIVE(hpf_file_hints(job.context, MPI_INFO_NULL));
+    COLLECTIVE(hpf_file_hints_fint(job.context, MPI_Info_c2f(MPI_INFO_NULL)));
     COLLECTIVE(hpf_save(path, saved, NULL));
     IRREVERSIBLE(hpf_load(loaded, NULL, path, &(hpf_read_options){.convert = true}));
     remove_file(".npy");

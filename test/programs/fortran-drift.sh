@@ -13,7 +13,7 @@ library=$PWD/.libs
 if [ -e "$library/libhpfrt.so" ]; then
     grep -oP 'HPF_API \w+ \K\w+' "$srcdir/include/hpfrt/extension.h" >"$scratch/for-c"
     nm -D --defined-only "$library/libhpfrt.so" | awk '{ print $3 }' |
-        grep -vx 'hpf_init\|hpf_map_comm' | grep -vxFf "$scratch/for-c" | sort >"$scratch/exported"
+        grep -vx 'hpf_init\|hpf_map_comm\|hpf_file_hints' | grep -vxFf "$scratch/for-c" | sort >"$scratch/exported"
     sed -n '/^  interface/,$p' "$plain" | grep -oP '^ +(function|subroutine) \K\w+' | sort |
         diff "$scratch/exported" - || fail "exported (<) and bound (>) calls differ"
 fi

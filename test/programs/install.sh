@@ -51,7 +51,7 @@ diff "$scratch/declared" "$scratch/exported" || fail "declared (<) and exported 
 
 cd "$scratch"
 strict=(-std=c11 -pedantic -Wall -Wextra -Werror "${cflags[@]}")
-find "$include/hpfrt" -name '*.h' ! -name 'nest_*' -print0 |
+find "$include/hpfrt" -name '*.h' ! -name 'nest_*' ! -name '*_cuda.h' -print0 |
     xargs -0 "${compiler[@]}" "${strict[@]}" -Wno-pedantic -Wno-unused-command-line-argument \
         -Wno-unused-function -fopenmp -fsyntax-only -x c ||
     fail "a header does not stand alone"

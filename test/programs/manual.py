@@ -146,7 +146,8 @@ def bad_code(block: Block, folder: Path) -> Iterator[str]:
         source, text, library = "snippet.F90", fortran_source(block, located), "libhpfrt_fortran.la"
         compiler = [*tool("MPIFC"), "-std=f2018", f"-I{BUILD}/lib/fortran",
                     f"-I{BUILD}/lib/solve/fortran"]
-    compiler += ["-fopenmp", "-Werror"]
+    # OpenMP would put a serial Fortran program's arrays on the stack.
+    compiler += ["-Werror"] if block.has(r"^ *!HPF\$") else ["-fopenmp", "-Werror"]
     (folder / source).write_text(text, encoding="utf-8")
     run(folder, *compiler, "-O2", "-c", source)
     if not block.has(r"^(int main\(|program )"):

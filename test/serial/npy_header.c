@@ -37,7 +37,7 @@ START_TEST(damage_is_named)
         {"{'descr': '<f8', 'descr': '<f8'}", "once each"},
         {"{'descr': '<f8", "closing quote"},
         {"{'descr': ''}", "matches no element type"},
-        {"{'descr': '<f2'}", "'<f2' matches no"},
+        {"{'descr': '<f3'}", "'<f3' matches no"},
         {"{'descr': '|O'}", "'|O' matches no"},
         {"{'fortran_order': 1}", "True or False"},
         {"{'shape': (-1,)}", "an extent"},
