@@ -174,7 +174,7 @@ void sweep_resume(void)
 
 void sweep_abandon(void)
 {
-    shortage.active = run.may_abort = false;
+    shortage.active = shortage.lasts = run.may_abort = false;
     expect(strstr(hpf_last_error(), "out of memory"), "the abort does not name the cause");
     run.failed_call = run.calls;
     run.abandoned = true;

@@ -65,7 +65,7 @@ if [ "$static" = yes ]; then
     # An archive cannot hide its internal names, but they too must keep out of the user's way.
     nm -g --defined-only "$lib/libhpfrt.a" >archived
     # NVTX's are weak, to be shared with the program's own copy.
-    ! awk 'NF == 3 && !($2 ~ /[VW]/ && $3 ~ /^nvtx/) { print $3 }' archived |
+    ! awk 'NF == 3 && !($2 ~ /[VW]/ && tolower($3) ~ /nvtx/) { print $3 }' archived |
         grep -vE '^(hpfi?_|\.gomp_|__odr_asan)' ||
         fail "libhpfrt.a defines foreign names"
 fi

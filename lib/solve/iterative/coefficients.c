@@ -132,7 +132,8 @@ static hpf_status set_faces(const hpfs_hierarchy *h, const hpf_coefficients *giv
 {
     static const char *const sides[] = {"(0:1, 0, 0)", "(0, 0:1, 0)", "(0, 0, 0:1)"};
     const int dim = hpfs_level_dim(h->domain->ndims, d);
-    hpfs_face_argument on = {dim, h->domain->cell_centred[dim], 1 / unit};
+    hpfs_face_argument on = {dim, h->domain->cell_centred[dim], 1 / unit,
+                             !given->beta && !given->beta_on_faces[d]};
     hpf_array *faces = h->a.term[dim];
     double bad = 0;
 
@@ -143,9 +144,8 @@ static hpf_status set_faces(const hpfs_hierarchy *h, const hpf_coefficients *giv
                                      .use = {HPF_WRITES(faces), HPF_READS_AT(h->x, sides[dim]),
                                              HPF_READS_AT(h->geometry, "*")},
                                      .name = "multigrid coefficients"}));
-    else
-        HPFS_PASS(given->beta_on_faces[d] ? copy_faces(h, given->beta_on_faces[d], d, dim)
-                                          : hpf_fill(faces, NULL, &(double){1}));
+    else if (given->beta_on_faces[d])
+        HPFS_PASS(copy_faces(h, given->beta_on_faces[d], d, dim));
     HPFS_PASS(
         hpf_loop_run(&(hpf_loop){.kernel = h->domain->kernels->set_faces,
                                  .argument = &on,
@@ -160,11 +160,12 @@ static hpf_status set_mass(const hpfs_hierarchy *h, const hpf_coefficients *give
                            double *total)
 {
     hpf_array *mass = h->a.term[HPFS_MASS];
-    hpfs_scaling by = {.offset = -given->shift, .factor = 1 / unit, .by_volume = 1};
+    hpfs_scaling by = {
+        .offset = -given->shift, .factor = 1 / unit, .by_volume = 1, .from_zero = !given->shifts};
     double bad = 0;
 
-    HPFS_PASS(given->shifts ? hpf_assign(mass, NULL, given->shifts, NULL)
-                            : hpf_fill(mass, NULL, &(double){0}));
+    if (given->shifts)
+        HPFS_PASS(hpf_assign(mass, NULL, given->shifts, NULL));
     HPFS_PASS(hpf_loop_run(
         &(hpf_loop){.kernel = h->domain->kernels->set_mass,
                     .argument = &by,

@@ -283,7 +283,7 @@ HPFS_KERNEL(set_faces)
     HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults)), {
         const double shape = entry_at(geometry, i, x) *
                              (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
-        const double given = DOUBLE(wide), beta = shape > 0 ? given : 1;
+        const double given = DOUBLE(wide), beta = (shape > 0) & (on.is_uniform == 0) ? given : 1;
         const double conductance = on.factor * beta * shape;
         DOUBLE(wide) = conductance;
         SINGLE(single) = (float)conductance;
@@ -297,7 +297,8 @@ HPFS_KERNEL(set_mass)
     const hpf_field_double wide = HPF_FIELD(box, 0, double), geometry = HPF_FIELD(box, 2, double);
     const hpf_field_float single = HPF_FIELD(box, 1, float);
     HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults), (SUM, double, total)), {
-        const double mass = scaled(by, DOUBLE(wide), volume_at(geometry, i, j, k));
+        const double given = DOUBLE(wide);
+        const double mass = scaled(by, by.from_zero != 0 ? 0 : given, volume_at(geometry, i, j, k));
         DOUBLE(wide) = mass;
         SINGLE(single) = (float)mass;
         faults += fault_of(mass == 0 ? 1 : mass);

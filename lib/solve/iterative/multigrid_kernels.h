@@ -30,12 +30,14 @@ typedef struct {
     double offset, factor;
     double by_volume; /* 1 or 0; gcc would not vectorise a choice by a bool */
     double weight;    /* of the results, in the sum of their squares */
+    double from_zero; /* 1 if set_mass takes the values as 0 */
 } hpfs_scaling;
 
 typedef struct {
     int dim;
     bool cell_centred;
     double factor;
+    double is_uniform; /* 1 if beta is 1, whatever the faces hold */
 } hpfs_face_argument;
 
 /* Each with its uses, where A stands for the operator's; its argument; and its reductions. */
