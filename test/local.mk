@@ -65,3 +65,6 @@ TESTS += $(TESTS_OF_EXAMPLES)
 EXTRA_DIST += $(TESTS_OF_EXAMPLES) test/programs/manual.py
 endif
 include test/solve/local.mk
+
+# Folders beside a script of their name, which make's built-in rule would copy over them.
+test/fc/programs test/fc/queue test/fc/sets test/fc/xmp test/programs/nests: ;
