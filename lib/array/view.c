@@ -146,7 +146,7 @@ static hpf_status check_evenly_spaced(const hpf_array *view)
 
 static hpf_index width_in_steps(hpf_index width, hpf_index step)
 {
-    return width == HPF_FULL_SHADOW ? width : width / hpfi_abs(step);
+    return width == HPF_FULL_SHADOW ? width : width / hpfi_max(1, hpfi_abs(step));
 }
 
 /* As much of the parent's shadow as every rank has at the view's spacing. */

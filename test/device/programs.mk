@@ -37,6 +37,7 @@ test_device_impact3d_openacc_CFLAGS = $(OFFLOAD_CFLAGS) -fopenacc -DHPF_NEST_OPE
 test_device_impact3d_openacc_LDADD = $(OFFLOAD_IMPACT3D)
 test_device_impact3d_openacc_DEPENDENCIES = examples/impact3d/impact3d$(EXEEXT)
 test_device_impact3d_target_SOURCES = examples/impact3d/kernels.c
-test_device_impact3d_target_CFLAGS = $(OFFLOAD_CFLAGS) -fopenmp -DHPF_NEST_OPENMP_TARGET
+# At -O2, gcc 12's code for it crashes when the driver does not optimise.
+test_device_impact3d_target_CFLAGS = $(OFFLOAD_CFLAGS) -O3 -fopenmp -DHPF_NEST_OPENMP_TARGET
 test_device_impact3d_target_LDADD = $(OFFLOAD_IMPACT3D)
 test_device_impact3d_target_DEPENDENCIES = examples/impact3d/impact3d$(EXEEXT)

@@ -1,5 +1,5 @@
 ! The loops of examples/hpf/himeno.f90 at size L with hand-written OpenACC, for one GPU. The sizes are
-! constants. Each loop is timed under three directives and many numbers of gangs and workers, and the
+! constants. Each loop is timed under four directives and many numbers of gangs and workers, and the
 ! score takes the best of each.
 module himeno_loops
   use, intrinsic :: iso_fortran_env, only: real64
@@ -7,7 +7,7 @@ module himeno_loops
 #ifndef SIZE
 #define SIZE 256
 #endif
-  integer, parameter :: n = SIZE, m = 2 * n, forms = 3
+  integer, parameter :: n = SIZE, m = 2 * n, forms = 4
   real, parameter :: omega = 0.8
 contains
 #define STENCIL s = a(i, j, k, 0) * p(i, j, k + 1) + a(i, j, k, 1) * p(i, j + 1, k) + a(i, j, k, 2) * p(i + 1, j, k) \
@@ -49,6 +49,10 @@ contains
       OUTER_LOOPS
       !$acc loop vector private(s, r) reduction(+:gosa)
       INNER_LOOP(STENCIL)
+    case (4)
+      !$acc parallel loop gang worker vector collapse(3) num_gangs(gangs) &
+      !$acc default(present) private(s, r) reduction(+:gosa)
+      OUTER_LOOPS; INNER_LOOP(STENCIL)
     end select
     total = gosa
   end function
@@ -74,6 +78,9 @@ contains
       OUTER_LOOPS
       !$acc loop vector
       INNER_LOOP(COPY)
+    case (4)
+      !$acc parallel loop gang worker vector collapse(3) num_gangs(gangs) default(present)
+      OUTER_LOOPS; INNER_LOOP(COPY)
     end select
   end subroutine
 end module

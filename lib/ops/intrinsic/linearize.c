@@ -151,10 +151,11 @@ void hpfi_linear_iterator(const hpfi_linear *const linear[HPFI_ROLES], hpfi_iter
 
     /* One that was joined has no array. */
     if (first->mine.count == 0 || !first->placed.array) {
-        *iterator = (hpfi_iterator){.at = {first->data},
-                                    .elements = first->mine.count,
-                                    .loops = 1,
-                                    .loop = {{first->mine.count, {(ptrdiff_t)first->size}}}};
+        *iterator = (hpfi_iterator){
+            .at = {first->data},
+            .elements = first->mine.count,
+            .loops = 1,
+            .loop = {{.count = first->mine.count, .step = {(ptrdiff_t)first->size}}}};
         return;
     }
     for (int role = 0; role < HPFI_ROLES; role++)

@@ -12,3 +12,6 @@ SOLVE_SOURCES += lib/solve/iterative/coarsening.c lib/solve/iterative/coarsening
 	lib/solve/iterative/vectors.c lib/solve/iterative/vectors.h
 SOLVE_CUDA_SOURCES += lib/solve/iterative/device_kernels.cu
 SOLVE_FORTRAN_PARTS += lib/solve/fortran/iterative.f90
+
+# nvcc's objects get no dependencies from automake.
+lib/solve/iterative/device_kernels.lo: $(SOLVE_SOURCES) $(parts_HEADERS)

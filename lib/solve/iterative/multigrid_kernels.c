@@ -283,7 +283,7 @@ HPFS_KERNEL(set_faces)
     HPF_FOR_REDUCE(box, (i, j, k), ((SUM, double, faults)), {
         const double shape = entry_at(geometry, i, x) *
                              (entry_at(geometry, j, y + 1) * entry_at(geometry, k, z + 2));
-        const double given = DOUBLE(wide), beta = (shape > 0) & (on.is_uniform == 0) ? given : 1;
+        const double given = DOUBLE(wide), beta = ((shape > 0) & (on.is_uniform == 0)) ? given : 1;
         const double conductance = on.factor * beta * shape;
         DOUBLE(wide) = conductance;
         SINGLE(single) = (float)conductance;

@@ -26,19 +26,20 @@ static const char openmp[] =
     "{loops}\n";
 
 /* With gcc 12, deviceptr() of an array whose size varies fails in the second run of a region. Its
- * gangs add up a reduction one at a time, so its own number of them is too large. */
+ * gangs add up a reduction one at a time, so its own number of them is too large. Its own number
+ * of workers is the most that the registers allow, which suits a flat nest. */
 #define ACC_CLAUSES                                                                                \
-    " num_gangs(1024) num_workers(8) if({on_device}) &\n"                                          \
+    " num_gangs(1024) if({on_device}) &\n"                                                         \
     "!$acc firstprivate({addresses}) copyin({read}) copy({changed}) reduction({reductions})"
 
 static const char openacc[] =
     "[options]\n"
     "-fopenacc -fcray-pointer " OFFLOAD "[nest]\n"
-    "!$acc parallel loop gang worker collapse({depth-1})" ACC_CLAUSES "\n"
+    "!$acc parallel loop gang worker collapse({depth-1}) num_workers(8)" ACC_CLAUSES "\n"
     "{outer loops}\n"
     "!$acc loop vector private({private}) reduction({reductions})\n"
     "{inner loop}\n"
-    "[nest 2]\n"
+    "[nest 3]\n"
     "!$acc parallel loop gang worker vector collapse({depth})" ACC_CLAUSES " private({private})\n"
     "{loops}\n"
     "[routine]\n"
