@@ -175,8 +175,20 @@
 #define HPFI_CLAUSE(unused, n, op, T, name) HPFI_CLAUSE_##op(name)
 #define HPFI_CLAUSE_SUM(name) reduction(+ : name)
 #define HPFI_CLAUSE_PRODUCT(name) reduction(* : name)
+#if defined(__clang__) && defined(_OPENMP) && !defined(HPF_NEST_OPENACC)
+/* clang would start a real maximum at the least finite number, which then passes for a term. */
+#define HPFI_ORDERED_TYPES char, signed char, short, int, long, long long, unsigned char, \
+    unsigned short, unsigned, unsigned long, unsigned long long, float, double
+#pragma omp declare reduction(hpfi_greatest : HPFI_ORDERED_TYPES : \
+    omp_out = omp_in > omp_out ? omp_in : omp_out) initializer(omp_priv = omp_orig)
+#pragma omp declare reduction(hpfi_least : HPFI_ORDERED_TYPES : \
+    omp_out = omp_out > omp_in ? omp_in : omp_out) initializer(omp_priv = omp_orig)
+#define HPFI_CLAUSE_MAX(name) reduction(hpfi_greatest : name)
+#define HPFI_CLAUSE_MIN(name) reduction(hpfi_least : name)
+#else
 #define HPFI_CLAUSE_MAX(name) reduction(max : name)
 #define HPFI_CLAUSE_MIN(name) reduction(min : name)
+#endif
 /* A loop with the caller's operation always goes by terms, so its plain nest never runs. */
 #define HPFI_CLAUSE_OPERATION(name)
 #define HPF_OPERATION HPF_COPY
