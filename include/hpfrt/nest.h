@@ -179,10 +179,12 @@
 /* clang would start a real maximum at the least finite number, which then passes for a term. */
 #define HPFI_ORDERED_TYPES char, signed char, short, int, long, long long, unsigned char, \
     unsigned short, unsigned, unsigned long, unsigned long long, float, double
+/* NOLINTBEGIN(bugprone-narrowing-conversions): the result is one of the operands */
 #pragma omp declare reduction(hpfi_greatest : HPFI_ORDERED_TYPES : \
     omp_out = omp_in > omp_out ? omp_in : omp_out) initializer(omp_priv = omp_orig)
 #pragma omp declare reduction(hpfi_least : HPFI_ORDERED_TYPES : \
     omp_out = omp_out > omp_in ? omp_in : omp_out) initializer(omp_priv = omp_orig)
+/* NOLINTEND(bugprone-narrowing-conversions) */
 #define HPFI_CLAUSE_MAX(name) reduction(hpfi_greatest : name)
 #define HPFI_CLAUSE_MIN(name) reduction(hpfi_least : name)
 #else

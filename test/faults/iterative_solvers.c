@@ -22,15 +22,17 @@ SCENARIO(multigrid_plans)
     COLLECTIVE(hpf_multigrid_destroy(&multigrid));
 }
 
+/* From a guess. A start from zeros calls hpf_fill, whose abort on one rank has its own scenario. */
 SCENARIO(multigrid_solves)
 {
     hpf_array *u = two_points();
+    const hpf_array *f = sample(hpf_array_map(u), HPF_DOUBLE, NULL);
     hpf_multigrid *multigrid = NULL;
 
     sweep_ignore_new_arrays();
     must(hpf_multigrid_create(u, &SHIFTED, &multigrid));
     COLLECTIVE(hpf_multigrid_update(multigrid, &(hpf_coefficients){.shifts = u}));
-    IRREVERSIBLE(hpf_multigrid_solve(multigrid, u, u, NULL, NULL));
+    IRREVERSIBLE(hpf_multigrid_solve(multigrid, u, f, NULL, NULL));
 }
 
 static hpf_status copy(hpf_array *out, hpf_array *in, void *argument)
